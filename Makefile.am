@@ -1,0 +1,48 @@
+# One non-recursive build. Each folder lists its own files in a local.mk.
+
+AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/pipeline -I$(srcdir) $(DEPS_CFLAGS)
+AM_CFLAGS = -std=c11 $(WARNING_CFLAGS) $(SANITIZER_CFLAGS)
+# A stage starts for every job, so it must load only the libraries that it calls.
+AM_LDFLAGS = -Wl,--as-needed
+LDADD = libassay.a $(DEPS_LIBS) -lpg_query -lm
+
+noinst_LIBRARIES = libassay.a
+libassay_a_SOURCES =
+bin_PROGRAMS = assay
+assay_SOURCES =
+pkglibexec_PROGRAMS =
+check_PROGRAMS =
+EXTRA_PROGRAMS =
+# Installed under pkgdatadir at the same relative path: see install_data().
+nobase_dist_pkgdata_DATA =
+dist_man_MANS =
+EXTRA_DIST = README.md spool/README.md
+CLEANFILES =
+
+include pipeline/base/local.mk
+include pipeline/request/local.mk
+include pipeline/spool/local.mk
+include pipeline/job/local.mk
+include pipeline/sql/local.mk
+include pipeline/db/local.mk
+include pipeline/sandbox/local.mk
+include pipeline/facts/local.mk
+include pipeline/watcher/local.mk
+include pipeline/client/local.mk
+include pipeline/cli/local.mk
+include pipeline/audit/local.mk
+include pipeline/nightly/local.mk
+include pipeline/web/local.mk
+include pipeline/mcp/local.mk
+include pipeline/demo/local.mk
+include stages/lint/local.mk
+include stages/fit/local.mk
+include stages/fetch/local.mk
+include stages/testrun/local.mk
+include stages/compare/local.mk
+include stages/commit/local.mk
+include recipes/local.mk
+include docs/local.mk
+include tests/local.mk
+include tests/bench/local.mk
+include tests/fuzz/local.mk

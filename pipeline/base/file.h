@@ -1,0 +1,54 @@
+/* Files that appear whole or not at all. A failure is a G_FILE_ERROR that names the path. */
+#pragma once
+
+#include <glib.h>
+
+/* A descriptor that closes with its scope: `g_auto(Fd) fd = open(...)`. Hand it over with g_steal_fd(). */
+typedef int Fd;
+void fd_close(Fd fd);
+G_DEFINE_AUTO_CLEANUP_FREE_FUNC(Fd, fd_close, -1)
+
+typedef enum {
+    PUBLISH_PLAIN = 0,
+    PUBLISH_DURABLE = 1,   /* sync the file before the rename and its folder after it */
+    PUBLISH_EXCLUSIVE = 2, /* fail with G_FILE_ERROR_EXIST rather than replace; the file is read-only */
+} PublishFlags;
+
+/* Sets "cannot ACTION PATH: cause" from errno and returns FALSE. */
+gboolean file_fail(GError **error, const char *action, const char *path);
+
+/* Writes all of `data`, or returns FALSE with errno set. */
+gboolean fd_write_all(int fd, const void *data, size_t size);
+
+/* The hidden name beside `path` under which it is written before being renamed. */
+char *file_draft_path(const char *path);
+
+gboolean file_publish(const char *path, const void *data, size_t size, PublishFlags flags, GError **error);
+
+/* Copies the first `size` bytes of `source` (fewer if it is shorter) into a new file. Neither atomic nor
+ * synced. */
+gboolean file_copy_from(int source, const char *path, size_t size, GError **error);
+
+/* rename() that fails with EEXIST rather than replace a file. Returns FALSE with errno set. */
+gboolean file_rename_new(const char *from, const char *to);
+
+/* Syncs a file or a folder. */
+gboolean file_sync(const char *path, GError **error);
+gboolean file_sync_parent(const char *path, GError **error);
+
+gboolean file_exists(const char *path);
+
+/* Makes a folder and its missing parents. */
+gboolean dir_make(const char *path, GError **error);
+
+/* The names in a folder, dot files included, sorted. A missing folder has none. */
+GPtrArray *dir_list(const char *path, GError **error);
+
+/* The path, relative to `root`, of everything below it that is not a folder, sorted. Follows no link. */
+GPtrArray *tree_list(const char *root, GError **error);
+
+/* Syncs every file and folder below `root`, and `root`. */
+gboolean tree_sync(const char *root, GError **error);
+
+/* Removes a file, or a folder and all in it. A missing one is fine. Follows no link. */
+gboolean tree_remove(const char *path, GError **error);

@@ -1,0 +1,26 @@
+/* The subcommands of `assay`. */
+#pragma once
+
+#include "cli/cli.h"
+
+#define PENDING __attribute__((weak))
+Outcome command_setup(Cli *cli) PENDING;
+Outcome command_init(Cli *cli) PENDING;
+Outcome command_doctor(Cli *cli) PENDING;
+Outcome command_demo(Cli *cli) PENDING;
+Outcome command_watch(Cli *cli) PENDING;
+Outcome command_submit(Cli *cli) PENDING;
+Outcome command_run(Cli *cli) PENDING;
+Outcome command_optimize(Cli *cli) PENDING;
+Outcome command_revert(Cli *cli) PENDING;
+Outcome command_list(Cli *cli) PENDING;
+Outcome command_show(Cli *cli) PENDING;
+Outcome command_tables(Cli *cli) PENDING;
+Outcome command_log(Cli *cli) PENDING;
+Outcome command_diff(Cli *cli) PENDING;
+Outcome command_verify(Cli *cli) PENDING;
+Outcome command_replay(Cli *cli) PENDING;
+Outcome command_gc(Cli *cli) PENDING;
+Outcome command_serve(Cli *cli) PENDING;
+Outcome command_mcp(Cli *cli) PENDING;
+Outcome command_slurm_task(Cli *cli) PENDING;

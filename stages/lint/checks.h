@@ -1,0 +1,14 @@
+/* The checks of a new recipe's code. Each reports every problem that it finds, and copes with a recipe whose
+ * shape was already faulted: it passes over an empty query, script or filename. */
+#pragma once
+
+#include "job/task.h"
+
+/* Also publishes JOB_SQL_LITERALS. */
+void check_queries(Job *job, const Recipe *recipe);
+
+/* The entries of the table map whose table one of the recipe's queries reads. */
+json_t *tables_still_read(const Recipe *recipe, const json_t *tables);
+
+/* Also publishes JOB_SCRIPT_LITERALS. */
+void check_script(Job *job, const Recipe *recipe);

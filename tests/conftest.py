@@ -1,0 +1,32 @@
+import pytest
+from support import sales
+from support.postgres import Server
+from support.spool import Spool
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    with Server() as server:
+        yield server
+
+
+@pytest.fixture(scope="module")
+def db(postgres):
+    """A database of the module's own, holding the tables of support/sales.py."""
+    database = postgres.new_database()
+    database.execute(sales.TABLES)
+    return database
+
+
+@pytest.fixture
+def spool(db, tmp_path):
+    """A new spool. Its watcher starts with the first wait for a reply."""
+    with Spool(tmp_path / "spool", db.conninfo) as spool:
+        yield spool
+
+
+@pytest.fixture(scope="module")
+def shared_spool(db, tmp_path_factory):
+    """One spool and warm watcher for all the tests of a module that leave its settings alone."""
+    with Spool(tmp_path_factory.mktemp("shared") / "spool", db.conninfo) as spool:
+        yield spool

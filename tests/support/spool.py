@@ -1,0 +1,119 @@
+"""A real spool, driven as its users drive it."""
+
+import configparser
+import itertools
+import json
+import os
+import subprocess
+import time
+from pathlib import Path
+
+SOURCE = Path(__file__).parents[2]
+BUILD = Path(os.environ.get("ASSAY_BUILD", SOURCE / "build")).resolve()
+ASSAY = BUILD / "assay"
+STAGES = ["lint", "fit", "fetch", "testrun", "compare", "commit"]
+
+
+def wait_for(condition, what="a condition", seconds=120):
+    """Returns the first true value of `condition()`. The deadline only keeps a hang from stopping the run."""
+    deadline = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < deadline, f"gave up waiting for {what}"
+        time.sleep(0.005)
+    return value
+
+
+def codes(reply, key="reasons"):
+    """The codes of a reply's reasons or warnings, or the kinds of its findings."""
+    return [note.get("code") or note["kind"] for note in reply.get(key, [])]
+
+
+def said(reply, key="reasons"):
+    """All the words of a reply's reasons, warnings or findings."""
+    return "\n".join(f"{note['message']}\n{note.get('hint', '')}" for note in reply.get(key, []))
+
+
+def folder_for(request):
+    return "candidates" if "optimization" in request else "runs" if "analysis" in request else "recipes"
+
+
+class Spool:
+    def __init__(self, root, conninfo):
+        self.root = Path(root)
+        self.watcher = None
+        self.log = self.root.with_name(self.root.name + "-watcher.log")
+        self.numbers = itertools.count(1)
+        self.assay("init", "--database", conninfo)
+
+    def command(self, *arguments):
+        return [str(ASSAY), "--spool", str(self.root), *map(str, arguments)]
+
+    def assay(self, *arguments, status=0, **options):
+        """Runs a command and checks its exit status, unless that is None."""
+        done = subprocess.run(
+            self.command(*arguments), capture_output=True, text=True, timeout=300, **options
+        )
+        assert status in (None, done.returncode), f"exit {done.returncode}\n{done.stdout}{done.stderr}"
+        return done
+
+    def json(self, *arguments, **options):
+        return json.loads(self.assay(*arguments, "--json", **options).stdout)
+
+    def configure(self, section, **values):
+        """Changes assay.conf, which applies from the next job."""
+        settings = configparser.ConfigParser(interpolation=None)
+        settings.read(self.root / "assay.conf")
+        settings.read_dict({section: values})
+        with open(self.root / "assay.conf.new", "w") as out:
+            settings.write(out)
+        (self.root / "assay.conf.new").rename(self.root / "assay.conf")
+
+    def start(self, *arguments, **options):
+        with open(self.log, "ab") as log:
+            self.watcher = subprocess.Popen(
+                self.command("watch", *arguments), stdout=log, stderr=log, **options
+            )
+
+    def stop(self):
+        watcher, self.watcher = self.watcher, None
+        if watcher and watcher.poll() is None:
+            watcher.terminate()
+            assert watcher.wait(60) == 0, self.log.read_text(errors="replace")
+
+    def drop(self, request, folder=None, name=None):
+        """Delivers a request (a dict, or bytes) by write-then-rename, and returns the path of its reply."""
+        folder = folder or folder_for(request)
+        name = name or f"request{next(self.numbers)}.json"
+        draft = self.root / "incoming" / folder / ".draft"
+        draft.write_bytes(request if isinstance(request, bytes) else json.dumps(request).encode())
+        draft.rename(draft.with_name(name))
+        return self.root / "replies" / folder / name
+
+    def reply(self, path):
+        """Waits for a reply, starting the watcher if need be."""
+        if not self.watcher and not path.exists():
+            self.start()
+        wait_for(lambda: path.exists() or self.watcher.poll() is not None, f"the reply {path.name}")
+        assert path.exists(), self.log.read_text(errors="replace")
+        return json.loads(path.read_text())
+
+    def ask(self, request, folder=None):
+        return self.reply(self.drop(request, folder))
+
+    def save(self, recipe):
+        """Saves a recipe, which must pass, and returns the analysis's id."""
+        reply = self.ask(recipe)
+        assert reply["status"] == "saved", said(reply)
+        return reply["analysis"]["id"]
+
+    def job_file(self, reply, name):
+        return self.root / reply["dir"] / name
+
+    def ledger(self):
+        return [json.loads(line) for line in (self.root / "ledger.jsonl").read_text().splitlines()]
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.stop()
