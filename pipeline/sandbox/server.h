@@ -1,0 +1,24 @@
+/* The sandbox server: a Python interpreter under bubblewrap that runs each script in a freshly jailed fork of
+ * itself. A warm one has imported pandas and plotly beforehand; a cold one is the same without that. */
+#pragma once
+
+#include "spool/settings.h"
+
+/* Names the descriptor on which a stage finds the server that its parent keeps. */
+#define SANDBOX_FD_VARIABLE "ASSAY_SANDBOX_FD"
+
+typedef struct SandboxServer SandboxServer;
+
+/* Returns at once: requests queue on the socket while it warms up. */
+SandboxServer *sandbox_server_start(const Settings *settings, gboolean warm, GError **error);
+
+/* Close-on-exec. It may be handed down to many stages at once. */
+int sandbox_server_fd(const SandboxServer *server);
+
+/* Whether it died, its runtime was upgraded or changed, or the settings name another. Cheap enough to ask
+ * before each job. */
+gboolean sandbox_server_stale(SandboxServer *server, const Settings *settings);
+
+/* Ends it and all its scripts promptly, even during warm-up, and reaps it. */
+void sandbox_server_free(SandboxServer *server);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(SandboxServer, sandbox_server_free)
