@@ -1,0 +1,25 @@
+# libFuzzer targets, which CI does not run: `make fuzz-NAME [FUZZ_SECONDS=60]` builds tests/fuzz/NAME.c with
+# clang and runs it. Each NAME.mk sets FUZZ_SOURCES_NAME to the product's C files that it needs, relative to
+# the top folder, and lists its own files in EXTRA_DIST. A tests/fuzz/NAME.dict is used when there is one.
+FUZZ_SECONDS = 60
+FUZZ_CC = clang -std=c11 -g -O1 -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all
+
+include tests/fuzz/copy.mk
+include tests/fuzz/report.mk
+include tests/fuzz/swap.mk
+
+fuzz-copy fuzz-report fuzz-swap: libassay.a
+	$(MKDIR_P) fuzz/$@.corpus
+	name=`echo $@ | sed s/fuzz-//` && out=$$PWD/fuzz && \
+	  case $$name in \
+	    copy) sources="$(FUZZ_SOURCES_copy)";; \
+	    report) sources="$(FUZZ_SOURCES_report)";; \
+	    swap) sources="$(FUZZ_SOURCES_swap)";; \
+	  esac && \
+	  $(FUZZ_CC) $(DEFS) -I. $(AM_CPPFLAGS) -o fuzz/$@ $(srcdir)/tests/fuzz/$$name.c \
+	    `for file in $$sources; do echo $(srcdir)/$$file; done` $(LDADD) && \
+	  dict=$(srcdir)/tests/fuzz/$$name.dict && \
+	  fuzz/$@ -max_total_time=$(FUZZ_SECONDS) -artifact_prefix=$$out/ `test ! -f $$dict || echo -dict=$$dict` \
+	    fuzz/$@.corpus
+
+.PHONY: fuzz-copy fuzz-report fuzz-swap
