@@ -6,6 +6,7 @@ AM_CFLAGS = -std=c11 $(WARNING_CFLAGS) $(SANITIZER_CFLAGS)
 AM_LDFLAGS = -Wl,--as-needed
 LDADD = libassay.a $(DEPS_LIBS) -lpg_query -lm
 
+ARFLAGS = cr
 noinst_LIBRARIES = libassay.a
 libassay_a_SOURCES =
 bin_PROGRAMS = assay

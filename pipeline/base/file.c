@@ -39,7 +39,7 @@ gboolean fd_write_all(int fd, const void *data, size_t size)
 char *file_draft_path(const char *path)
 {
     g_autofree char *folder = g_path_get_dirname(path);
-    return g_strdup_printf("%s/.draft-%08x%08x", folder, (unsigned)getpid(), g_random_int());
+    return g_strdup_printf("%s/" FILE_DRAFT_PREFIX "%08x%08x", folder, (unsigned)getpid(), g_random_int());
 }
 
 gboolean file_rename_new(const char *from, const char *to)

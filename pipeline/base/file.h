@@ -20,6 +20,8 @@ gboolean file_fail(GError **error, const char *action, const char *path);
 /* Writes all of `data`, or returns FALSE with errno set. */
 gboolean fd_write_all(int fd, const void *data, size_t size);
 
+#define FILE_DRAFT_PREFIX ".draft-"
+
 /* The hidden name beside `path` under which it is written before being renamed. */
 char *file_draft_path(const char *path);
 

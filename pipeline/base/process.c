@@ -82,8 +82,12 @@ gboolean process_run_shell(const char *command, const char *input, double second
     if (in < 0 || out < 0 || !fd_write_all(in, input, strlen(input)) || lseek(in, 0, SEEK_SET) != 0)
         return file_fail(error, "prepare the input of", command);
 
-    const char *argv[] = {"/bin/sh", "-c", command, NULL};
-    ProcessOptions options = {.in = in, .out = output ? out : STDERR_FILENO, .own_group = TRUE};
+    /* The outer shell passes our death on to every process of the command. */
+    const char *argv[] = {
+        "/bin/sh", "-c",    "trap 'kill -KILL 0' TERM; exec 3<&0; /bin/sh -c \"$1\" <&3 3<&- & wait $!",
+        "sh",      command, NULL};
+    ProcessOptions options = {
+        .in = in, .out = output ? out : STDERR_FILENO, .own_group = TRUE, .death_signal = SIGTERM};
     GPid pid = process_start(argv, &options, error);
     if (pid < 0)
         return FALSE;

@@ -3,6 +3,12 @@
 
 #include <glib.h>
 
+/* The chain, NULL-ended. All but the last only check. */
+#define JOB_STAGES                                                                                           \
+    ((const char *const[]){JOB_FIRST_STAGE, "fit", "fetch", "testrun", "compare", JOB_LAST_STAGE, NULL})
+#define JOB_FIRST_STAGE "lint"
+#define JOB_LAST_STAGE "commit"
+
 #define JOB_ENVELOPE "job.json"
 #define JOB_REQUEST "request.json"
 #define JOB_RULES "settings.json"

@@ -31,3 +31,7 @@ gboolean ledger_scan_back(const Spool *spool, const char *needle, LedgerVisit vi
 /* Visits entries oldest first from byte `*offset`, and moves that past the last whole line. */
 gboolean ledger_scan_from(const Spool *spool, gint64 *offset, LedgerVisit visit, gpointer data,
                           GError **error);
+
+/* Names the ledger's text just before `offset`, so that a reader can tell later whether that still stands.
+ * NULL when the ledger is shorter. */
+char *ledger_fingerprint(const Spool *spool, gint64 offset);

@@ -6,6 +6,9 @@
 /* An analysis id is 12 lower-case hex digits. The functions below take any other text for an unknown id. */
 gboolean store_is_id(const char *text);
 
+/* The id that a first save by `job` gets: the same however often it is repeated. */
+char *store_id_for_job(const char *job);
+
 /* The highest version saved, or 0 when there is no such analysis. */
 int store_current_version(const Spool *spool, const char *id);
 
@@ -25,13 +28,14 @@ char *store_latest_job(const Spool *spool, const char *id);
  * The three functions after it need that lock. */
 Fd store_lock(const Spool *spool, const char *id, GError **error);
 
-/* Fails with G_FILE_ERROR_EXIST when that version is already there. */
+/* An identical repeat succeeds. Fails with G_FILE_ERROR_EXIST when that version is there and differs. */
 gboolean store_add_version(const Spool *spool, const char *id, int version, const json_t *stored,
                            GError **error);
 
-/* Swaps in the files of `outputs_dir`, which must be synced, as the latest. A later job's are left alone. */
-gboolean store_set_latest(const Spool *spool, const char *id, const char *job, const char *outputs_dir,
-                          GError **error);
+/* Swaps in the files of `outputs_dir`, which must be synced, as the latest. A later job's are left alone,
+ * unless these are the first of a `new_version`. */
+gboolean store_set_latest(const Spool *spool, const char *id, const char *job, gboolean new_version,
+                          const char *outputs_dir, GError **error);
 
 /* Marks the latest outputs as older than the failed `job`. */
 gboolean store_mark_stale(const Spool *spool, const char *id, const char *job, const char *notice,

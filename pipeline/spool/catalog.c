@@ -1,0 +1,176 @@
+/* The cache is a header line, "LEDGER_OFFSET LEDGER_FINGERPRINT BODY_BYTES", then a summary on each line.
+ * Lines stay text until they are needed, so that its cost hardly grows with the number of analyses. It is
+ * never synced: one that is damaged, or does not match the ledger, is worked out again. */
+#include "spool/catalog.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "base/outcome.h"
+#include "spool/ledger.h"
+#include "spool/store.h"
+#include "spool/summary.h"
+
+typedef struct {
+    const Spool *spool;
+    gint64 offset;    /* how much of the ledger this accounts for */
+    char *cache;      /* the file's text, which `lines` point into */
+    GPtrArray *lines; /* the cached summaries */
+    json_t *changed;  /* by id: summaries that the ledger has changed since, and new ones */
+} Catalog;
+
+static void catalog_free(Catalog *catalog)
+{
+    g_free(catalog->cache);
+    g_ptr_array_unref(catalog->lines);
+    json_decref(catalog->changed);
+    g_free(catalog);
+}
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Catalog, catalog_free)
+
+#define LINE_START "{\"id\":\""
+
+static char *line_id(const char *line)
+{
+    const char *id = line + strlen(LINE_START);
+    return g_strndup(id, strcspn(id, "\""));
+}
+
+static void read_cache(Catalog *catalog)
+{
+    g_autofree char *path = spool_catalog_path(catalog->spool);
+    char *body = g_file_get_contents(path, &catalog->cache, NULL, NULL) ? strchr(catalog->cache, '\n') : NULL;
+    if (!body)
+        return;
+    *body++ = '\0';
+    gint64 offset = g_ascii_strtoll(catalog->cache, NULL, 10);
+    g_autofree char *fingerprint = ledger_fingerprint(catalog->spool, offset);
+    g_autofree char *header =
+        g_strdup_printf("%" G_GINT64_FORMAT " %s %zu", offset, fingerprint ? fingerprint : "", strlen(body));
+    if (!g_str_equal(header, catalog->cache))
+        return;
+    catalog->offset = offset;
+    for (char *line; (line = strsep(&body, "\n"));)
+        if (strncmp(line, LINE_START, strlen(LINE_START)) == 0)
+            g_ptr_array_add(catalog->lines, line);
+}
+
+/* The summary of `id`, which belongs to `changed` from now on. */
+static json_t *take_summary(Catalog *catalog, const char *id)
+{
+    json_t *summary = json_object_get(catalog->changed, id);
+    if (summary)
+        return summary;
+    for (guint i = 0; !summary && i < catalog->lines->len; i++) {
+        const char *line = catalog->lines->pdata[i];
+        if (strncmp(line + strlen(LINE_START), id, strlen(id)) == 0)
+            summary = json_loads(line, 0, NULL);
+    }
+    if (!summary)
+        summary = json_pack("{ss}", "id", id);
+    json_object_set_new(catalog->changed, id, summary);
+    return summary;
+}
+
+static gboolean apply_entry(json_t *entry, gpointer data)
+{
+    Catalog *catalog = data;
+    const char *id = json_text(entry, "analysis");
+    if (store_is_id(id))
+        summary_apply(take_summary(catalog, id), catalog->spool, entry);
+    return TRUE;
+}
+
+static Catalog *catalog_load(const Spool *spool, GError **error)
+{
+    g_autoptr(Catalog) catalog = g_new(Catalog, 1);
+    *catalog = (Catalog){.spool = spool, .lines = g_ptr_array_new(), .changed = json_object()};
+    read_cache(catalog);
+    return ledger_scan_from(spool, &catalog->offset, apply_entry, catalog, error) ? g_steal_pointer(&catalog)
+                                                                                  : NULL;
+}
+
+static void append_line(GString *text, const char *line, const char *separator)
+{
+    if (text->len)
+        g_string_append(text, separator);
+    g_string_append(text, line);
+}
+
+static void append_summary(GString *text, const json_t *summary, const char *separator)
+{
+    g_autofree char *line = json_line(summary);
+    if (json_count(summary, "version") > 0)
+        append_line(text, line, separator);
+}
+
+/* Every summary as one line of JSON. Empties `changed`. */
+static GString *join_summaries(Catalog *catalog, const char *separator)
+{
+    GString *text = g_string_new(NULL);
+    for (guint i = 0; i < catalog->lines->len; i++) {
+        g_autofree char *id = line_id(catalog->lines->pdata[i]);
+        const json_t *changed = json_object_get(catalog->changed, id);
+        if (changed)
+            append_summary(text, changed, separator);
+        else
+            append_line(text, catalog->lines->pdata[i], separator);
+        json_object_del(catalog->changed, id);
+    }
+    const char *id;
+    json_t *summary;
+    json_object_foreach (catalog->changed, id, summary)
+        append_summary(text, summary, separator);
+    json_object_clear(catalog->changed);
+    return text;
+}
+
+char *catalog_list_text(const Spool *spool, GError **error)
+{
+    g_autoptr(Catalog) catalog = catalog_load(spool, error);
+    if (!catalog)
+        return NULL;
+    g_autoptr(GString) lines = join_summaries(catalog, ",\n");
+    return lines->len ? g_strconcat("[\n", lines->str, "\n]\n", NULL) : g_strdup("[]\n");
+}
+
+json_t *catalog_list(const Spool *spool, GError **error)
+{
+    g_autofree char *text = catalog_list_text(spool, error);
+    json_t *list = text ? json_loads(text, 0, NULL) : NULL;
+    if (text && !list) {
+        g_autofree char *path = spool_catalog_path(spool);
+        g_set_error(error, ASSAY_ERROR, OUTCOME_FAULT, "%s is damaged; delete it, and it is made again",
+                    path);
+    }
+    return list;
+}
+
+json_t *catalog_get(const Spool *spool, const char *id, GError **error)
+{
+    g_autoptr(Catalog) catalog = catalog_load(spool, error);
+    if (!catalog)
+        return NULL;
+    json_t *summary = store_is_id(id) ? take_summary(catalog, id) : NULL;
+    if (json_count(summary, "version") > 0)
+        return json_incref(summary);
+    g_set_error(error, ASSAY_ERROR, OUTCOME_REJECT, "there is no analysis \"%s\"", id);
+    return NULL;
+}
+
+gboolean catalog_refresh(const Spool *spool, GError **error)
+{
+    g_autoptr(Catalog) catalog = catalog_load(spool, error);
+    if (!catalog)
+        return FALSE;
+    g_autoptr(GString) text = join_summaries(catalog, "\n");
+    g_autofree char *fingerprint = ledger_fingerprint(spool, catalog->offset);
+    g_autofree char *header = g_strdup_printf("%" G_GINT64_FORMAT " %s %zu\n", catalog->offset,
+                                              fingerprint ? fingerprint : "none", text->len);
+    g_string_prepend(text, header);
+    /* Written among the locks, so that what a kill leaves behind is out of sight. */
+    g_autofree char *draft = spool_lock_path(spool, "catalog"), *path = spool_catalog_path(spool);
+    return file_publish(draft, text->str, text->len, PUBLISH_PLAIN, error) &&
+           (rename(draft, path) == 0 || errno == ENOENT || file_fail(error, "write", path));
+}

@@ -1,0 +1,7 @@
+/* How one finished job changes an analysis's summary (see catalog.h). */
+#pragma once
+
+#include "spool/spool.h"
+
+/* Applies a ledger entry to `summary`, which starts as {"id": ID} and has a "version" once one is saved. */
+void summary_apply(json_t *summary, const Spool *spool, const json_t *entry);
