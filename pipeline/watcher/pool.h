@@ -1,0 +1,30 @@
+/* A watcher's worker processes, one for each job, and the warm sandbox server that they share. */
+#pragma once
+
+#include "spool/work.h"
+#include "watcher/queue.h"
+
+typedef struct Pool Pool;
+
+/* A `quiet` pool logs no line for a finished job. */
+Pool *pool_new(Spool *spool, int size, gboolean quiet);
+
+/* Stops the workers. Their jobs stay in work/, for the next watcher. */
+void pool_free(Pool *pool);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Pool, pool_free)
+
+/* Starts the sandbox server, or replaces one that has died or is out of date. */
+void pool_warm_up(Pool *pool);
+
+/* Whether a job may start. When batches fill the pool, there is room for one job more that is not a batch's.
+ */
+gboolean pool_has_room(const Pool *pool, gboolean for_batch);
+
+/* The ids of the jobs being worked on, as a set. */
+GHashTable *pool_jobs(const Pool *pool);
+
+/* Takes the item unless it fails. The worker shares the job's lock, so the caller may free `work`. */
+gboolean pool_start(Pool *pool, Item *item, Work *work, GError **error);
+
+/* The item of a worker that has ended, now the caller's, or NULL. */
+Item *pool_reap(Pool *pool, int *wait_status);

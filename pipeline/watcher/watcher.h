@@ -1,0 +1,16 @@
+/* The watcher: takes requests from the spool and sees each through to its reply. */
+#pragma once
+
+#include "base/outcome.h"
+#include "spool/spool.h"
+
+typedef struct {
+    int workers;
+    gboolean once;      /* exit when nothing is left to do */
+    const char *prefix; /* take only requests whose names start with it; NULL for all */
+    gboolean quiet;
+} WatcherOptions;
+
+/* Returns on SIGTERM, SIGINT or SIGHUP, or when `once` has drained the spool. With `once`, the outcome is
+ * RETRY if anything had to be left undone. */
+Outcome watcher_run(Spool *spool, const WatcherOptions *options);
