@@ -5,6 +5,7 @@
 
 #include "base/progress.h"
 #include "base/text.h"
+#include "client/client.h"
 
 void cli_parse(Cli *cli, const GOptionEntry *options, CliOutput output, int min_arguments, int max_arguments)
 {
@@ -106,4 +107,12 @@ void cli_print_table(const GPtrArray *rows)
             printf("%s%*s", cells[j], cells[j + 1] ? widths[j] - display_width(cells[j]) + 2 : 0, "");
         putchar('\n');
     }
+}
+
+Outcome cli_print_reply(const Cli *cli, const Spool *spool, const json_t *reply)
+{
+    g_autofree char *text = cli->json ? json_pretty(reply) : client_reply_text(spool, reply);
+    progress_clear();
+    fputs(text, stdout);
+    return client_reply_outcome(reply);
 }

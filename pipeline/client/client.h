@@ -14,9 +14,6 @@ typedef struct {
 void ticket_free(Ticket *ticket);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Ticket, ticket_free)
 
-/* Requests whose names start with this yield to all others. */
-#define CLIENT_BATCH_PREFIX "batch-"
-
 /* Drops `bytes`, durably, under `name` or, when that is NULL, a new unique one. */
 Ticket *client_send(const Spool *spool, RequestKind kind, const char *name, const char *bytes, size_t size,
                     GError **error);

@@ -1,0 +1,4 @@
+assay_SOURCES += \
+	pipeline/client/client.c pipeline/client/client.h \
+	pipeline/client/folder.c pipeline/client/folder.h \
+	pipeline/client/reply.c
