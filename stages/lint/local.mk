@@ -1,0 +1,7 @@
+pkglibexec_PROGRAMS += assay-lint
+assay_lint_SOURCES = \
+	stages/lint/checks.h \
+	stages/lint/filenames.c stages/lint/filenames.h \
+	stages/lint/main.c \
+	stages/lint/resolve.c stages/lint/resolve.h \
+	stages/lint/shape.c stages/lint/shape.h

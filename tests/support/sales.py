@@ -1,6 +1,6 @@
 """Generated sales, a recipe on them and its right rewrite, for tests that need any working analysis."""
 
-# `sales` and `sales_west` are small, `sales_mid` is over the data_movement limit, `sales_all` over the hard one.
+# `sales` and `sales_west` are small; `sales_mid` passes the data_movement limit and `sales_all` the hard one.
 TABLES = """
 CREATE TABLE sales_all AS
 SELECT n AS id,

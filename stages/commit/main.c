@@ -1,0 +1,149 @@
+/* commit: the only writer of analyses/. A repeat writes the same bytes, and so changes nothing. */
+#include "base/digest.h"
+#include "job/plan.h"
+#include "job/reasons.h"
+#include "spool/store.h"
+#include "stages/commit/note.h"
+
+static json_t *read_version(const Job *job, const char *id, int version)
+{
+    g_autofree char *path = store_version_path(job->spool, id, version);
+    return job_read(job, path);
+}
+
+static json_t *build_version(const Job *job, const Task *task, const Plan *plan, const char *id,
+                             const char *time)
+{
+    json_auto_t *previous = task->version > 0 ? read_version(job, id, task->version) : NULL;
+    json_t *stored = json_pack("{ss si ss ss}", "id", id, "version", task->version + 1, "created_at",
+                               json_text_or(previous, "created_at", time), "updated_at", time);
+    json_object_update_new(stored, recipe_to_json(task->recipe));
+    json_put(stored, "tables", task->tables);
+    if (task->kind == REQUEST_CANDIDATE)
+        json_object_set_new(stored, "optimization_note", optimization_note(job, task, plan));
+    return stored;
+}
+
+/* Of two jobs that replace one version, the first to get here wins. */
+static gboolean save_version(Job *job, const Task *task, const Plan *plan, const char *id, const char *time)
+{
+    int version = task->version + 1;
+    json_auto_t *stored = build_version(job, task, plan, id, time);
+    g_autofree char *path = store_version_path(job->spool, id, version);
+    g_autoptr(GError) error = NULL;
+    g_autofree char *digest =
+        store_add_version(job->spool, id, version, stored, &error) ? digest_file(path, &error) : NULL;
+    if (g_error_matches(error, G_FILE_ERROR, G_FILE_ERROR_EXIST)) {
+        job_hint(job_reject(job, "stale_version",
+                            "another request saved version %d of %s while this one was checked", version, id),
+                 "Read the current version, and make the change on that.");
+        return FALSE;
+    }
+    if (!digest)
+        die_error(error);
+    json_object_set_new(job->reply, "analysis", json_pack("{ss si}", "id", id, "version", version));
+    json_put(job->reply, "optimization_note", json_object_get(stored, "optimization_note"));
+    json_put_text(job->record, "version_sha256", digest);
+    return TRUE;
+}
+
+static Fd lock_analysis(const Job *job, const char *id)
+{
+    g_autoptr(GError) error = NULL;
+    Fd lock = store_lock(job->spool, id, &error);
+    if (lock < 0)
+        die_error(error);
+    return lock;
+}
+
+static void update_store(Job *job, const Task *task, const Plan *plan, const char *time)
+{
+    g_autofree char *id = task->analysis ? g_strdup(task->analysis) : store_id_for_job(job->id);
+    g_auto(Fd) lock = lock_analysis(job, id);
+    gboolean saves = task->kind != REQUEST_RUN;
+    if (saves && !save_version(job, task, plan, id, time))
+        return;
+    g_autofree char *outputs = jobdir_trial_path(job->dir, plan->result, TRIAL_OUTPUTS, NULL);
+    g_autoptr(GError) error = NULL;
+    if (store_current_version(job->spool, id) == task->version + saves &&
+        !store_set_latest(job->spool, id, job->id, saves, outputs, &error))
+        die_error(error);
+}
+
+static void mark_stale(const Job *job, const Task *task, const json_t *verdict)
+{
+    g_autofree char *why =
+        reasons_text(job->kind, json_text(verdict, "stage"), json_object_get(verdict, "reasons"));
+    g_autofree char *notice =
+        g_strdup_printf("The reports in this folder are not fresh: a later run, job %s, failed at %s.\n\n%s",
+                        job->id, json_text(verdict, "time"), why);
+    g_auto(Fd) lock = lock_analysis(job, task->analysis);
+    g_autoptr(GError) error = NULL;
+    if (store_current_version(job->spool, task->analysis) == task->version &&
+        !store_mark_stale(job->spool, task->analysis, job->id, notice, &error))
+        die_error(error);
+}
+
+static void report_success(Job *job, const Task *task, const Plan *plan)
+{
+    json_put_text(job->reply, "status",
+                  task->kind == REQUEST_RUN ? "ran"
+                  : task->dry_run           ? "validated"
+                                            : "saved");
+    json_t *outputs = json_array();
+    for (guint i = 0; i < task->recipe->outputs->len; i++) {
+        g_autofree char *path =
+            jobdir_trial_path("", plan->result, TRIAL_OUTPUTS, task->recipe->outputs->pdata[i]);
+        json_array_append_new(outputs, json_string(path));
+    }
+    json_object_set_new(job->reply, "outputs", outputs);
+}
+
+static gboolean job_has(const Job *job, const char *name)
+{
+    g_autofree char *path = job_path(job, name);
+    return file_exists(path);
+}
+
+/* The watcher's verdict. When the stages are run by hand there is none, and their own notes must show a pass.
+ */
+static json_t *read_verdict(const Job *job)
+{
+    if (job_has(job, JOB_CHECKED))
+        return job_read(job, JOB_CHECKED);
+    for (const char *const *stage = JOB_STAGES; stage[1]; stage++) {
+        g_autofree char *path = jobdir_notes_path(job->dir, *stage);
+        json_auto_t *notes = job_read(job, path);
+        if (json_array_size(json_object_get(notes, "reasons")) > 0)
+            die(OUTCOME_USAGE, "the %s stage did not pass, so there is nothing to commit", *stage);
+    }
+    json_t *verdict = json_pack("{ss sO s[]}", "status", "passed", "time",
+                                json_object_get(job->envelope, "received_at"), "stages");
+    g_autofree char *path = job_path(job, JOB_CHECKED);
+    g_autoptr(GError) error = NULL;
+    if (!tree_sync(job->dir, &error) || !json_publish(path, verdict, PUBLISH_DURABLE, &error))
+        die_error(error);
+    return verdict;
+}
+
+static void commit(Job *job)
+{
+    json_auto_t *verdict = read_verdict(job);
+    g_autoptr(Task) task = job_has(job, JOB_TASK) ? task_load(job) : NULL;
+    if (!task || json_object_get(verdict, "reasons")) {
+        if (task && task->kind == REQUEST_RUN && task->default_tables)
+            mark_stale(job, task, verdict);
+        return;
+    }
+    g_autoptr(Plan) plan = plan_load(job);
+    if (task->default_tables)
+        update_store(job, task, plan, json_text(verdict, "time"));
+    if (!job_failed(job))
+        report_success(job, task, plan);
+}
+
+int main(int argc, char **argv)
+{
+    return job_main(argc, argv, "commit", "Saves the version and the latest report of a job that passed.",
+                    commit);
+}

@@ -1,0 +1,36 @@
+/* lint: refuse what can be refused without a database, and copy in what the job needs from the store. */
+#include "stages/lint/checks.h"
+#include "stages/lint/filenames.h"
+#include "stages/lint/resolve.h"
+#include "stages/lint/shape.h"
+
+static void check_recipe(Job *job, const Task *task)
+{
+    if (!check_filenames(job, task->recipe))
+        return;
+    check_queries(job, task->recipe);
+    check_script(job, task->recipe);
+    if (task->kind == REQUEST_CANDIDATE && task->current)
+        check_same_outputs(job, task);
+}
+
+static void lint(Job *job)
+{
+    json_auto_t *request = read_request(job);
+    if (!request)
+        return;
+    g_autoptr(Task) task = resolve_task(job, request);
+    /* A saved version was checked when it was saved. */
+    if (task->kind != REQUEST_RUN)
+        check_recipe(job, task);
+    if (job_failed(job))
+        return;
+    json_put(job->reply, "tables", task->tables);
+    json_put(job->record, "default_tables", json_boolean(task->default_tables));
+    task_publish(job, task);
+}
+
+int main(int argc, char **argv)
+{
+    return job_main(argc, argv, "lint", "Checks a request's shape, filenames, SQL and script.", lint);
+}

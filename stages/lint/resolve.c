@@ -1,0 +1,201 @@
+#include "stages/lint/resolve.h"
+
+#include "base/text.h"
+#include "request/tables.h"
+#include "spool/catalog.h"
+#include "spool/store.h"
+#include "stages/lint/checks.h"
+
+#define DATA_MOVEMENT "data_movement"
+static const char *const OPTIMIZABLE[] = {DATA_MOVEMENT, "slow_query", "slow_script", NULL};
+
+/* Reads a stored version into the task's `analysis` and `version`. NULL after a rejection. */
+static json_t *read_stored(Job *job, Task *task, const char *id, int version)
+{
+    g_autofree char *shown = text_one_line(id, 60);
+    g_autoptr(GError) error = NULL;
+    json_t *stored = store_read_version(job->spool, shown, version, &error);
+    if (!stored && outcome_of_error(error) != OUTCOME_REJECT)
+        die_error(error);
+    if (!stored) {
+        gboolean known = store_current_version(job->spool, id) > 0;
+        json_t *reason =
+            job_reject(job, known ? "unknown_version" : "unknown_analysis", "%s", error->message);
+        if (!known)
+            job_hint(reason, "Use the id from the reply that saved it, or from `assay list`.");
+        return NULL;
+    }
+    task->analysis = g_strdup(id);
+    task->version = (int)json_count(stored, "version");
+    json_object_set_new(job->reply, "analysis", json_pack("{ss si}", "id", id, "version", task->version));
+    return stored;
+}
+
+/* NULL while the job that first saved the analysis is still finishing. */
+static json_t *read_summary(const Job *job, const char *id)
+{
+    g_autoptr(GError) error = NULL;
+    json_t *summary = catalog_get(job->spool, id, &error);
+    if (!summary && outcome_of_error(error) != OUTCOME_REJECT)
+        die_error(error);
+    return summary;
+}
+
+static void copy_previous_facts(const Job *job, const char *previous_job)
+{
+    g_autofree char *place = spool_find_job(job->spool, previous_job);
+    if (!place)
+        return;
+    g_autofree char *dir = spool_path(job->spool, place), *plan_path = g_build_filename(dir, JOB_PLAN, NULL);
+    json_auto_t *plan = json_read(plan_path, NULL);
+    g_autofree char *source = jobdir_trial_path(dir, json_text_or(plan, "result", ""), TRIAL_FACTS, NULL);
+    g_autoptr(GMappedFile) facts = g_mapped_file_new(source, FALSE, NULL);
+    g_autofree char *path = job_path(job, JOB_PREVIOUS_FACTS);
+    g_autoptr(GError) error = NULL;
+    if (facts && !file_publish(path, g_mapped_file_get_contents(facts), g_mapped_file_get_length(facts),
+                               PUBLISH_PLAIN, &error))
+        die_error(error);
+}
+
+static void set_tables(Task *task, json_t *tables)
+{
+    json_decref(task->tables);
+    task->tables = tables;
+}
+
+static void resolve_run(Job *job, Task *task, const json_t *request)
+{
+    const char *id = json_text(request, "analysis");
+    json_auto_t *stored = id ? read_stored(job, task, id, (int)json_double(request, "version")) : NULL;
+    if (!stored)
+        return;
+    const json_t *defaults = json_object_get(stored, "tables");
+    task->recipe = recipe_from_json(stored);
+    set_tables(task, tables_merge(defaults, json_object_get(request, "tables")));
+    task->default_tables =
+        json_equal(task->tables, defaults) && task->version == store_current_version(job->spool, id);
+    json_auto_t *summary = task->default_tables ? read_summary(job, id) : NULL;
+    task->last_good_run = json_incref(json_object_get(summary, "last_good_run"));
+    json_put(job->reply, "last_good_run", task->last_good_run);
+    if (task->last_good_run)
+        copy_previous_facts(job, json_text(task->last_good_run, "job"));
+}
+
+/* The newest open finding that a rewrite can deal with, data_movement before any other. */
+static const json_t *pick_finding(const json_t *summary)
+{
+    const json_t *picked = NULL;
+    size_t i;
+    json_t *finding;
+    json_array_foreach (json_object_get(summary, "findings"), i, finding) {
+        const char *kind = json_text_or(finding, "kind", "");
+        if (g_strv_contains(OPTIMIZABLE, kind) &&
+            (g_str_equal(kind, DATA_MOVEMENT) || g_strcmp0(json_text(picked, "kind"), DATA_MOVEMENT) != 0))
+            picked = finding;
+    }
+    return picked;
+}
+
+static void check_finding(Job *job, const char *finding)
+{
+    if (!finding || g_strv_contains(OPTIMIZABLE, finding))
+        return;
+    g_autofree char *shown = text_one_line(finding, 60), *all = g_strjoinv(", ", (char **)OPTIMIZABLE);
+    job_hint(job_reject(job, "unknown_finding",
+                        "a rewrite cannot be for the finding \"%s\"; the nearest is \"%s\"", shown,
+                        text_nearest(shown, OPTIMIZABLE)),
+             "Give one of %s, or leave \"finding\" out.", all);
+}
+
+static void warn_of_target(Job *job, const Task *task, const json_t *open)
+{
+    const json_t *found_on = json_object_get(open, "tables");
+    g_autofree char *found = tables_describe(found_on), *target = tables_describe(task->tables);
+    if (json_object_size(found_on) > 0 && !json_equal(found_on, task->tables))
+        job_warn(job, "finding_not_addressed",
+                 "the %s finding on %s stays open: this candidate is checked on %s", json_text(open, "kind"),
+                 found, target);
+    else if (!open && json_object_size(task->tables) == 0)
+        job_hint(
+            job_warn(job, "no_target", "the candidate has no target, so it is checked on no large table"),
+            "Name one in \"optimization\": {\"target\": {\"TABLE\": \"LARGE_TABLE\"}}.");
+}
+
+/* The sender does not choose its own gate: an open finding fills what is missing, and its limit holds. */
+static void resolve_gate(Job *job, Task *task, const json_t *optimization)
+{
+    json_auto_t *summary = read_summary(job, task->analysis);
+    const json_t *open = pick_finding(summary), *target = json_object_get(optimization, "target");
+    const char *named = json_text(optimization, "finding");
+    check_finding(job, named);
+    task->finding = g_strdup(named ? named : json_text(open, "kind"));
+    task->note = g_strdup(json_text(optimization, "note"));
+    task->reduce_rows =
+        g_strcmp0(named, DATA_MOVEMENT) == 0 || g_strcmp0(json_text(open, "kind"), DATA_MOVEMENT) == 0;
+    if (json_object_size(target) > 0)
+        set_tables(task, tables_merge(NULL, target));
+    else if (json_object_size(json_object_get(open, "tables")) > 0)
+        set_tables(task, tables_merge(NULL, json_object_get(open, "tables")));
+    warn_of_target(job, task, open);
+    if (json_equal(json_object_get(open, "tables"), task->tables) && !json_flag(open, "at_least"))
+        json_put(job->record, "rows_before", json_object_get(open, "rows"));
+}
+
+static void check_base_version(Job *job, const Task *task, const json_t *request)
+{
+    const char *key = json_object_get(request, "base_version") ? "base_version" : "version";
+    int base = (int)json_double(request, key);
+    if (base && base != task->version)
+        job_hint(job_reject(job, "stale_version", "\"%s\" is %d, but the current version of %s is %d", key,
+                            base, task->analysis, task->version),
+                 "Read the current version, and make the change on that.");
+}
+
+static void check_first_save(Job *job, const json_t *request)
+{
+    if (job->kind == REQUEST_CANDIDATE)
+        job_reject(job, "missing_key",
+                   "\"replaces\" is missing: a candidate names the analysis that it rewrites");
+    else if (json_object_get(request, "base_version") || json_object_get(request, "id"))
+        job_hint(
+            job_reject(job, "missing_key",
+                       "\"replaces\" is missing, though \"%s\" speaks of a saved analysis",
+                       json_object_get(request, "id") ? "id" : "base_version"),
+            "Add \"replaces\": ID to save the next version, or leave that key out to save a new analysis.");
+}
+
+static void resolve_save(Job *job, Task *task, const json_t *request)
+{
+    const char *id = json_text(request, "replaces");
+    const json_t *given = json_object_get(request, "tables");
+    task->recipe = recipe_from_json(request);
+    task->dry_run = json_flag(request, "dry_run");
+    task->default_tables = !task->dry_run;
+    set_tables(task, tables_merge(NULL, given));
+    if (!id)
+        check_first_save(job, request);
+    json_auto_t *stored = id ? read_stored(job, task, id, 0) : NULL;
+    if (!stored)
+        return;
+    task->current = recipe_from_json(stored);
+    check_base_version(job, task, request);
+    const json_t *inherited = json_object_get(stored, "tables");
+    if (job->kind == REQUEST_CANDIDATE) {
+        if (json_object_size(given) == 0)
+            set_tables(task, tables_merge(NULL, inherited));
+        resolve_gate(job, task, json_object_get(request, "optimization"));
+    } else if (!given) {
+        set_tables(task, tables_still_read(task->recipe, inherited));
+    }
+}
+
+Task *resolve_task(Job *job, const json_t *request)
+{
+    Task *task = g_new(Task, 1);
+    *task = (Task){.kind = job->kind, .tables = json_object()};
+    if (job->kind == REQUEST_RUN)
+        resolve_run(job, task, request);
+    else
+        resolve_save(job, task, request);
+    return task;
+}
