@@ -5,3 +5,6 @@ assay_lint_SOURCES = \
 	stages/lint/main.c \
 	stages/lint/resolve.c stages/lint/resolve.h \
 	stages/lint/shape.c stages/lint/shape.h
+
+include stages/lint/queries.mk
+include stages/lint/script.mk
