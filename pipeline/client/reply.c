@@ -29,6 +29,26 @@ static void append_notes(GString *text, const char *lead, const json_t *notes)
         reasons_append_note(text, lead, NULL, note);
 }
 
+static void append_sizes(GString *text, const json_t *note)
+{
+    static const struct {
+        const char *key, *words;
+    } sizes[] = {{"rows_before", "before"},
+                 {"rows_after", "after"},
+                 {"estimate", "by EXPLAIN"},
+                 {"count", "by count"}};
+    const char *lead = "rows:";
+    for (size_t i = 0; i < G_N_ELEMENTS(sizes); i++) {
+        g_autofree char *rows = text_count(json_count(note, sizes[i].key));
+        if (!json_is_integer(json_object_get(note, sizes[i].key)))
+            continue;
+        g_string_append_printf(text, "%s %s %s", lead, rows, sizes[i].words);
+        lead = ",";
+    }
+    if (*lead == ',')
+        g_string_append(text, "\n");
+}
+
 static void append_path(GString *text, const Spool *spool, const char *label, const char *relative)
 {
     g_autofree char *path = spool_path(spool, relative);
@@ -46,6 +66,7 @@ char *client_reply_text(const Spool *spool, const json_t *reply)
         append_headline(text, reply);
     if (json_text(reply, "comparison"))
         g_string_append_printf(text, "comparison: %s\n", json_text(reply, "comparison"));
+    append_sizes(text, json_object_get(reply, "optimization_note"));
     if (json_text(reply, "change"))
         g_string_append_printf(text, "since the last run: %s\n", json_text(reply, "change"));
     append_notes(text, "warning", json_object_get(reply, "warnings"));

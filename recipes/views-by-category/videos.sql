@@ -1,0 +1,2 @@
+SELECT videos.video_id, videos.category, videos.views
+FROM videos
