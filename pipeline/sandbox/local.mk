@@ -1,0 +1,36 @@
+libassay_a_SOURCES += \
+	pipeline/sandbox/landlock.h \
+	pipeline/sandbox/log.c pipeline/sandbox/log.h \
+	pipeline/sandbox/protocol.c pipeline/sandbox/protocol.h \
+	pipeline/sandbox/runtime.c pipeline/sandbox/runtime.h \
+	pipeline/sandbox/sandbox.c pipeline/sandbox/sandbox.h \
+	pipeline/sandbox/script.c pipeline/sandbox/script.h \
+	pipeline/sandbox/server.c pipeline/sandbox/server.h
+
+pkglibexec_PROGRAMS += assay-sandbox
+assay_sandbox_SOURCES = \
+	pipeline/sandbox/launcher/bubblewrap.c pipeline/sandbox/launcher/bubblewrap.h \
+	pipeline/sandbox/launcher/child.c pipeline/sandbox/launcher/child.h \
+	pipeline/sandbox/launcher/main.c
+
+# Python loads this, so it is built without sanitizers and without GLib.
+pkglibexec_PROGRAMS += assay-jail.so
+assay_jail_so_SOURCES = \
+	pipeline/sandbox/jail/clock.c \
+	pipeline/sandbox/jail/filter.c \
+	pipeline/sandbox/jail/folders.c \
+	pipeline/sandbox/jail/jail.c pipeline/sandbox/jail/jail.h \
+	pipeline/sandbox/jail/landlock.c \
+	pipeline/sandbox/jail/pool.c \
+	pipeline/sandbox/protocol.c
+assay_jail_so_CFLAGS = -std=c11 $(WARNING_CFLAGS) $(SECCOMP_CFLAGS) -fPIC -fvisibility=hidden
+assay_jail_so_LDFLAGS = -shared -Wl,-z,now
+assay_jail_so_LDADD = $(SECCOMP_LIBS)
+
+nobase_dist_pkgdata_DATA += \
+	pipeline/sandbox/python/check.py \
+	pipeline/sandbox/python/describe.py \
+	pipeline/sandbox/python/execute.py \
+	pipeline/sandbox/python/libraries.py \
+	pipeline/sandbox/python/literals.py \
+	pipeline/sandbox/python/loader.py

@@ -19,6 +19,10 @@ int sandbox_server_fd(const SandboxServer *server);
  * before each job. */
 gboolean sandbox_server_stale(SandboxServer *server, const Settings *settings);
 
+/* For a server that stopped answering: ends it, and says why as an ASSAY_ERROR. That is OUTCOME_FAULT, with
+ * the cure, for a host or a runtime that cannot work, and otherwise OUTCOME_RETRY. */
+void sandbox_server_explain(SandboxServer *server, GError **error);
+
 /* Ends it and all its scripts promptly, even during warm-up, and reaps it. */
 void sandbox_server_free(SandboxServer *server);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SandboxServer, sandbox_server_free)

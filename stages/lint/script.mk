@@ -1,0 +1,1 @@
+assay_lint_SOURCES += stages/lint/script.c

@@ -1,0 +1,69 @@
+/* assay-jail.so: the part of the sandbox that runs inside the interpreter. python/loader.py calls it thus:
+ *
+ *   pool_open()
+ *   loop: pool_serve(), fork(), and in the parent pool_adopt()
+ *   in the child: jail_prepare(), jail_enter(), and then the script
+ *
+ * No function here returns a failure: each prints the cause and ends its process. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <sys/types.h>
+
+#define EXPORT __attribute__((visibility("default")))
+
+/* `scratch` is empty under namespaces. At the weak level it is where the jails' folders go, and `readable`
+ * has a line for each path that a script may read. The strings must outlive the process. */
+EXPORT void pool_open(int socket, const char *runtime, int spares, const char *scratch, const char *readable);
+
+/* Leases jails, and reaps them, until another must be forked. Exits once nobody holds the socket. */
+EXPORT void pool_serve(void);
+EXPORT void pool_adopt(pid_t pid);
+
+/* Does all that can be done before there is an order. */
+EXPORT void jail_prepare(void);
+
+/* Waits for an order and locks the process in. Returns the descriptor of the task. */
+EXPORT int jail_enter(void);
+
+typedef enum {
+    FOLDER_DATA,
+    FOLDER_OUTPUTS,
+    FOLDER_TEMPORARY,
+    FOLDERS
+} Folder;
+
+EXPORT const char *jail_folder(Folder folder);
+
+/* What the next fork inherits from the pool. */
+typedef struct {
+    int line, log;
+    char *root;           /* the folder that holds its own; NULL under namespaces */
+    const char *readable; /* see pool_open() */
+} Birthright;
+
+const Birthright *pool_birthright(void);
+
+/* Unless `done`, says "cannot ACTION: errno" and exits, with 75 if waiting may help and otherwise 70. */
+void require(bool done, const char *action);
+
+/* Makes the jail's folders, each of `disk_bytes` under namespaces, and enters its working folder. */
+void folders_make(const char *root, int64_t disk_bytes);
+
+/* Copies an input into FOLDER_DATA, closes it, and has `openings` watch the copy. */
+void folders_add_input(int input, const char *name, int openings);
+void folders_seal_inputs(const char *root);
+
+/* The system calls that the process `pid` may make. Compiling is slow, and installing quick. */
+void filter_compile(pid_t pid);
+void filter_install(void);
+
+/* Leaves the process only the `readable` paths and its own folders, if the kernel has Landlock. */
+void landlock_confine(const char *readable);
+
+/* Stops the time of day for this process. */
+void clock_pin(int64_t unix_microseconds);
+
+/* Takes page faults that a script would otherwise take, for as long as `line` is silent. */
+void prefault_while_idle(int line);

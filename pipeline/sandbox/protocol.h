@@ -1,0 +1,47 @@
+/* What passes between a stage, the sandbox server and a jail, all on SEQPACKET socket pairs.
+ *
+ *   stage  -> server, on the shared socket:  one end of a new pair, the lease
+ *   server -> stage, on the lease:           the runtime as JSON, with the LEASE_* descriptors
+ *   stage  -> jail, on the line:             a JailOrder, with the task (JSON in a file) and then the inputs
+ *   jail   -> stage, on the line:            one byte, with the JAIL_* descriptors
+ *   jail   -> stage, on the line:            one byte, as the script starts; from here on nothing is trusted
+ *   jail   -> stage, on the line:            how the script ended, as JSON, unless it crashed
+ *   server -> stage, on the lease:           the jail's wait status, as an int
+ *
+ * Closing the lease kills the jail. The server sees no script and no input, so no later jail inherits any.
+ * This header is also compiled into the interpreter, and so does without GLib. */
+#pragma once
+
+#include <limits.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <sys/types.h>
+
+enum {
+    MESSAGE_MAX_FDS = 253 /* the kernel's limit */
+};
+
+enum {
+    LEASE_LINE, /* the jail's standard input */
+    LEASE_LOG,  /* its standard output and error */
+    LEASE_FDS
+};
+
+enum {
+    JAIL_OUTPUTS,
+    JAIL_CWD,
+    JAIL_OPENINGS, /* inotify: watch N reports the first opening of the Nth input */
+    JAIL_FDS
+};
+
+typedef struct {
+    int64_t memory_bytes, disk_bytes, threads;
+    int64_t clock;                             /* Unix microseconds */
+    char names[MESSAGE_MAX_FDS][NAME_MAX + 1]; /* of the inputs; only those in use are sent */
+} JailOrder;
+
+bool message_send(int socket, const void *data, size_t size, const int *fds, int fd_count);
+
+/* Returns the size, 0 once the peer is gone, or -1. `fd_count` holds the room in `fds`, and then how many
+ * came. They are close-on-exec. */
+ssize_t message_receive(int socket, void *data, size_t size, int *fds, int *fd_count);

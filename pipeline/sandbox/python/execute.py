@@ -1,0 +1,98 @@
+"""Runs a script as `python script.py` would, short of the interpreter's slow exit."""
+
+import atexit
+import faulthandler
+import gc
+import io
+import linecache
+import os
+import sys
+import threading
+import traceback
+import types
+from typing import TypedDict
+
+FILENAME = "script.py"
+MAX_ERROR_CHARACTERS = 1500
+MAX_FRAMES = 6
+BUFFERED_FILES = frozenset({io.TextIOWrapper, io.BufferedWriter, io.BufferedRandom})
+
+
+class Ending(TypedDict, total=False):
+    status: int
+    error: str  # the exception, or what was given to sys.exit()
+    frames: str  # the script's own part of the traceback
+    line: int
+    errno: int
+    out_of_memory: bool
+
+
+def clip(text: str) -> str:
+    text = text.encode(errors="backslashreplace").decode().replace("\0", "\\x00").rstrip()
+    return text if len(text) <= MAX_ERROR_CHARACTERS else text[:MAX_ERROR_CHARACTERS] + "..."
+
+
+def describe_exit(code: object) -> Ending:
+    if code is None or code == 0:
+        return Ending(status=0)
+    return Ending(status=1, error=clip(f"it called sys.exit({code!r})"))
+
+
+def describe_exception(error: BaseException) -> Ending:
+    below_ours = error.__traceback__.tb_next if error.__traceback__ else None
+    frames = [frame for frame in traceback.extract_tb(below_ours) if frame.filename == FILENAME]
+    shown = (
+        f"line {frame.lineno}, in {frame.name}: {(frame.line or '')[:200]}" for frame in frames[-MAX_FRAMES:]
+    )
+    ending = Ending(
+        status=1,
+        error=clip("".join(traceback.format_exception_only(error))),
+        frames=clip("\n".join(shown)),
+        line=(frames[-1].lineno or 0) if frames else 0,
+        errno=error.errno if isinstance(error, OSError) and isinstance(error.errno, int) else 0,
+        out_of_memory=isinstance(error, MemoryError),
+    )
+    traceback.print_exception(type(error), error, below_ours, file=sys.__stderr__)
+    return ending
+
+
+def finish() -> None:
+    """What an exit does that a script may count on: threads end, atexit runs, open files are written."""
+    threading._shutdown()  # type: ignore[attr-defined]
+    atexit._run_exitfuncs()
+    # The libraries' objects are frozen, so these are few.
+    for file in [thing for thing in gc.get_objects() if type(thing) in BUFFERED_FILES]:
+        try:
+            file.flush()
+        except ValueError:  # it is closed
+            continue
+
+
+def make_main_module(source: str) -> types.ModuleType:
+    module = sys.modules["__main__"] = types.ModuleType("__main__")
+    vars(module).update(
+        __file__=FILENAME, DATA_DIR=os.environ["DATA_DIR"], OUTPUT_DIR=os.environ["OUTPUT_DIR"]
+    )
+    sys.argv[:] = [FILENAME]
+    linecache.cache[FILENAME] = (len(source), None, [line + "\n" for line in source.split("\n")], FILENAME)
+    return module
+
+
+def run(source: str) -> Ending:
+    module = make_main_module(source)
+    atexit._clear()
+    faulthandler.enable()
+    # Room in which to report that memory ran out. Its pages are never touched.
+    reserve = bytes(4_000_000)
+    try:
+        try:
+            exec(compile(source, FILENAME, "exec", dont_inherit=True), vars(module))
+            ending = Ending(status=0)
+        except SystemExit as leaving:
+            ending = describe_exit(leaving.code)
+        if ending["status"] == 0:
+            finish()
+        return ending
+    except BaseException as error:
+        del reserve
+        return describe_exception(error)

@@ -1,0 +1,74 @@
+"""pandas and plotly as every script finds them, warm or cold: loaded, seeded, and with nothing to show on."""
+
+import functools
+import gc
+import importlib
+import os
+import random
+import uuid
+from typing import Any
+
+MODULES = ("numpy.random", "pandas", "pyarrow.parquet", "plotly.express", "plotly.graph_objects", "plotly.io")
+# What the libraries import on first use. Another version may lack some.
+LAZY_MODULES = (
+    "pyarrow.dataset",
+    "pyarrow.pandas_compat",
+    "pandas.core.arrays.arrow.extension_types",
+    "pandas.core.reshape.reshape",
+    "pandas.io.formats.html",
+    "pandas.io.formats.string",
+    "plotly.subplots",
+    "glob",
+    "html",
+)
+
+
+def library(name: str) -> Any:
+    return importlib.import_module(name)
+
+
+@functools.cache
+def load() -> None:
+    for name in MODULES:
+        library(name)
+    library("plotly.io").show = lambda *_, **__: None
+    # Each page would otherwise read plotly.js, or hash it. These are not public, and may go.
+    html = library("plotly.io._html")
+    for name in ("get_plotlyjs", "_generate_sri_hash"):
+        if hasattr(html, name):
+            setattr(html, name, functools.cache(getattr(html, name)))
+    gc.freeze()
+
+
+def seed(number: int) -> None:
+    """Makes all randomness follow from `number`, except UUIDs: those name plotly's divs, and never vary."""
+    random.seed(number)
+    library("numpy.random").seed(number)
+    # numpy's unseeded generators draw on these.
+    os.urandom = library("random")._urandom = random.Random(f"entropy {number}").randbytes
+    names = random.Random("uuid")
+    uuid.uuid4 = lambda: uuid.UUID(int=names.getrandbits(128), version=4)
+
+
+def warm_up() -> None:
+    """Fills the libraries' caches. It reads no Parquet, which would start threads that a fork loses."""
+    load()
+    for name in LAZY_MODULES:
+        try:
+            library(name)
+        except ImportError:
+            continue
+    pd, px, go = library("pandas"), library("plotly.express"), library("plotly.graph_objects")
+    rows = pd.DataFrame(
+        {"k": ["a", "b"], "n": [1, 2], "t": pd.to_datetime(["2020-01-01", "2020-01-02"], utc=True)}
+    )
+    sums = rows.groupby("k", as_index=False)["n"].sum().sort_values("n")
+    figures = [
+        px.bar(sums, x="k", y="n", color="k", title="t"),
+        px.line(rows, x="t", y="n", facet_col="k", template="plotly_white"),
+        px.imshow(rows.pivot_table(index="k", columns="t", values="n")),
+        px.pie(sums, names="k", values="n"),
+        go.Figure([go.Table(header={"values": ["k"]}, cells={"values": [["a"]]}), go.Indicator(value=1)]),
+    ]
+    for figure in figures:
+        figure.to_html(include_plotlyjs="cdn")

@@ -1,0 +1,80 @@
+"""The sandbox server's interpreter: warms up, then forks for ever. jail/jail.h describes the calls into C."""
+
+import ctypes
+import gc
+import json
+import os
+import sys
+import traceback
+from typing import NoReturn
+
+import check
+import execute
+import libraries
+
+WARM_SPARES = 2
+LINE = 0  # to the stage: see protocol.h
+
+
+def serve(jail: ctypes.PyDLL) -> None:
+    """Returns only in a fork."""
+    while True:
+        jail.pool_serve()
+        pid = os.fork()
+        if pid == 0:
+            return
+        jail.pool_adopt(pid)
+
+
+def do_task(jail: ctypes.PyDLL) -> NoReturn:
+    with open(jail.jail_enter(), "rb") as file:
+        task = json.load(file)
+    data, outputs, temporary = (os.fsdecode(jail.jail_folder(folder)) for folder in range(3))
+    os.environ.update(DATA_DIR=data, OUTPUT_DIR=outputs, TMPDIR=temporary, HOME=temporary, PWD=os.getcwd())
+    source = task["script"].removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    if task["action"] == "check":
+        os.write(LINE, b".")
+        check.write_verdict(source, task["inputs"], outputs)
+        ending = execute.Ending(status=0)
+    else:
+        libraries.load()
+        libraries.seed(task["seed"])
+        os.write(LINE, b".")
+        ending = execute.run(source)
+    # The stage need not wait while the kernel takes this process apart.
+    try:
+        os.write(LINE, json.dumps(ending).encode())
+    finally:
+        os._exit(ending["status"])
+
+
+def hide_own_modules() -> None:
+    """A script that imports a name like one of ours must not get it."""
+    del sys.path[0]
+    for name in ("check", "execute", "libraries", "literals"):
+        del sys.modules[name]
+
+
+def main() -> NoReturn:
+    options = json.loads(sys.argv.pop())
+    hide_own_modules()
+    jail = ctypes.PyDLL(os.environ.pop("LD_PRELOAD"))
+    jail.jail_folder.restype = ctypes.c_char_p
+    if options["warm"]:
+        libraries.warm_up()
+    about, scratch, readable = (os.fsencode(options[key]) for key in ("about", "scratch", "readable"))
+    jail.pool_open(options["socket"], about, WARM_SPARES if options["warm"] else 1, scratch, readable)
+    # A collection in a fork would otherwise write to, and so copy, every page that holds an object.
+    gc.collect()
+    gc.freeze()
+    serve(jail)
+    jail.jail_prepare()
+    do_task(jail)
+
+
+if __name__ == "__main__":
+    try:
+        main()
+    except BaseException as error:
+        traceback.print_exc()
+        os._exit(os.EX_TEMPFAIL if isinstance(error, OSError) else os.EX_SOFTWARE)

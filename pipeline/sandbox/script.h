@@ -1,0 +1,46 @@
+/* One script in one jail: what to run, and what came of it. */
+#pragma once
+
+#include "spool/settings.h"
+
+typedef enum {
+    SCRIPT_PENDING, /* not run, or its server was lost */
+    SCRIPT_SUCCEEDED,
+    SCRIPT_FAILED, /* `report` says how, if it could */
+    SCRIPT_TIMED_OUT,
+    SCRIPT_FLOODED,   /* it printed more than it may write to a folder */
+    SCRIPT_CANCELLED, /* a vital one failed first */
+} ScriptEnding;
+
+typedef struct Script Script;
+struct Script {
+    json_t *task;      /* for python/loader.py */
+    GPtrArray *inputs; /* paths, copied into DATA_DIR under their last names */
+    gint64 clock;      /* Unix microseconds */
+    /* Called once it has ended, perhaps on a thread of its own, with descriptors of OUTPUT_DIR and of its
+     * working folder. Their contents are not to be trusted. Returning FALSE cancels all other scripts. */
+    gboolean (*collect)(Script *script, int outputs, int cwd);
+    gpointer owner;
+
+    ScriptEnding ending;
+    json_t *report;  /* an Ending of python/execute.py, from the script's own process; may be NULL */
+    int wait_status; /* when it failed without a report */
+    double seconds;
+    gboolean *opened; /* for each input */
+    GString *log;     /* the start and the end of what it printed */
+    gint64 printed;   /* bytes, kept or not */
+    json_t *about;    /* {runtime: versions, isolation} */
+};
+
+/* Runs `source`, with all its randomness following from `seed`. */
+Script *script_new_run(const char *source, int seed);
+
+/* Runs python/check.py on `source`, which is to name each of `filenames`. */
+Script *script_new_check(const char *source, json_t *filenames);
+
+void script_free(Script *script);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Script, script_free)
+
+/* Runs it in a jail leased from `server`, unless `cancel` (an eventfd) is or becomes readable. On failure,
+ * which is never the script's doing, it stays PENDING. */
+gboolean script_run(Script *script, int server, int cancel, const Settings *settings, GError **error);

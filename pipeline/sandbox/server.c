@@ -1,0 +1,113 @@
+/* The owner's side of a server. The work is done by assay-sandbox (launcher/), a child of ours. */
+#include "sandbox/server.h"
+
+#include <signal.h>
+#include <sys/mman.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "base/install.h"
+#include "base/outcome.h"
+#include "base/process.h"
+#include "sandbox/runtime.h"
+
+enum {
+    COMPLAINT_BYTES = 2000,
+    PARTING_SECONDS = 2
+};
+
+struct SandboxServer {
+    GPid pid; /* 0 once reaped */
+    int wait_status;
+    Fd socket;
+    Fd stamps; /* the launcher's standard output: {path: runtime_stamp()} */
+    Fd log;    /* its standard error */
+    char *python;
+    gboolean allow_weak;
+};
+
+SandboxServer *sandbox_server_start(const Settings *settings, gboolean warm, GError **error)
+{
+    g_autoptr(SandboxServer) server = g_new0(SandboxServer, 1);
+    server->python = runtime_python(settings);
+    server->allow_weak = settings->sandbox.allow_weak_isolation;
+    server->stamps = memfd_create("stamps", MFD_CLOEXEC);
+    server->log = memfd_create("log", MFD_CLOEXEC);
+    int ends[2] = {-1, -1};
+    int paired = socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends);
+    server->socket = ends[0];
+    g_auto(Fd) far_end = ends[1];
+    if (paired != 0 || server->stamps < 0 || server->log < 0) {
+        file_fail(error, "start", "the sandbox server");
+        return NULL;
+    }
+    g_autofree char *launcher = install_program("assay-sandbox");
+    const char *argv[] = {launcher, server->python, warm ? "warm" : "cold",
+                          server->allow_weak ? "allow-weak" : "namespaces", NULL};
+    ProcessOptions options = {
+        .in = far_end, .out = server->stamps, .err = server->log, .death_signal = SIGTERM};
+    server->pid = process_start(argv, &options, error);
+    return server->pid > 0 ? g_steal_pointer(&server) : NULL;
+}
+
+int sandbox_server_fd(const SandboxServer *server)
+{
+    return server->socket;
+}
+
+/* Until the launcher has listed the runtime's files, nothing has been loaded from them. */
+static gboolean runtime_changed(const SandboxServer *server)
+{
+    char text[16384];
+    ssize_t size = pread(server->stamps, text, sizeof text, 0);
+    json_auto_t *stamps = size > 0 ? json_loadb(text, (size_t)size, 0, NULL) : NULL;
+    const char *path;
+    json_t *then;
+    json_object_foreach (stamps, path, then) {
+        g_autofree char *now = runtime_stamp(path);
+        if (g_strcmp0(now, json_string_value(then)) != 0)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+gboolean sandbox_server_stale(SandboxServer *server, const Settings *settings)
+{
+    if (server->pid > 0 && waitpid(server->pid, &server->wait_status, WNOHANG) != 0)
+        server->pid = 0;
+    g_autofree char *python = runtime_python(settings);
+    return server->pid == 0 || !g_str_equal(python, server->python) ||
+           server->allow_weak != settings->sandbox.allow_weak_isolation || runtime_changed(server);
+}
+
+void sandbox_server_explain(SandboxServer *server, GError **error)
+{
+    if (server->pid > 0)
+        server->wait_status = process_wait(server->pid, PARTING_SECONDS, NULL);
+    server->pid = 0;
+    char said[COMPLAINT_BYTES + 1] = "";
+    off_t size = lseek(server->log, 0, SEEK_END);
+    gboolean spoke = pread(server->log, said, COMPLAINT_BYTES, MAX(size - COMPLAINT_BYTES, 0)) > 0;
+    gboolean lasting =
+        spoke && WIFEXITED(server->wait_status) && WEXITSTATUS(server->wait_status) == OUTCOME_FAULT;
+    g_autofree char *ending = process_describe(server->wait_status);
+    if (lasting)
+        g_set_error_literal(error, ASSAY_ERROR, OUTCOME_FAULT, g_strchomp(said));
+    else
+        g_set_error(error, ASSAY_ERROR, OUTCOME_RETRY, "the sandbox server ended with %s%s%s", ending,
+                    spoke ? "\n" : "", g_strchomp(said));
+}
+
+void sandbox_server_free(SandboxServer *server)
+{
+    if (server->pid > 0) {
+        kill(server->pid, SIGTERM);
+        process_wait(server->pid, 5 * PARTING_SECONDS, NULL);
+    }
+    fd_close(server->socket);
+    fd_close(server->stamps);
+    fd_close(server->log);
+    g_free(server->python);
+    g_free(server);
+}

@@ -1,0 +1,158 @@
+#include "stages/testrun/attempt.h"
+
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/text.h"
+#include "stages/testrun/diagnosis.h"
+#include "stages/testrun/outputs.h"
+
+static void failure_free(gpointer data)
+{
+    Failure *failure = data;
+    g_free(failure->summary);
+    g_free(failure->detail);
+    g_free(failure->hint);
+    g_free(failure);
+}
+
+Failure *attempt_fail(Attempt *attempt, const char *code, char *summary, char *hint)
+{
+    Failure *failure = g_new(Failure, 1);
+    *failure = (Failure){.code = code, .summary = summary, .hint = hint};
+    g_ptr_array_add(attempt->failures, failure);
+    return failure;
+}
+
+gboolean attempt_is(const Attempt *attempt, const char *trial)
+{
+    return g_str_equal(attempt->trial->name, trial);
+}
+
+static char *path_in(const Attempt *attempt, const char *part, const char *filename)
+{
+    return jobdir_trial_path(attempt->job->dir, attempt->trial->name, part, filename);
+}
+
+static void require_openings(Attempt *attempt)
+{
+    for (guint i = 0; i < attempt->trial->inputs->len; i++) {
+        const PlanInput *input = attempt->trial->inputs->pdata[i];
+        if (!attempt->script->opened[i])
+            attempt_fail(attempt, "input_not_opened",
+                         g_strdup_printf("never opened the input \"%s\"", input->filename),
+                         g_strdup("Read it from DATA_DIR and use it, or take it out of `inputs`."));
+    }
+}
+
+static gboolean collect(Script *script, int outputs, int cwd)
+{
+    Attempt *attempt = script->owner;
+    g_autofree char *log = path_in(attempt, TRIAL_LOG, NULL);
+    g_autoptr(GError) error = NULL;
+    if (!file_publish(log, script->log->str, script->log->len, PUBLISH_PLAIN, &error))
+        die_error(error);
+    if (script->ending == SCRIPT_SUCCEEDED)
+        outputs_collect(attempt, outputs, cwd);
+    else
+        diagnose_ending(attempt);
+    if (!attempt_is(attempt, TRIAL_ORIGINAL))
+        return TRUE;
+    if (script->ending == SCRIPT_SUCCEEDED)
+        require_openings(attempt);
+    /* After this failure no other trial can change the verdict. */
+    return attempt->failures->len == 0;
+}
+
+static void clear_results(const Attempt *attempt)
+{
+    g_autofree char *outputs = path_in(attempt, TRIAL_OUTPUTS, NULL);
+    g_autofree char *log = path_in(attempt, TRIAL_LOG, NULL);
+    g_autoptr(GError) error = NULL;
+    if (!tree_remove(outputs, &error) || !tree_remove(log, &error))
+        die_error(error);
+}
+
+Attempt *attempt_new(const Job *job, const Task *task, const Trial *trial, const json_t *fetched)
+{
+    const json_t *inputs = json_object_get(json_object_get(fetched, "trials"), trial->name);
+    Attempt *attempt = g_new(Attempt, 1);
+    *attempt = (Attempt){.job = job,
+                         .trial = trial,
+                         .recipe = trial_recipe(trial, task),
+                         .skipped = inputs ? json_text(inputs, "skipped") : "its inputs were not fetched",
+                         .input_rows = json_count(inputs, "rows"),
+                         .failures = g_ptr_array_new_with_free_func(failure_free)};
+    clear_results(attempt);
+    if (attempt->skipped)
+        return attempt;
+    /* Another seed for `repeat`, so that unseeded randomness in the current version shows as noise. */
+    Script *script = attempt->script =
+        script_new_run(attempt->recipe->script, attempt_is(attempt, TRIAL_REPEAT));
+    script->clock = text_parse_time(json_text_or(fetched, "snapshot_time", ""));
+    if (script->clock < 0)
+        die(OUTCOME_FAULT, "%s has no snapshot_time", JOB_FETCHED);
+    script->collect = collect;
+    script->owner = attempt;
+    for (guint i = 0; i < trial->inputs->len; i++) {
+        const PlanInput *input = trial->inputs->pdata[i];
+        g_ptr_array_add(script->inputs, path_in(attempt, TRIAL_INPUTS, input->filename));
+    }
+    return attempt;
+}
+
+static gboolean same_input(const char *a, const char *b)
+{
+    struct stat first, second;
+    return g_str_equal(strrchr(a, '/'), strrchr(b, '/')) && stat(a, &first) == 0 && stat(b, &second) == 0 &&
+           first.st_dev == second.st_dev && first.st_ino == second.st_ino;
+}
+
+gboolean attempt_same_work(const Attempt *a, const Attempt *b)
+{
+    if (!json_equal(a->script->task, b->script->task) || a->script->inputs->len != b->script->inputs->len)
+        return FALSE;
+    for (guint i = 0; i < a->script->inputs->len; i++)
+        if (!same_input(a->script->inputs->pdata[i], b->script->inputs->pdata[i]))
+            return FALSE;
+    return TRUE;
+}
+
+static void link_from_twin(const Attempt *attempt, const char *part, const char *filename)
+{
+    g_autofree char *from = path_in(attempt->twin, part, filename);
+    g_autofree char *to = path_in(attempt, part, filename);
+    g_autofree char *folder = g_path_get_dirname(to);
+    g_autoptr(GError) error = NULL;
+    if (file_exists(from) &&
+        (!dir_make(folder, &error) || (link(from, to) != 0 && !file_fail(&error, "write", to))))
+        die_error(error);
+}
+
+void attempt_settle(Attempt *attempt)
+{
+    if (attempt_source(attempt)->script->ending == SCRIPT_CANCELLED)
+        attempt->skipped = "the script had failed on its own tables";
+    if (!attempt->twin || attempt->skipped)
+        return;
+    link_from_twin(attempt, TRIAL_LOG, NULL);
+    for (guint i = 0; i < attempt->recipe->outputs->len; i++)
+        link_from_twin(attempt, TRIAL_OUTPUTS, attempt->recipe->outputs->pdata[i]);
+}
+
+gboolean attempt_failed(const Attempt *attempt)
+{
+    return !attempt->skipped && attempt_source(attempt)->failures->len > 0;
+}
+
+gboolean attempt_passed(const Attempt *attempt)
+{
+    return !attempt->skipped && !attempt_failed(attempt);
+}
+
+void attempt_free(Attempt *attempt)
+{
+    g_clear_pointer(&attempt->script, script_free);
+    g_ptr_array_unref(attempt->failures);
+    g_free(attempt);
+}

@@ -1,0 +1,49 @@
+/* One trial's run of its script, and what it left in the trial's folder. */
+#pragma once
+
+#include "job/plan.h"
+#include "sandbox/script.h"
+
+/* Why an attempt failed, in the parts of a reason. */
+typedef struct {
+    const char *code;
+    char *summary; /* one line, to follow "the script " */
+    char *detail;  /* may be NULL */
+    char *hint;
+    int line;
+} Failure;
+
+typedef struct Attempt Attempt;
+struct Attempt {
+    const Job *job;
+    const Trial *trial;
+    const Recipe *recipe;
+    const char *skipped; /* why it is not run; else NULL */
+    Script *script;      /* NULL when it is skipped from the start */
+    gint64 input_rows;
+    const Attempt *twin; /* one with the same script and the same files, whose results it takes */
+    GPtrArray *failures; /* of Failure */
+};
+
+/* Clears what an earlier run of the stage left. `fetched` is JOB_FETCHED, and must outlive the attempt. */
+Attempt *attempt_new(const Job *job, const Task *task, const Trial *trial, const json_t *fetched);
+
+gboolean attempt_is(const Attempt *attempt, const char *trial);
+gboolean attempt_same_work(const Attempt *a, const Attempt *b);
+
+/* The one that really ran: its twin, or itself. */
+static inline const Attempt *attempt_source(const Attempt *attempt)
+{
+    return attempt->twin ? attempt->twin : attempt;
+}
+
+/* Call it once its script, or its twin's, has ended. */
+void attempt_settle(Attempt *attempt);
+
+gboolean attempt_passed(const Attempt *attempt);
+gboolean attempt_failed(const Attempt *attempt);
+
+/* Returns the failure, for its detail and its line. */
+Failure *attempt_fail(Attempt *attempt, const char *code, char *summary, char *hint);
+
+void attempt_free(Attempt *attempt);

@@ -1,0 +1,126 @@
+#include "stages/testrun/diagnosis.h"
+
+#include <errno.h>
+#include <string.h>
+
+#include "base/process.h"
+#include "base/text.h"
+
+enum {
+    LAST_WORDS_BYTES = 800,
+    SUMMARY_CHARACTERS = 300
+};
+
+char *describe_last_words(const Script *script)
+{
+    const GString *log = script->log;
+    size_t size = MIN(log->len, LAST_WORDS_BYTES);
+    g_autofree char *end = g_utf8_make_valid(log->str + log->len - size, (gssize)size);
+    const char *line_break = size < log->len ? strchr(g_strchomp(end), '\n') : NULL;
+    return *g_strchomp(end) ? g_strconcat("It last printed:\n", line_break ? line_break + 1 : end, NULL)
+                            : NULL;
+}
+
+static gboolean mentions(const char *text, const char *const *phrases)
+{
+    for (; *phrases; phrases++)
+        if (strstr(text, *phrases))
+            return TRUE;
+    return FALSE;
+}
+
+/* A limit shows as an exception, or when a C library meets it, as a complaint before a crash. */
+static Failure *fail_at_limit(Attempt *attempt, const char *words)
+{
+    const Settings *settings = attempt->job->settings;
+    gint64 cause = json_count(attempt->script->report, "errno");
+    if (json_flag(attempt->script->report, "out_of_memory") || cause == ENOMEM ||
+        mentions(words, (const char *[]){"MemoryError", "bad_alloc", "Memory allocation",
+                                         "failed to map segment", NULL}))
+        return attempt_fail(attempt, "script_memory",
+                            g_strdup_printf("ran out of memory: the limit is %" G_GINT64_FORMAT
+                                            " MB (sandbox.memory_mb)",
+                                            settings->sandbox.memory_mb),
+                            g_strdup("Aggregate in SQL, and look for a merge that multiplies rows."));
+    if (cause == ENOSPC || cause == EFBIG)
+        return attempt_fail(
+            attempt, "script_disk",
+            g_strdup_printf("wrote too much: the limit is %" G_GINT64_FORMAT
+                            " MB (sandbox.disk_mb) and 10,000 files in each of its folders",
+                            settings->sandbox.disk_mb),
+            g_strdup("Write only the declared outputs, and plot summaries rather than every row."));
+    if (mentions(words, (const char *[]){"can't start new thread", "Failed to launch worker thread", NULL}))
+        return attempt_fail(attempt, "script_threads",
+                            g_strdup_printf("could not start another thread: the limits are %" G_GINT64_FORMAT
+                                            " threads (sandbox.threads) and %" G_GINT64_FORMAT
+                                            " MB (sandbox.memory_mb)",
+                                            settings->sandbox.threads, settings->sandbox.memory_mb),
+                            g_strdup("Use fewer threads."));
+    return NULL;
+}
+
+static const char *hint_for(const char *error)
+{
+    if (mentions(error,
+                 (const char *[]){"Function not implemented", "name resolution", "urlopen error", NULL}))
+        return "A script can start no process and has no network. All its data comes from its inputs.";
+    if (g_str_has_prefix(error, "ModuleNotFoundError"))
+        return "A script has pandas, numpy, pyarrow, plotly and the standard library, and can install "
+               "nothing.";
+    if (mentions(error,
+                 (const char *[]){"FileNotFoundError", "Read-only file system", "PermissionError", NULL}))
+        return "A script can read its declared inputs in DATA_DIR, and write in OUTPUT_DIR. It sees no other "
+               "file.";
+    return "Mend the script. The trial's script.log, in the job's folder, has all that it printed.";
+}
+
+static void diagnose_exception(Attempt *attempt)
+{
+    const json_t *report = attempt->script->report;
+    const char *error = json_text_or(report, "error", "an error"),
+               *frames = json_text_or(report, "frames", "");
+    Failure *failure = fail_at_limit(attempt, error);
+    if (!failure) {
+        g_autofree char *first_line = g_strndup(error, strcspn(error, "\n"));
+        g_autofree char *brief = text_one_line(first_line, SUMMARY_CHARACTERS);
+        failure = attempt_fail(attempt, "script_failed", g_strconcat("failed: ", brief, NULL),
+                               g_strdup(hint_for(error)));
+    }
+    failure->line = (int)CLAMP(json_count(report, "line"), 0, G_MAXINT);
+    failure->detail = *frames ? g_strdup_printf("Traceback (most recent call last):\n%s\n%s", frames, error)
+                              : describe_last_words(attempt->script);
+}
+
+static Failure *fail_without_report(Attempt *attempt, const char *last_words)
+{
+    const Settings *settings = attempt->job->settings;
+    if (attempt->script->ending == SCRIPT_TIMED_OUT)
+        return attempt_fail(
+            attempt, "script_timeout",
+            g_strdup_printf("was stopped at the time limit of %g seconds (sandbox.script_seconds)",
+                            settings->sandbox.script_seconds),
+            g_strdup("Look for a loop that never ends, and leave heavy work to SQL. The time of day "
+                     "stands still for a script: measure time with time.monotonic()."));
+    if (attempt->script->ending == SCRIPT_FLOODED)
+        return attempt_fail(
+            attempt, "script_log",
+            g_strdup_printf("was stopped for printing more than the limit of %" G_GINT64_FORMAT
+                            " MB (sandbox.disk_mb)",
+                            settings->sandbox.disk_mb),
+            g_strdup("Print less. Results belong in the outputs."));
+    Failure *failure = fail_at_limit(attempt, last_words ? last_words : "");
+    g_autofree char *ending = process_describe(attempt->script->wait_status);
+    return failure ? failure
+                   : attempt_fail(attempt, "script_failed", g_strconcat("ended with ", ending, NULL),
+                                  g_strdup(hint_for("")));
+}
+
+void diagnose_ending(Attempt *attempt)
+{
+    if (attempt->script->report) {
+        diagnose_exception(attempt);
+        return;
+    }
+    char *last_words = describe_last_words(attempt->script);
+    fail_without_report(attempt, last_words)->detail = last_words;
+}

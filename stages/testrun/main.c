@@ -1,0 +1,184 @@
+/* testrun: run each trial's script on its inputs, each in a fresh sandbox, and keep what it writes. */
+#include "base/text.h"
+#include "sandbox/sandbox.h"
+#include "stages/testrun/outputs.h"
+
+/* NULL when the trial was not planned. */
+static Attempt *find(const GPtrArray *attempts, const char *trial)
+{
+    for (guint i = 0; i < attempts->len; i++)
+        if (attempt_is(attempts->pdata[i], trial))
+            return attempts->pdata[i];
+    return NULL;
+}
+
+/* A stable sort, so of two that do the same work the one planned first, `original`, is the one that runs. */
+static int longest_first(gconstpointer a, gconstpointer b)
+{
+    const Attempt *first = *(Attempt *const *)a, *second = *(Attempt *const *)b;
+    return (first->input_rows < second->input_rows) - (first->input_rows > second->input_rows);
+}
+
+static gboolean run_side_by_side(Job *job, Sandbox *sandbox, GPtrArray *due)
+{
+    g_ptr_array_sort(due, longest_first);
+    g_autoptr(GPtrArray) scripts = g_ptr_array_new();
+    for (guint i = 0; i < due->len; i++) {
+        Attempt *attempt = due->pdata[i];
+        for (guint j = 0; j < i && !attempt->twin; j++)
+            if (attempt_same_work(attempt, due->pdata[j]))
+                attempt->twin = due->pdata[j];
+        if (!attempt->twin)
+            g_ptr_array_add(scripts, attempt->script);
+    }
+    if (!sandbox_run_for_job(sandbox, scripts, job))
+        return FALSE;
+    for (guint i = 0; i < due->len; i++)
+        attempt_settle(due->pdata[i]);
+    return TRUE;
+}
+
+/* Empty inputs tell something only about a report that the altered ones did not move. */
+static gboolean needs_empty_trial(const GPtrArray *attempts)
+{
+    const Attempt *original = find(attempts, TRIAL_ORIGINAL), *altered = find(attempts, TRIAL_ALTERED);
+    return original && altered && attempt_passed(original) && attempt_passed(altered) &&
+           outputs_share_any(original, altered);
+}
+
+static gboolean run_trials(Job *job, const GPtrArray *attempts)
+{
+    g_autoptr(Sandbox) sandbox = sandbox_new(job->settings);
+    g_autoptr(GPtrArray) due = g_ptr_array_new();
+    Attempt *empty = find(attempts, TRIAL_EMPTY);
+    for (guint i = 0; i < attempts->len; i++) {
+        Attempt *attempt = attempts->pdata[i];
+        if (!attempt->skipped && attempt != empty)
+            g_ptr_array_add(due, attempt);
+    }
+    if (!run_side_by_side(job, sandbox, due))
+        return FALSE;
+    if (!empty || empty->skipped)
+        return TRUE;
+    if (!needs_empty_trial(attempts)) {
+        empty->skipped = "it is needed only when altered inputs leave a report unchanged";
+        return TRUE;
+    }
+    g_ptr_array_set_size(due, 0);
+    g_ptr_array_add(due, empty);
+    return run_side_by_side(job, sandbox, due);
+}
+
+static void reject(Job *job, const Attempt *attempt)
+{
+    const GPtrArray *failures = attempt_source(attempt)->failures;
+    for (guint i = 0; i < failures->len; i++) {
+        const Failure *failure = failures->pdata[i];
+        json_t *note =
+            job_reject(job, failure->code, "the script %s\non %s%s%s", failure->summary, attempt->trial->data,
+                       failure->detail ? "\n" : "", failure->detail ? failure->detail : "");
+        json_put_text(note, "trial", attempt->trial->name);
+        job_hint(job_locate(note, "script", failure->line, 0), "%s", failure->hint);
+    }
+}
+
+/* The first failure that is the request's own. The others are recorded, for compare to weigh. */
+static const Attempt *find_guilty(const GPtrArray *attempts)
+{
+    static const char *const DECIDING[] = {TRIAL_RUN, TRIAL_ORIGINAL, TRIAL_TARGET, TRIAL_SAMPLE};
+    const Attempt *control = find(attempts, TRIAL_SAMPLE_REFERENCE);
+    for (size_t i = 0; i < G_N_ELEMENTS(DECIDING); i++) {
+        const Attempt *attempt = find(attempts, DECIDING[i]);
+        if (attempt && attempt_failed(attempt) &&
+            !(attempt_is(attempt, TRIAL_SAMPLE) && control && attempt_failed(control)))
+            return attempt;
+    }
+    return NULL;
+}
+
+static void remark_on_result(Job *job, const Attempt *result)
+{
+    const Script *script = attempt_source(result)->script;
+    double slow = job->settings->findings.slow_script_seconds;
+    if (script->seconds > slow) {
+        json_t *finding =
+            job_finding(job, "slow_script",
+                        "the script took %.3g seconds on %s, over the %g of findings.slow_script_seconds",
+                        script->seconds, result->trial->data, slow);
+        json_object_set_new(finding, "seconds", json_real(script->seconds));
+        json_object_set_new(finding, "limit", json_real(slow));
+    }
+    for (guint i = 0; i < result->trial->inputs->len; i++) {
+        const PlanInput *input = result->trial->inputs->pdata[i];
+        if (!script->opened[i])
+            job_warn(job, "input_not_opened", "the script never opened the input \"%s\" on %s",
+                     input->filename, result->trial->data);
+    }
+    g_autofree char *printed = text_count(script->printed);
+    if (script->printed > job->settings->sandbox.log_kb * 1000)
+        job_warn(job, "log_truncated",
+                 "the script printed %s bytes, of which its log keeps %" G_GINT64_FORMAT
+                 " kB (sandbox.log_kb)",
+                 printed, job->settings->sandbox.log_kb);
+}
+
+static json_t *describe(const Attempt *attempt)
+{
+    if (attempt->skipped)
+        return json_pack("{ss sf ss}", "status", "skipped", "seconds", 0.0, "error", attempt->skipped);
+    const Attempt *source = attempt_source(attempt);
+    json_t *entry = json_pack("{ss sf}", "status", attempt_failed(attempt) ? "failed" : "passed", "seconds",
+                              source->script->seconds);
+    json_put_text(entry, "same_as", attempt->twin ? attempt->twin->trial->name : NULL);
+    if (attempt_failed(attempt)) {
+        const Failure *failure = source->failures->pdata[0];
+        g_autofree char *error = g_strconcat("the script ", failure->summary, NULL);
+        json_put_text(entry, "error", error);
+        json_put_text(entry, "code", failure->code);
+    }
+    return entry;
+}
+
+static void publish(Job *job, const GPtrArray *attempts)
+{
+    json_t *trials = json_object();
+    json_auto_t *tested = json_pack("{so}", "trials", trials);
+    for (guint i = 0; i < attempts->len; i++) {
+        const Attempt *attempt = attempts->pdata[i];
+        json_object_set_new(trials, attempt->trial->name, describe(attempt));
+        if (attempt->script && attempt->script->about)
+            json_object_update(job->record, attempt->script->about);
+    }
+    job_write(job, JOB_TESTED, tested);
+    if (g_strcmp0(json_text(job->record, "isolation"), "weak") == 0)
+        job_warn(job, "weak_isolation",
+                 "the script ran without namespaces, which this host forbids (sandbox.allow_weak_isolation)");
+}
+
+static void testrun(Job *job)
+{
+    g_autoptr(Task) task = task_load(job);
+    g_autoptr(Plan) plan = plan_load(job);
+    json_auto_t *fetched = job_read(job, JOB_FETCHED);
+    g_autoptr(GPtrArray) attempts = g_ptr_array_new_with_free_func((GDestroyNotify)attempt_free);
+    for (guint i = 0; i < plan->trials->len; i++)
+        g_ptr_array_add(attempts, attempt_new(job, task, plan->trials->pdata[i], fetched));
+    const Attempt *result = find(attempts, plan->result);
+    if (!result || result->skipped)
+        die(OUTCOME_FAULT, "the inputs of the trial \"%s\" were not fetched", plan->result);
+    if (!run_trials(job, attempts))
+        return;
+
+    publish(job, attempts);
+    const Attempt *guilty = find_guilty(attempts);
+    if (guilty)
+        reject(job, guilty);
+    else
+        remark_on_result(job, result);
+}
+
+int main(int argc, char **argv)
+{
+    return job_main(argc, argv, "testrun",
+                    "Runs each trial's script in a fresh sandbox, and keeps its outputs.", testrun);
+}

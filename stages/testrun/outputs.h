@@ -1,0 +1,10 @@
+/* Taking a script's outputs from its jail, where anything may lie in their place. */
+#pragma once
+
+#include "stages/testrun/attempt.h"
+
+/* Copies each declared output into the trial's folder, or adds a failure. */
+void outputs_collect(Attempt *attempt, int outputs, int cwd);
+
+/* Whether the two wrote the same bytes to at least one output. */
+gboolean outputs_share_any(const Attempt *a, const Attempt *b);
