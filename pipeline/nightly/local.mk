@@ -1,0 +1,1 @@
+assay_SOURCES += pipeline/cli/run.c

@@ -1,0 +1,74 @@
+/* assay run: runs one saved analysis, or all of them. */
+#include <string.h>
+
+#include "cli/commands.h"
+#include "client/client.h"
+
+typedef struct {
+    char **tables;
+    char *version;
+} RunOptions;
+
+static void run_options_clear(RunOptions *options)
+{
+    g_strfreev(options->tables);
+    g_free(options->version);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RunOptions, run_options_clear)
+
+/* The first "=" that is not inside a quoted name, or NULL. */
+static const char *find_equals(const char *swap)
+{
+    for (gboolean quoted = FALSE; *swap; swap++) {
+        quoted ^= *swap == '"';
+        if (*swap == '=' && !quoted)
+            return swap;
+    }
+    return NULL;
+}
+
+static json_t *parse_tables(char **swaps)
+{
+    json_t *tables = json_object();
+    for (; *swaps; swaps++) {
+        const char *swap = *swaps, *equals = find_equals(swap);
+        if (!equals || equals == swap || !equals[1] || !g_utf8_validate(swap, -1, NULL))
+            die(OUTCOME_USAGE, "--table takes OLD=NEW, as in --table videos=videos_ca, not \"%s\"", swap);
+        g_autofree char *old = g_strndup(swap, (gsize)(equals - swap));
+        if (json_object_get(tables, old))
+            die(OUTCOME_USAGE, "--table names \"%s\" twice", old);
+        json_put_text(tables, old, equals + 1);
+    }
+    return tables;
+}
+
+static json_t *parse_version(const char *text)
+{
+    gint64 version;
+    if (!g_ascii_string_to_signed(text + (*text == 'v'), 10, 1, G_MAXINT, &version, NULL))
+        die(OUTCOME_USAGE, "--version takes a number from 1 up, not \"%s\"", text);
+    return json_integer(version);
+}
+
+static Outcome run_one(const Cli *cli, const RunOptions *options)
+{
+    json_auto_t *request = json_pack("{so so* so*}", "analysis", json_from_text(cli->argv[1]), "version",
+                                     options->version ? parse_version(options->version) : NULL, "tables",
+                                     options->tables ? parse_tables(options->tables) : NULL);
+    g_autoptr(Spool) spool = cli_open_spool(cli);
+    g_autoptr(GError) error = NULL;
+    json_auto_t *reply = client_ask(spool, request, &error);
+    return reply ? cli_print_reply(cli, spool, reply) : complain_error(error);
+}
+
+Outcome command_run(Cli *cli)
+{
+    g_auto(RunOptions) run = {0};
+    const GOptionEntry options[] = {{"table", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &run.tables,
+                                     "Read table NEW where the SQL names OLD; may be repeated", "OLD=NEW"},
+                                    {"version", 0, 0, G_OPTION_ARG_FILENAME, &run.version,
+                                     "Run this version (default: the current one)", "N"},
+                                    G_OPTION_ENTRY_NULL};
+    cli_parse(cli, options, CLI_WITH_JSON, 1, 1);
+    return run_one(cli, &run);
+}
