@@ -1,0 +1,25 @@
+/* Decodes the messages of a binary COPY, as libpq hands them over: a row in each. It trusts none of them. */
+#pragma once
+
+#include "stages/fetch/scalar.h"
+
+typedef struct {
+    const Columns *columns;
+    Value *row;       /* the last one decoded, valid for as long as its message is */
+    Misfits *misfits; /* for each column, over all rows so far */
+    GArray **elements;
+    gboolean past_header;
+} CopyDecoder;
+
+typedef enum {
+    COPY_ROW,
+    COPY_END,
+    COPY_MALFORMED,
+} CopyMessage;
+
+/* `columns` must outlive the decoder. */
+CopyDecoder *copy_decoder_new(const Columns *columns);
+CopyMessage copy_decode(CopyDecoder *decoder, const char *message, size_t size);
+
+void copy_decoder_free(CopyDecoder *decoder);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(CopyDecoder, copy_decoder_free)

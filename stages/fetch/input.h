@@ -1,0 +1,44 @@
+/* Streams one query's rows into the input files of every trial that uses it. */
+#pragma once
+
+#include "db/db.h"
+#include "job/plan.h"
+#include "stages/fetch/meaning.h"
+
+enum {
+    ROWS_KINDS = ROWS_NONE + 1
+};
+
+typedef struct {
+    const char *sql;
+    const char *paths[ROWS_KINDS]; /* by TrialRows; NULL where no trial needs that file */
+    gint64 max_rows, max_bytes;
+    const Constants *constants;
+} InputOrder;
+
+typedef enum {
+    INPUT_FETCHED,
+    INPUT_FAILED, /* the Db has the cause */
+    /* After these three the query is still under way, and only db_free() can follow. It stops the query. */
+    INPUT_TOO_MANY_ROWS,
+    INPUT_TOO_MANY_BYTES,
+    INPUT_MALFORMED,
+    INPUT_NO_COLUMNS,
+    INPUT_REPEATED_NAME,
+} InputStatus;
+
+typedef struct {
+    InputStatus status;
+    gint64 rows[ROWS_KINDS];
+    gint64 bytes; /* as the server sent them */
+    double seconds;
+    char *repeated_name;
+    json_t *profiles[ROWS_KINDS]; /* of the rows as sent and as altered, when an altered file was ordered */
+    GPtrArray *inexact;           /* a sentence for each column that Parquet does not hold as it was sent */
+} Input;
+
+/* The files exist only if the status is INPUT_FETCHED. The counts say how far it came in any case. */
+Input *input_fetch(Db *db, const InputOrder *order);
+
+void input_free(Input *input);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Input, input_free)

@@ -1,0 +1,16 @@
+/* What the numbers in an input stand for, as far as its SQL tells. Only the typed-in check relies on this. */
+#pragma once
+
+#include "base/json.h"
+#include "stages/fetch/column.h"
+
+/* Whether a column's name says that it names things (store_id, hour, rank) rather than measures them. */
+gboolean column_is_key(const Column *column);
+
+/* The numbers that a recipe's SQL spells out, those inside its strings too. */
+typedef GArray Constants;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Constants, g_array_unref)
+
+/* `literals` is the content of JOB_SQL_LITERALS, or NULL. */
+Constants *constants_new(const json_t *literals);
+gboolean constants_hold(const Constants *constants, const Column *column, const Value *value);
