@@ -1,0 +1,84 @@
+/* Each query is one read-only SELECT of tables. */
+#include "sql/names.h"
+#include "stages/lint/checks.h"
+
+static void report_problem(Job *job, const char *filename, const SqlProblem *problem)
+{
+    json_t *note = problem->line
+                       ? job_reject(job, problem->code, "the query for %s, line %d, column %d: %s", filename,
+                                    problem->line, problem->column, problem->message)
+                       : job_reject(job, problem->code, "the query for %s: %s", filename, problem->message);
+    json_put_text(job_locate(note, filename, problem->line, problem->column), "hint", problem->hint);
+}
+
+static json_t *literal_to_json(const SqlQuery *query, const SqlLiteral *literal, const char *filename)
+{
+    const SqlToken *token = sql_token(query, literal->token);
+    g_autofree char *text = literal->string
+                                ? g_strdup(literal->string)
+                                : g_strndup(query->text + token->start, token->end - token->start);
+    return json_pack("{ss ss so* si si ss ss}", "kind", literal->string ? "string" : "number", "text", text,
+                     "value", literal->string ? NULL : json_real(literal->number), "line", token->line,
+                     "column", token->column, "input", filename, "role", literal->role);
+}
+
+/* A calendar from generate_series(), the clock or a list of labels may go beside inputs that read tables. */
+static gboolean holds_no_results(const SqlQuery *query)
+{
+    gboolean has_number = FALSE;
+    for (guint i = 0; i < query->literals->len; i++)
+        has_number |= !g_array_index(query->literals, SqlLiteral, i).string;
+    return !has_number || sql_find_call(query, "generate_series");
+}
+
+static void report_no_table(Job *job, const char *filename, const SqlQuery *query)
+{
+    const SqlToken *start = sql_token(query, 0);
+    json_t *note = job_reject(
+        job, "sql_reads_no_table",
+        "the query for %s reads no table, so its result is typed in and can never change", filename);
+    job_hint(job_locate(note, filename, start->line, start->column),
+             "select the values from a table. A fixed lookup can go in the script.");
+}
+
+void check_queries(Job *job, const Recipe *recipe)
+{
+    g_autoptr(GPtrArray) queries = g_ptr_array_new_with_free_func((GDestroyNotify)sql_query_free);
+    gboolean some_table = FALSE;
+    for (guint i = 0; i < recipe->inputs->len; i++) {
+        SqlQuery *query = sql_parse(((const RecipeInput *)recipe->inputs->pdata[i])->sql);
+        some_table |= query->tables->len > 0 || !query->parsed;
+        g_ptr_array_add(queries, query);
+    }
+    json_auto_t *literals = json_array();
+    for (guint i = 0; i < queries->len; i++) {
+        const RecipeInput *input = recipe->inputs->pdata[i];
+        const SqlQuery *query = queries->pdata[i];
+        for (guint j = 0; *input->sql && j < query->problems->len; j++)
+            report_problem(job, input->filename, &g_array_index(query->problems, SqlProblem, j));
+        if (query->problems->len)
+            continue;
+        if (!query->tables->len && !(some_table && holds_no_results(query)))
+            report_no_table(job, input->filename, query);
+        for (guint j = 0; j < query->literals->len; j++)
+            json_array_append_new(
+                literals,
+                literal_to_json(query, &g_array_index(query->literals, SqlLiteral, j), input->filename));
+    }
+    job_write(job, JOB_SQL_LITERALS, literals);
+}
+
+json_t *tables_still_read(const Recipe *recipe, const json_t *tables)
+{
+    json_t *read = json_object();
+    for (guint i = 0; json_object_size(tables) && i < recipe->inputs->len; i++) {
+        g_autoptr(SqlQuery) query = sql_parse(((const RecipeInput *)recipe->inputs->pdata[i])->sql);
+        const char *key;
+        json_t *replacement;
+        json_object_foreach ((json_t *)tables, key, replacement)
+            for (guint j = 0; j < query->tables->len; j++)
+                if (table_name_matches(key, query->tables->pdata[j]))
+                    json_object_set(read, key, replacement);
+    }
+    return read;
+}
