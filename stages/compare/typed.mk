@@ -1,0 +1,1 @@
+assay_compare_SOURCES += stages/compare/typed.h
