@@ -3,8 +3,7 @@ assay_lint_SOURCES = \
 	stages/lint/checks.h \
 	stages/lint/filenames.c stages/lint/filenames.h \
 	stages/lint/main.c \
+	stages/lint/queries.c \
 	stages/lint/resolve.c stages/lint/resolve.h \
+	stages/lint/script.c \
 	stages/lint/shape.c stages/lint/shape.h
-
-include stages/lint/queries.mk
-include stages/lint/script.mk

@@ -1,1 +1,0 @@
-assay_lint_SOURCES += stages/lint/script.c
