@@ -33,6 +33,8 @@ include pipeline/client/local.mk
 include pipeline/cli/local.mk
 include pipeline/audit/local.mk
 include pipeline/nightly/local.mk
+include pipeline/template/local.mk
+include pipeline/optimize/local.mk
 include pipeline/web/local.mk
 include pipeline/mcp/local.mk
 include pipeline/demo/local.mk

@@ -18,3 +18,9 @@ nobase_dist_pkgdata_DATA += \
 	recipes/views-by-category/recipe.json \
 	recipes/views-by-category/report.py \
 	recipes/views-by-category/videos.sql
+
+nobase_dist_pkgdata_DATA += \
+	recipes/schemas/candidate.schema.json \
+	recipes/schemas/recipe.schema.json \
+	recipes/schemas/reply.schema.json \
+	recipes/schemas/run.schema.json

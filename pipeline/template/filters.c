@@ -1,0 +1,81 @@
+#include "template/filters.h"
+
+#include "base/text.h"
+#include "request/tables.h"
+
+static char *plain(const json_t *value)
+{
+    if (!json_is_string(value))
+        return json_line(value);
+    g_auto(GStrv) lines = g_strsplit(json_string_value(value), "\r\n", -1);
+    return g_strjoinv("\n", lines);
+}
+
+static char *brief(const json_t *value)
+{
+    g_autofree char *text = plain(value);
+    return text_one_line(text, 240);
+}
+
+/* A code as words: data_movement becomes "data movement". */
+static char *words(const json_t *value)
+{
+    return g_strdelimit(plain(value), "_", ' ');
+}
+
+static char *url_part(const json_t *value)
+{
+    g_autofree char *text = json_is_string(value) ? g_strdup(json_string_value(value)) : json_line(value);
+    return g_uri_escape_string(text, NULL, FALSE);
+}
+
+static char *indented_json(const json_t *value)
+{
+    return g_strchomp(json_pretty(value));
+}
+
+static char *length(const json_t *value)
+{
+    return text_count((gint64)json_array_size(value));
+}
+
+static char *count(const json_t *value)
+{
+    return json_is_integer(value) ? text_count(json_integer_value(value)) : plain(value);
+}
+
+static char *bytes(const json_t *value)
+{
+    return g_format_size((guint64)MAX(json_integer_value(value), 0));
+}
+
+static char *seconds(const json_t *value)
+{
+    double taken = json_number_value(value);
+    return taken < 1 ? g_strdup_printf("%.0f ms", taken * 1000) : g_strdup_printf("%.1f s", taken);
+}
+
+static char *utc_time(const json_t *value)
+{
+    gint64 microseconds = json_is_string(value) ? text_parse_time(json_string_value(value)) : -1;
+    g_autoptr(GDateTime) time = g_date_time_new_from_unix_utc(microseconds / G_USEC_PER_SEC);
+    return microseconds < 0 || !time ? plain(value) : g_date_time_format(time, "%F %T UTC");
+}
+
+static const struct {
+    const char *name;
+    Filter apply;
+} FILTERS[] = {
+    {"", plain},          {"brief", brief},   {"words", words},
+    {"url", url_part},    {"length", length}, {"json", indented_json},
+    {"count", count},     {"bytes", bytes},   {"tables", tables_describe},
+    {"seconds", seconds}, {"time", utc_time},
+};
+
+Filter filter_named(const char *name)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(FILTERS); i++)
+        if (g_str_equal(name, FILTERS[i].name))
+            return FILTERS[i].apply;
+    return NULL;
+}
