@@ -4,6 +4,15 @@ from support.postgres import Server
 from support.spool import Spool
 
 
+def pytest_addoption(parser):
+    parser.addoption("--thorough", action="store_true", help="every fault point and 20,000 requests")
+
+
+@pytest.fixture(scope="session")
+def thorough(request):
+    return request.config.getoption("--thorough")
+
+
 @pytest.fixture(scope="session")
 def postgres():
     with Server() as server:
