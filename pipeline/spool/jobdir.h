@@ -1,7 +1,7 @@
 /* The names inside a job's folder. docs/spool.md says what each file holds. */
 #pragma once
 
-#include <glib.h>
+#include "base/json.h"
 
 /* The chain, NULL-ended. All but the last only check. */
 #define JOB_STAGES                                                                                           \
@@ -33,6 +33,13 @@
 #define TRIAL_LOG "script.log"
 #define TRIAL_FACTS "facts.json"
 #define TRIAL_PROFILE "profile.json"
+
+/* One of the job's JSON files, or NULL when it is missing or damaged. */
+static inline json_t *jobdir_read(const char *dir, const char *name)
+{
+    g_autofree char *path = g_build_filename(dir, name, NULL);
+    return json_read(path, NULL);
+}
 
 /* DIR/trials/TRIAL/PART/FILENAME. `part` and `filename` may be NULL. */
 static inline char *jobdir_trial_path(const char *dir, const char *trial, const char *part,

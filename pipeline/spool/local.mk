@@ -9,4 +9,5 @@ libassay_a_SOURCES += \
 	pipeline/spool/spool.c pipeline/spool/spool.h \
 	pipeline/spool/store.c pipeline/spool/store.h \
 	pipeline/spool/summary.c pipeline/spool/summary.h \
+	pipeline/spool/trials.c pipeline/spool/trials.h \
 	pipeline/spool/work.c pipeline/spool/work.h

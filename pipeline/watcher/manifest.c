@@ -4,13 +4,8 @@
 #include "base/install.h"
 #include "base/text.h"
 #include "spool/jobdir.h"
+#include "spool/trials.h"
 #include "watcher/stage.h"
-
-static json_t *read_if_there(const Work *work, const char *name)
-{
-    g_autofree char *path = work_path(work, name);
-    return json_read(path, NULL);
-}
 
 /* Every stage's notes as one: {warnings, findings, reply, record}. */
 static json_t *gather_notes(const Work *work, const json_t *timings)
@@ -64,26 +59,6 @@ static json_t *build_reply(const Work *work, const json_t *verdict, const json_t
     return reply;
 }
 
-/* The plan's trials, each with what was fetched for it and how its script ended. */
-static json_t *describe_trials(const Work *work)
-{
-    json_auto_t *plan = read_if_there(work, JOB_PLAN);
-    json_auto_t *fetched = read_if_there(work, JOB_FETCHED);
-    json_auto_t *tested = read_if_there(work, JOB_TESTED);
-    json_t *trials = json_object_get(plan, "trials"), *trial, *input;
-    size_t i, j;
-    json_array_foreach (trials, i, trial) {
-        const char *name = json_text(trial, "name");
-        json_t *fetch = json_object_get(json_object_get(fetched, "trials"), name);
-        json_array_foreach (json_object_get(trial, "inputs"), j, input)
-            json_object_update_missing(input, json_array_get(json_object_get(fetch, "inputs"), j));
-        json_object_del(trial, "rows");
-        json_object_update_missing(trial, fetch);
-        json_object_update_missing(trial, json_object_get(json_object_get(tested, "trials"), name));
-    }
-    return json_incref(trials);
-}
-
 json_t *manifest_build(const Work *work, const json_t *verdict, GError **error)
 {
     g_autofree char *request = work_path(work, JOB_REQUEST), *request_sha256 = digest_file(request, error);
@@ -92,8 +67,8 @@ json_t *manifest_build(const Work *work, const json_t *verdict, GError **error)
     json_t *timings = json_object_get(verdict, "stages");
     json_auto_t *notes = gather_notes(work, timings);
     json_auto_t *reply = build_reply(work, verdict, notes, request_sha256);
-    json_auto_t *rules = read_if_there(work, JOB_RULES);
-    json_auto_t *trials = describe_trials(work);
+    json_auto_t *rules = jobdir_read(work->dir, JOB_RULES);
+    json_auto_t *trials = trials_describe(work->dir);
     g_autofree char *now = text_time_now();
 
     json_t *manifest = json_pack("{si ss}", "format", SPOOL_FORMAT, "assay_version", install_version());
