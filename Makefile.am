@@ -31,6 +31,7 @@ include pipeline/facts/local.mk
 include pipeline/watcher/local.mk
 include pipeline/client/local.mk
 include pipeline/cli/local.mk
+include pipeline/doctor/local.mk
 include pipeline/audit/local.mk
 include pipeline/nightly/local.mk
 include pipeline/template/local.mk

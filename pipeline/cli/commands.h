@@ -4,9 +4,9 @@
 #include "cli/cli.h"
 
 #define PENDING __attribute__((weak))
-Outcome command_setup(Cli *cli) PENDING;
+Outcome command_setup(Cli *cli);
 Outcome command_init(Cli *cli) PENDING;
-Outcome command_doctor(Cli *cli) PENDING;
+Outcome command_doctor(Cli *cli);
 Outcome command_demo(Cli *cli) PENDING;
 Outcome command_watch(Cli *cli) PENDING;
 Outcome command_submit(Cli *cli) PENDING;

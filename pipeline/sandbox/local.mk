@@ -7,6 +7,16 @@ libassay_a_SOURCES += \
 	pipeline/sandbox/script.c pipeline/sandbox/script.h \
 	pipeline/sandbox/server.c pipeline/sandbox/server.h
 
+assay_SOURCES += \
+	pipeline/cli/setup.c \
+	pipeline/sandbox/installer.c pipeline/sandbox/installer.h \
+	pipeline/sandbox/setup.c pipeline/sandbox/setup.h
+
+.PHONY: remove-runtime
+distclean-local: remove-runtime
+remove-runtime:
+	rm -rf runtime
+
 pkglibexec_PROGRAMS += assay-sandbox
 assay_sandbox_SOURCES = \
 	pipeline/sandbox/launcher/bubblewrap.c pipeline/sandbox/launcher/bubblewrap.h \

@@ -20,19 +20,34 @@ char *runtime_home(void)
     return g_build_filename(g_get_user_data_dir(), "assay", "runtime", NULL);
 }
 
-char *runtime_python(const Settings *settings)
+char *runtime_current(void)
+{
+    g_autofree char *home = runtime_home();
+    g_autofree char *link = g_build_filename(home, RUNTIME_CURRENT, NULL);
+    g_autofree char *name = g_file_read_link(link, NULL);
+    return g_build_filename(home, name ? name : RUNTIME_CURRENT, NULL);
+}
+
+char *runtime_named_python(const Settings *settings)
 {
     const char *named = g_getenv("ASSAY_PYTHON");
     if (!named || !*named)
         named = settings->sandbox.python;
     if (strchr(named, '/'))
         return g_canonicalize_filename(named, NULL);
-    if (*named) {
-        char *found = g_find_program_in_path(named);
-        return found ? found : g_strdup(named);
-    }
-    g_autofree char *home = runtime_home();
-    return g_build_filename(home, "bin", "python", NULL);
+    if (!*named)
+        return NULL;
+    char *found = g_find_program_in_path(named);
+    return found ? found : g_strdup(named);
+}
+
+char *runtime_python(const Settings *settings)
+{
+    char *named = runtime_named_python(settings);
+    if (named)
+        return named;
+    g_autofree char *current = runtime_current();
+    return g_build_filename(current, "bin", "python", NULL);
 }
 
 char *runtime_source(const char *name)
@@ -62,6 +77,18 @@ json_t *runtime_describe(const char *python, GError **error)
     g_set_error(error, ASSAY_ERROR, WIFSIGNALED(status) ? OUTCOME_RETRY : OUTCOME_FAULT,
                 "%s cannot run scripts: %s. " CURE, python, *g_strstrip(complaint) ? complaint : ending);
     return NULL;
+}
+
+char *runtime_summary(const json_t *runtime)
+{
+    GString *text = g_string_new(json_text(runtime, "executable"));
+    const char *name, *separator = " (";
+    json_t *version;
+    json_object_foreach (json_object_get(runtime, "versions"), name, version) {
+        g_string_append_printf(text, "%s%s %s", separator, name, json_string_value(version));
+        separator = ", ";
+    }
+    return g_string_free(g_string_append_c(text, ')'), FALSE);
 }
 
 char *runtime_stamp(const char *path)

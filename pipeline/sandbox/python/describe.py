@@ -2,7 +2,8 @@
 
 executable, binary  the path to run, and the file that it leads to
 paths               the files and folders that make up the runtime
-watched             those that change when it is upgraded
+sites               the folders that hold its packages
+watched             the paths that change when it is upgraded
 zoneinfo            the folder of time zones, or null
 plotly_js           the copy of plotly.js that comes with plotly
 versions            of Python and the libraries
@@ -72,6 +73,7 @@ def main() -> None:
         "executable": sys.executable,
         "binary": binary,
         "paths": runtime_paths(sites, binary),
+        "sites": sorted(set(sites)),
         "watched": sorted({binary, *sites, *packages.values()}),
         "zoneinfo": find_zoneinfo(),
         "plotly_js": os.path.join(os.path.dirname(packages["plotly"]), "package_data", "plotly.min.js"),

@@ -1,0 +1,22 @@
+/* The programs that fill a runtime's folder: micromamba or conda, or venv and pip. */
+#pragma once
+
+#include <glib.h>
+
+typedef struct {
+    const char *module;      /* what Python imports */
+    const char *pip, *conda; /* what each installer is asked for */
+} Package;
+
+/* Each list ends with an empty member. */
+extern const Package SCRIPT_PACKAGES[], DEV_PACKAGES[];
+
+/* micromamba or conda, if one is on PATH. NULL stands for venv and pip, here and below. */
+const char *installer_find_conda(void);
+
+/* Makes a runtime in `folder`, which must not exist. What the installer prints goes to the file `log`. */
+gboolean installer_create(const char *conda, const char *folder, gboolean dev, const char *log,
+                          GError **error);
+
+/* Adds DEV_PACKAGES to a runtime that the same installer made. */
+gboolean installer_add_dev(const char *conda, const char *folder, const char *log, GError **error);
