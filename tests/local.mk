@@ -1,3 +1,29 @@
 # A cmocka program joins check_PROGRAMS in the local.mk of the code that it tests.
 UNIT_LIBS = $(LDADD) $(CMOCKA_LIBS)
 TESTS = $(check_PROGRAMS)
+
+# Preloaded into processes that may have no sanitizer runtime, so it is built without one.
+check_DATA = inject.so
+CLEANFILES += inject.so
+inject.so: tests/faults/inject.c
+	$(AM_V_CCLD)$(CC) -D_GNU_SOURCE -std=c11 $(WARNING_CFLAGS) -O1 -shared -fPIC -o $@ $(srcdir)/tests/faults/inject.c
+
+PYTEST = ASSAY_BUILD=$(abs_builddir) PYTHONDONTWRITEBYTECODE=1 "$$(./assay setup --print-python)" -m pytest \
+	-q -p no:cacheprovider -n auto --maxprocesses 8 -c $(srcdir)/pyproject.toml
+
+check-local: all inject.so
+	./assay setup --dev
+	$(PYTEST) $(PYTEST_ARGS) $(srcdir)/tests
+
+# What takes too long for every run: each fault point of each kind of job, and 20,000 requests at once.
+check-thorough: all inject.so
+	./assay setup --dev
+	$(PYTEST) --dist=load --thorough $(srcdir)/tests/test_faults.py $(srcdir)/tests/test_watcher.py
+
+.PHONY: check-thorough
+
+EXTRA_DIST += bootstrap pyproject.toml tests
+
+dist-hook:
+	find $(distdir)/tests \( -name __pycache__ -o -name .deps -o -name .dirstamp -o -name '*.o' \) -prune \
+	  -exec rm -rf {} +
