@@ -48,5 +48,6 @@ include stages/commit/local.mk
 include recipes/local.mk
 include docs/local.mk
 include tests/local.mk
+include tests/lint.mk
 include tests/bench/local.mk
 include tests/fuzz/local.mk

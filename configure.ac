@@ -14,6 +14,7 @@ PKG_CHECK_MODULES([DEPS], [glib-2.0 >= 2.74 jansson >= 2.14 libpq libxml-2.0 lib
 PKG_CHECK_MODULES([SECCOMP], [libseccomp])
 PKG_CHECK_MODULES([CMOCKA], [cmocka])
 AC_CHECK_HEADER([pg_query.h], [], [AC_MSG_ERROR([libpg_query is missing (Debian: libpg-query-dev)])])
+AC_CHECK_HEADER([protobuf-c/protobuf-c.h], [], [AC_MSG_ERROR([protobuf-c is missing (Debian: libprotobuf-c-dev)])])
 
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat compiler warnings as errors])])
 WARNING_CFLAGS="-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 -Wvla"

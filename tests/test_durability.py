@@ -1,4 +1,4 @@
-"""A power cut keeps only what was synced. From a system-call trace: each step's grounds are synced before it."""
+"""A power cut keeps only what was synced, so a system-call trace must show each sync in time."""
 
 import os
 import re

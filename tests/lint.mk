@@ -1,0 +1,23 @@
+# `make -j lint` checks every file that git tracks, so it needs a checkout.
+TRACKED = cd $(srcdir) && git ls-files -z
+DEV_PYTHON = "$$($(abs_builddir)/assay setup --print-python)"
+
+lint: lint-format lint-tidy lint-shell lint-python
+
+lint-format:
+	$(TRACKED) '*.c' '*.h' | xargs -0 clang-format --dry-run --Werror
+
+lint-tidy: config.h
+	$(TRACKED) '*.c' | xargs -0 -P "$$(nproc)" -I FILE clang-tidy --quiet FILE -- -std=c11 -fno-caret-diagnostics \
+	  $(DEFS) -I$(abs_builddir) -Ipipeline -I. $(AM_CPPFLAGS)
+
+lint-shell:
+	$(TRACKED) '*.sh' '*.bash' bootstrap .ci/run | xargs -0 shellcheck --external-sources
+
+lint-python: all
+	./assay setup --dev
+	$(TRACKED) '*.py' | xargs -0 $(DEV_PYTHON) -m ruff check --no-cache --quiet
+	$(TRACKED) '*.py' | xargs -0 $(DEV_PYTHON) -m ruff format --no-cache --quiet --diff
+	$(TRACKED) 'pipeline/*.py' | xargs -0 $(DEV_PYTHON) -m mypy --cache-dir=/dev/null
+
+.PHONY: lint lint-format lint-tidy lint-shell lint-python
