@@ -1,6 +1,6 @@
 # `make -j lint` checks every file that git tracks, so it needs a checkout.
 TRACKED = cd $(srcdir) && git ls-files -z
-DEV_PYTHON = "$$($(abs_builddir)/assay setup --print-python)"
+RUN_DEV = "$$($(abs_builddir)/assay setup --print-python)"
 
 lint: lint-format lint-tidy lint-shell lint-python
 
@@ -16,8 +16,8 @@ lint-shell:
 
 lint-python: all
 	./assay setup --dev
-	$(TRACKED) '*.py' | xargs -0 $(DEV_PYTHON) -m ruff check --no-cache --quiet
-	$(TRACKED) '*.py' | xargs -0 $(DEV_PYTHON) -m ruff format --no-cache --quiet --diff
-	$(TRACKED) 'pipeline/*.py' | xargs -0 $(DEV_PYTHON) -m mypy --cache-dir=/dev/null
+	$(TRACKED) '*.py' | xargs -0 $(RUN_DEV) -m ruff check --no-cache --quiet
+	$(TRACKED) '*.py' | xargs -0 $(RUN_DEV) -m ruff format --no-cache --quiet --diff
+	$(TRACKED) 'pipeline/*.py' | xargs -0 $(RUN_DEV) -m mypy --cache-dir=/dev/null
 
 .PHONY: lint lint-format lint-tidy lint-shell lint-python
