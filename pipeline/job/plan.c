@@ -32,6 +32,7 @@ void plan_free(Plan *plan)
     g_free(plan->result);
     json_decref(plan->relations);
     g_free(plan->no_sample);
+    g_free(plan->cut);
     g_free(plan);
 }
 
@@ -90,6 +91,7 @@ Plan *plan_load(const Job *job)
     Plan *plan = plan_new();
     plan->result = g_strdup(json_text(json, "result"));
     plan->no_sample = g_strdup(json_text(json, "no_sample"));
+    plan->cut = g_strdup(json_text(json, "cut"));
     json_array_extend(plan->relations, json_object_get(json, "relations"));
     size_t i;
     json_t *trial;
@@ -122,7 +124,7 @@ void plan_publish(const Job *job, const Plan *plan)
     json_t *trials = json_array();
     for (guint i = 0; i < plan->trials->len; i++)
         json_array_append_new(trials, trial_to_json(plan->trials->pdata[i]));
-    json_auto_t *json = json_pack("{ss sO ss* so}", "result", plan->result, "relations", plan->relations,
-                                  "no_sample", plan->no_sample, "trials", trials);
+    json_auto_t *json = json_pack("{ss sO ss* ss* so}", "result", plan->result, "relations", plan->relations,
+                                  "no_sample", plan->no_sample, "cut", plan->cut, "trials", trials);
     job_write(job, JOB_PLAN, json);
 }

@@ -11,6 +11,7 @@
 #define TRIAL_SAMPLE "sample"
 #define TRIAL_SAMPLE_REFERENCE "sample-reference"
 #define TRIAL_TARGET "target"
+#define TRIAL_UNCUT "uncut" /* the target trial with the limits in Plan.cut lifted */
 #define TRIAL_RUN "run"
 
 /* What fetch does to a query's rows on their way into the trial's input. */
@@ -41,6 +42,7 @@ typedef struct {
     char *result;      /* the trial whose outputs are the job's: run, else target, else original */
     json_t *relations; /* the quoted, qualified name of each table that the queries read, for LOCK TABLE */
     char *no_sample; /* why a candidate's target could not be sampled; NULL when it was, or needs no sample */
+    char *cut;       /* with TRIAL_UNCUT: a line for each LIMIT that drops rows only on the whole target */
 } Plan;
 
 Plan *plan_new(void);

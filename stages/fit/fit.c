@@ -1,0 +1,60 @@
+#include "stages/fit/fit.h"
+
+enum {
+    MAX_TABLES_NAMED = 4
+};
+
+/* On the mapped side, the tables that the map brings in say it all. */
+static char *describe(const Binding *binding, Side side)
+{
+    g_autoptr(GPtrArray) labels = g_ptr_array_new();
+    for (guint i = 0; i < binding->mentions->len; i++) {
+        const Mention *mention = binding_mention(binding, i);
+        const Relation *relation = mention_relation(mention, side);
+        if (relation && (side == OWN_TABLES || mention->key) &&
+            !g_ptr_array_find(labels, relation->label, NULL))
+            g_ptr_array_add(labels, relation->label);
+    }
+    if (!labels->len && side == MAPPED_TABLES)
+        return describe(binding, OWN_TABLES);
+    if (!labels->len || labels->len > MAX_TABLES_NAMED)
+        return g_strdup(side == OWN_TABLES ? "its own tables" : "the chosen tables");
+    GString *text = g_string_new(labels->pdata[0]);
+    for (guint i = 1; i < labels->len; i++)
+        g_string_append_printf(text, "%s%s", i + 1 < labels->len ? ", " : " and ", (char *)labels->pdata[i]);
+    return g_string_free(text, FALSE);
+}
+
+Data *data_new(const Binding *binding, Side side)
+{
+    Data *data = g_new(Data, 1);
+    *data = (Data){.side = side, .description = describe(binding, side)};
+    return data;
+}
+
+void data_free(Data *data)
+{
+    g_clear_pointer(&data->filters, g_hash_table_unref);
+    g_free(data->description);
+    g_free(data);
+}
+
+Trial *fit_add_trial(Fit *fit, const char *name, const Binding *binding, const Data *data)
+{
+    Trial *trial = plan_add_trial(fit->plan, name, data->description);
+    trial->runs_current = binding == fit->current;
+    for (guint i = 0; i < binding->queries->len; i++) {
+        g_autofree char *sql = binding_sql(binding, i, data->side, data->filters);
+        trial_add_input(trial, binding_filename(binding, i), sql);
+    }
+    return trial;
+}
+
+gboolean fit_recover(Fit *fit)
+{
+    if (db_recover(fit->db))
+        return TRUE;
+    if (fit->job->outcome <= OUTCOME_REJECT)
+        db_report(fit->job, fit->db, NULL, NULL);
+    return FALSE;
+}

@@ -1,0 +1,27 @@
+/* Asking the database how large a query's result is, without moving it. After FALSE or COUNT_FAILED, the
+ * cause is in db->problem and the session needs recovering. */
+#pragma once
+
+#include "db/db.h"
+
+enum {
+    COUNT_FAILED = -1
+};
+
+typedef struct {
+    gint64 rows;
+    double bytes;
+} Estimate;
+
+/* The planner's guess, which may be far too high or too low. */
+gboolean measure_estimate(Db *db, const char *sql, Estimate *estimate);
+
+/* Counts no further than `most` rows. */
+gint64 measure_rows(Db *db, const char *sql, gint64 most);
+
+/* The bytes that fetching the rows would move. */
+gint64 measure_bytes(Db *db, const char *sql);
+
+/* Goes on from a count that stopped at `*rows`. Returns TRUE with the whole count in `*rows`, or FALSE if
+ * that is too much to count or the time runs out. It recovers the session if it can. */
+gboolean measure_all_rows(Db *db, const char *sql, gint64 estimate, gint64 *rows);
