@@ -3,10 +3,15 @@
 
 #include "cli/commands.h"
 #include "client/client.h"
+#include "nightly/nightly.h"
+#include "nightly/report.h"
+#include "watcher/watcher.h"
 
 typedef struct {
     char **tables;
     char *version;
+    gboolean all;
+    NightlyOptions batch;
 } RunOptions;
 
 static void run_options_clear(RunOptions *options)
@@ -61,6 +66,26 @@ static Outcome run_one(const Cli *cli, const RunOptions *options)
     return reply ? cli_print_reply(cli, spool, reply) : complain_error(error);
 }
 
+static Outcome run_all(const Cli *cli, const RunOptions *options)
+{
+    if (cli->argc > 1 || options->tables || options->version)
+        return complain(OUTCOME_USAGE, "--all runs the current version of every analysis on its own tables, "
+                                       "so it takes no ID, --table or --version");
+    if (options->batch.workers < 0 || options->batch.workers > WATCHER_MAX_WORKERS)
+        return complain(OUTCOME_USAGE, "-j must be from 1 to %d", WATCHER_MAX_WORKERS);
+    g_autoptr(Spool) spool = cli_open_spool(cli);
+    g_autoptr(GError) error = NULL;
+    json_auto_t *report = nightly_run(spool, &options->batch, &error);
+    if (!report)
+        return complain_error(error);
+    g_autofree char *text = cli->json ? NULL : report_text(spool, report);
+    if (text)
+        cli_print("%s", text);
+    else
+        cli_print_json(report);
+    return report_all_ran(report) ? OUTCOME_OK : OUTCOME_REJECT;
+}
+
 Outcome command_run(Cli *cli)
 {
     g_auto(RunOptions) run = {0};
@@ -68,7 +93,16 @@ Outcome command_run(Cli *cli)
                                      "Read table NEW where the SQL names OLD; may be repeated", "OLD=NEW"},
                                     {"version", 0, 0, G_OPTION_ARG_FILENAME, &run.version,
                                      "Run this version (default: the current one)", "N"},
+{"all", 0, 0, G_OPTION_ARG_NONE, &run.all, "Run every analysis, or resume an interrupted batch", NULL},
+{"jobs", 'j', 0, G_OPTION_ARG_INT, &run.batch.workers, "With --all and no watcher: runs at a time (default: one for each core)", "N"},
+{"slurm", 0, 0, G_OPTION_ARG_NONE, &run.batch.slurm, "With --all: spread the runs over a Slurm job array", NULL},
                                     G_OPTION_ENTRY_NULL};
-    cli_parse(cli, options, CLI_WITH_JSON, 1, 1);
+    cli_parse(cli, options, CLI_WITH_JSON, 0, 1);
+    if (run.all)
+        return run_all(cli, &run);
+    if (run.batch.slurm || run.batch.workers)
+        return complain(OUTCOME_USAGE, "--slurm and --jobs go with --all");
+    if (cli->argc < 2)
+        return complain(OUTCOME_USAGE, "name an analysis (`assay list` shows them), or give --all");
     return run_one(cli, &run);
 }

@@ -2,10 +2,6 @@
 #include "cli/commands.h"
 #include "watcher/watcher.h"
 
-enum {
-    MAX_WORKERS = 1024
-};
-
 Outcome command_watch(Cli *cli)
 {
     WatcherOptions watcher = {.workers = (int)g_get_num_processors()};
@@ -19,8 +15,8 @@ Outcome command_watch(Cli *cli)
         {"quiet", 'q', 0, G_OPTION_ARG_NONE, &watcher.quiet, "Log only trouble", NULL},
         G_OPTION_ENTRY_NULL};
     cli_parse(cli, options, CLI_PLAIN, 0, 0);
-    if (watcher.workers < 1 || watcher.workers > MAX_WORKERS)
-        return complain(OUTCOME_USAGE, "-j must be from 1 to %d", MAX_WORKERS);
+    if (watcher.workers < 1 || watcher.workers > WATCHER_MAX_WORKERS)
+        return complain(OUTCOME_USAGE, "-j must be from 1 to %d", WATCHER_MAX_WORKERS);
     watcher.prefix = prefix;
     g_autoptr(Spool) spool = cli_open_spool(cli);
     return watcher_run(spool, &watcher);

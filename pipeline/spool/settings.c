@@ -86,6 +86,8 @@ static const Setting TABLE[] = {
      "A shell command that reads a brief on its standard input and prints a candidate."},
     {OTHER(agent, tries, COUNT), "3", 1, 100, "Candidates that `assay optimize` asks it for."},
     {OTHER(agent, seconds, NUMBER), "900", 0.1, DAY, "How long it may take over one."},
+    {OTHER(batch, resume_hours, NUMBER), "12", 0, 1e6,
+     "How long after its start an interrupted batch is resumed in place of a new one."},
     {OTHER(slurm, sbatch_options, TEXT), "", 0, 0,
      "Further arguments for sbatch, such as --partition=night."},
     {OTHER(slurm, tasks, COUNT), "8", 1, 1000, "Array tasks over which `run --all --slurm` spreads a batch."},

@@ -49,6 +49,9 @@ typedef struct {
         double seconds;
     } agent;
     struct {
+        double resume_hours;
+    } batch;
+    struct {
         char *sbatch_options;
         gint64 tasks;
     } slurm;

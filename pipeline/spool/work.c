@@ -49,6 +49,12 @@ gboolean work_is_held(const Spool *spool, const char *id)
     return file_exists(path);
 }
 
+gboolean work_awaits_borrower(const Spool *spool, const char *id)
+{
+    g_autofree char *dir = spool_work_path(spool, id), *checkpoint = g_build_filename(dir, JOB_CHECKED, NULL);
+    return !file_exists(checkpoint) && file_exists(dir) && work_is_held(spool, id);
+}
+
 void work_free(Work *work)
 {
     if (work->lock >= 0)

@@ -45,3 +45,6 @@ char *work_pending_reply_path(const Spool *spool, const char *id);
 
 gboolean work_set_held(const Spool *spool, const char *id, gboolean held, GError **error);
 gboolean work_is_held(const Spool *spool, const char *id);
+
+/* Whether the job is held and its checks are not over. */
+gboolean work_awaits_borrower(const Spool *spool, const char *id);

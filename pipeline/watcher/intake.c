@@ -80,8 +80,20 @@ static gboolean scan_jobs(Intake *intake, GHashTable *running, GError **error)
     return ids != NULL;
 }
 
+static void scan_lent_jobs(Intake *intake, GHashTable *running)
+{
+    for (char **id = intake->lent; *id; id++)
+        if (!g_hash_table_contains(running, *id) && !queue_has_job(intake->queue, *id) &&
+            work_awaits_borrower(intake->spool, *id))
+            intake_requeue(intake, item_new(REQUEST_RUN, INCOMING_BATCH_PREFIX "run", *id), 0);
+}
+
 gboolean intake_scan(Intake *intake, GHashTable *running, GError **error)
 {
+    if (intake->lent) {
+        scan_lent_jobs(intake, running);
+        return TRUE;
+    }
     if (!add_watches(intake, error) || !scan_jobs(intake, running, error))
         return FALSE;
     for (RequestKind kind = 0; kind < REQUEST_KINDS; kind++) {

@@ -31,7 +31,7 @@ typedef struct {
 struct Pool {
     Spool *spool;
     guint size;
-    gboolean quiet;
+    const WatcherOptions *options;
     GArray *workers;
     GHashTable *jobs;
     SharedServer *sandbox;
@@ -47,12 +47,12 @@ static void release_server(SharedServer *shared)
     g_rc_box_release_full(shared, stop_server);
 }
 
-Pool *pool_new(Spool *spool, int size, gboolean quiet)
+Pool *pool_new(Spool *spool, const WatcherOptions *options)
 {
     Pool *pool = g_new(Pool, 1);
     *pool = (Pool){.spool = spool,
-                   .size = (guint)size,
-                   .quiet = quiet,
+                   .size = (guint)options->workers,
+                   .options = options,
                    .workers = g_array_new(FALSE, FALSE, sizeof(Worker)),
                    .jobs = g_hash_table_new(g_str_hash, g_str_equal)};
     return pool;
@@ -109,13 +109,15 @@ static Outcome work_on(const Pool *pool, const Item *item, Work *work)
     g_autoptr(GError) error = NULL;
     int sandbox_fd = pool->sandbox ? sandbox_server_fd(pool->sandbox->server) : -1;
     gboolean checked = worker_check(pool->spool, work, sandbox_fd, &error);
+    if (checked && pool->options->lent)
+        return complain(OUTCOME_OK, "job %s is checked", work->id);
     /* What remains is short, and better finished than left to the next watcher. */
     sigaddset(&stop, SIGTERM);
     sigprocmask(SIG_SETMASK, &stop, NULL);
     json_auto_t *reply = checked ? worker_conclude(pool->spool, work, &error) : NULL;
     if (!reply)
         return complain(OUTCOME_RETRY, "job %s waits to try again: %s", work->id, error->message);
-    if (!pool->quiet)
+    if (!pool->options->quiet)
         log_reply(item, reply);
     return OUTCOME_OK;
 }

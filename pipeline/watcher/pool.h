@@ -3,11 +3,12 @@
 
 #include "spool/work.h"
 #include "watcher/queue.h"
+#include "watcher/watcher.h"
 
 typedef struct Pool Pool;
 
-/* A `quiet` pool logs no line for a finished job. */
-Pool *pool_new(Spool *spool, int size, gboolean quiet);
+/* `options` must outlive it. */
+Pool *pool_new(Spool *spool, const WatcherOptions *options);
 
 /* Stops the workers. Their jobs stay in work/, for the next watcher. */
 void pool_free(Pool *pool);

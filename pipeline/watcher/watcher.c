@@ -45,8 +45,9 @@ static void retry_later(Watcher *watcher, Item *item, gint64 delay)
 
 /* The item's job, locked. NULL when it is not to be started now: `delay` is then positive if it may be later.
  */
-static Work *take_up(const Spool *spool, Item *item, gint64 *delay, GError **error)
+static Work *take_up(const Watcher *watcher, Item *item, gint64 *delay, GError **error)
 {
+    const Spool *spool = watcher->spool;
     if (!item->job) {
         IncomingState state = incoming_state(spool, item->kind, item->name);
         *delay = state == INCOMING_UNFINISHED ? UNFINISHED_INTERVAL : 0;
@@ -54,7 +55,7 @@ static Work *take_up(const Spool *spool, Item *item, gint64 *delay, GError **err
     }
     gboolean busy;
     g_autoptr(Work) work = work_adopt(spool, item->job, &busy, error);
-    if (work_is_held(spool, item->job))
+    if (work_is_held(spool, item->job) != (watcher->options->lent != NULL))
         return NULL;
     item->deferrals += busy;
     *delay = busy ? MIN(BUSY_INTERVAL * item->deferrals, SCAN_INTERVAL) : 0;
@@ -65,7 +66,7 @@ static void start_item(Watcher *watcher, Item *item)
 {
     g_autoptr(GError) error = NULL;
     gint64 delay = 0;
-    g_autoptr(Work) work = take_up(watcher->spool, item, &delay, &error);
+    g_autoptr(Work) work = take_up(watcher, item, &delay, &error);
     if (work && !item->job)
         item->job = g_strdup(work->id);
     if (work && pool_start(watcher->pool, item, work, &error))
@@ -208,17 +209,18 @@ Outcome watcher_run(Spool *spool, const WatcherOptions *options)
     if (signals < 0 && !file_fail(&error, "catch", "signals"))
         return complain_error(error);
     g_autoptr(Queue) queue = queue_new();
-    g_autoptr(Pool) pool = pool_new(spool, options->workers, options->quiet);
+    g_autoptr(Pool) pool = pool_new(spool, options);
     Watcher watcher = {.spool = spool,
                        .options = options,
                        .intake = {.spool = spool,
                                   .queue = queue,
                                   .prefix = options->prefix ? options->prefix : "",
+                                  .lent = options->lent,
                                   .events = -1},
                        .pool = pool};
     /* A watcher that takes only some requests must not keep other senders waiting for it. */
-    g_auto(Fd) presence = options->prefix ? -1 : presence_announce(spool, &error);
-    gboolean ready = !error && intake_watch(&watcher.intake, &error);
+    g_auto(Fd) presence = options->prefix || options->lent ? -1 : presence_announce(spool, &error);
+    gboolean ready = !error && (options->lent || intake_watch(&watcher.intake, &error));
     g_auto(Fd) events = watcher.intake.events;
     if (!ready)
         return complain_error(error);

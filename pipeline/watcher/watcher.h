@@ -4,11 +4,18 @@
 #include "base/outcome.h"
 #include "spool/spool.h"
 
+enum {
+    WATCHER_MAX_WORKERS = 1024
+};
+
 typedef struct {
     int workers;
     gboolean once;      /* exit when nothing is left to do */
     const char *prefix; /* take only requests whose names start with it; NULL for all */
     gboolean quiet;
+    /* With `once`: the ids of held jobs (see work.h), NULL-ended. Only those are taken, and only as far as
+     * worker_check(), so that nothing outside their folders is written. */
+    char **lent;
 } WatcherOptions;
 
 /* Returns on SIGTERM, SIGINT or SIGHUP, or when `once` has drained the spool. With `once`, the outcome is

@@ -98,6 +98,15 @@ static gboolean run_checks(const Spool *spool, const Work *work, int sandbox_fd,
     return TRUE;
 }
 
+static gboolean publish_verdict(const Work *work, json_t *verdict, GError **error)
+{
+    if (!tree_sync(work->dir, error))
+        return FALSE;
+    g_autofree char *checkpoint = work_path(work, JOB_CHECKED), *now = text_time_now();
+    json_put_text(verdict, "time", now);
+    return json_publish(checkpoint, verdict, PUBLISH_DURABLE, error);
+}
+
 gboolean worker_check(const Spool *spool, const Work *work, int sandbox_fd, GError **error)
 {
     g_autofree char *checkpoint = work_path(work, JOB_CHECKED);
@@ -106,12 +115,23 @@ gboolean worker_check(const Spool *spool, const Work *work, int sandbox_fd, GErr
     if (file_exists(checkpoint))
         return file_sync(work->dir, error);
     json_auto_t *verdict = json_pack("{ss s[]}", "status", "passed", "stages");
-    if (!start_afresh(spool, work, error) || !run_checks(spool, work, sandbox_fd, verdict, error) ||
-        !tree_sync(work->dir, error))
+    return start_afresh(spool, work, error) && run_checks(spool, work, sandbox_fd, verdict, error) &&
+           publish_verdict(work, verdict, error);
+}
+
+gboolean worker_give_up(const Spool *spool, const Work *work, const char *code, const char *message,
+                        GError **error)
+{
+    json_auto_t *verdict = json_pack("{s[]}", "stages");
+    if (!start_afresh(spool, work, error))
         return FALSE;
-    g_autofree char *now = text_time_now();
-    json_put_text(verdict, "time", now);
-    return json_publish(checkpoint, verdict, PUBLISH_DURABLE, error);
+    /* The first stage says which analysis this is, so that its latest report can be marked as stale. */
+    g_auto(StageEnding) first =
+        stage_run(work, spool->settings, JOB_FIRST_STAGE, -1, json_object_get(verdict, "stages"));
+    g_auto(StageEnding) ending = {.outcome = OUTCOME_FAULT,
+                                  .reasons = json_pack("[{ss ss}]", "code", code, "message", message)};
+    return record_failure(work, verdict, JOB_FIRST_STAGE, first.outcome == OUTCOME_OK ? &ending : &first, error) &&
+           publish_verdict(work, verdict, error);
 }
 
 /* Whether an unfinished commit got as far as the version, which carries the verdict's time. */

@@ -10,6 +10,10 @@
  * Writes nothing outside the job. `sandbox_fd` is -1 when there is no server. */
 gboolean worker_check(const Spool *spool, const Work *work, int sandbox_fd, GError **error);
 
+/* In place of worker_check(): ends the checks with an error that is not the request's. */
+gboolean worker_give_up(const Spool *spool, const Work *work, const char *code, const char *message,
+                        GError **error);
+
 /* The commit stage, the ledger, the notifications and the reply, which it returns. */
 json_t *worker_conclude(const Spool *spool, Work *work, GError **error);
 
