@@ -15,7 +15,7 @@ Outcome command_optimize(Cli *cli) PENDING;
 Outcome command_revert(Cli *cli) PENDING;
 Outcome command_list(Cli *cli) PENDING;
 Outcome command_show(Cli *cli) PENDING;
-Outcome command_tables(Cli *cli) PENDING;
+Outcome command_tables(Cli *cli);
 Outcome command_log(Cli *cli) PENDING;
 Outcome command_diff(Cli *cli) PENDING;
 Outcome command_verify(Cli *cli) PENDING;

@@ -6,4 +6,5 @@ assay_SOURCES += \
 	pipeline/cli/list.c \
 	pipeline/cli/main.c \
 	pipeline/cli/submit.c \
+	pipeline/cli/tables.c \
 	pipeline/cli/watch.c

@@ -1,6 +1,6 @@
 libassay_a_SOURCES += \
 	pipeline/db/binding.c pipeline/db/binding.h \
-	pipeline/db/compatible.h \
+	pipeline/db/compatible.c pipeline/db/compatible.h \
 	pipeline/db/db.h \
 	pipeline/db/needs.c pipeline/db/needs.h \
 	pipeline/db/problem.c pipeline/db/problem.h \

@@ -86,10 +86,10 @@ static char *array_literal(const GPtrArray *names)
     return g_string_free(g_string_append_c(literal, '}'), FALSE);
 }
 
-GPtrArray *relations_load(Db *db, const GPtrArray *names)
+GPtrArray *relations_load(Db *db, const GPtrArray *names, gboolean all)
 {
     g_autofree char *wanted = names ? array_literal(names) : g_strdup("{}");
-    const char *parameters[] = {wanted, names ? "false" : "true", NULL};
+    const char *parameters[] = {wanted, all ? "true" : "false", NULL};
     g_autoptr(PGresult) result = db_query_file(db, "pipeline/db/relations.sql", parameters);
     if (!result)
         return NULL;

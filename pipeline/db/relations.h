@@ -4,6 +4,10 @@
 #include "db/db.h"
 #include "sql/query.h"
 
+enum {
+    MAX_TABLE_NAME_SHOWN = 130 /* characters of a name that was not found */
+};
+
 typedef struct {
     char *name, *type;
     char *family; /* "number", "text", "date", "array" or a type's name: one family's types are compatible */
@@ -22,9 +26,9 @@ typedef struct {
     GPtrArray *column_names;
 } Relation;
 
-/* An array of Relation: those in any schema that have one of the `names`, or for NULL all but the system's.
- * It takes one round trip, and no lock. */
-GPtrArray *relations_load(Db *db, const GPtrArray *names);
+/* An array of Relation: those in any schema that have one of the `names`, which may be NULL, and with `all`
+ * every other but the system's. It takes one round trip, and no lock on them. */
+GPtrArray *relations_load(Db *db, const GPtrArray *names, gboolean all);
 
 /* The relation that a query's mention, or a table map's key or value, means. NULL when there is none. */
 const Relation *relations_find(const GPtrArray *relations, const SqlTable *table);

@@ -53,7 +53,7 @@ static GPtrArray *find_relations(Fit *fit)
     binding_add_names(fit->recipe, fit->task->tables, names);
     if (fit->current)
         binding_add_names(fit->current, NULL, names);
-    GPtrArray *relations = db_begin(fit->db, NULL) ? relations_load(fit->db, names) : NULL;
+    GPtrArray *relations = db_begin(fit->db, NULL) ? relations_load(fit->db, names, FALSE) : NULL;
     if (!relations)
         return NULL;
     binding_resolve(fit->recipe, relations, fit->task->tables);

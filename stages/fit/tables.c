@@ -4,10 +4,6 @@
 #include "db/needs.h"
 #include "sql/names.h"
 
-enum {
-    MAX_NAME_SHOWN = 130
-};
-
 static const char *nearest(const char *name, const GPtrArray *names)
 {
     g_autoptr(GPtrArray) choices = g_ptr_array_copy((GPtrArray *)names, NULL, NULL);
@@ -17,7 +13,7 @@ static const char *nearest(const char *name, const GPtrArray *names)
 
 static void suggest_table(Fit *fit, json_t *reason, const char *name)
 {
-    g_autoptr(GPtrArray) all = relations_load(fit->db, NULL);
+    g_autoptr(GPtrArray) all = relations_load(fit->db, NULL, TRUE);
     g_autoptr(GPtrArray) labels = g_ptr_array_new();
     for (guint i = 0; all && i < all->len; i++) {
         const Relation *relation = all->pdata[i];
@@ -68,7 +64,8 @@ static gboolean uses_map(const Binding *binding)
 
 static void report_unused_key(Fit *fit, const char *key, const char *value)
 {
-    g_autofree char *from = text_one_line(key, MAX_NAME_SHOWN), *to = text_one_line(value, MAX_NAME_SHOWN);
+    g_autofree char *from = text_one_line(key, MAX_TABLE_NAME_SHOWN),
+                    *to = text_one_line(value, MAX_TABLE_NAME_SHOWN);
     g_autoptr(Data) own = data_new(fit->recipe, OWN_TABLES);
     json_t *reason = job_reject(fit->job, "table_not_read",
                                 "%s cannot take the place of %s, which no query reads: they read %s", to,
@@ -88,8 +85,8 @@ static void check_map(Fit *fit)
             report_unused_key(fit, key, value);
         if (relations_find_named(fit->relations, value))
             continue;
-        g_autofree char *from = text_one_line(key, MAX_NAME_SHOWN),
-                        *to = text_one_line(value, MAX_NAME_SHOWN);
+        g_autofree char *from = text_one_line(key, MAX_TABLE_NAME_SHOWN),
+                        *to = text_one_line(value, MAX_TABLE_NAME_SHOWN);
         suggest_table(
             fit,
             job_reject(fit->job, "unknown_table", "there is no table %s to take the place of %s", to, from),
