@@ -46,6 +46,7 @@ include stages/testrun/local.mk
 include stages/compare/local.mk
 include stages/commit/local.mk
 include recipes/local.mk
+include dist/local.mk
 include docs/local.mk
 include tests/local.mk
 include tests/lint.mk

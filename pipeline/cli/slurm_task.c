@@ -14,7 +14,8 @@ Outcome command_slurm_task(Cli *cli)
     cli_parse(cli, NULL, CLI_PLAIN, 1, 1);
     guint64 task, cores = 1;
     if (!read_variable("SLURM_ARRAY_TASK_ID", 0, G_MAXINT, &task))
-        return complain(OUTCOME_USAGE, "SLURM_ARRAY_TASK_ID is not set. `assay run --all --slurm` starts this");
+        return complain(OUTCOME_USAGE,
+                        "SLURM_ARRAY_TASK_ID is not set. `assay run --all --slurm` starts this");
     read_variable("SLURM_CPUS_ON_NODE", 1, WATCHER_MAX_WORKERS, &cores);
     g_autoptr(Spool) spool = cli_open_spool(cli);
     g_autoptr(GError) error = NULL;

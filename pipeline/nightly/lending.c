@@ -116,10 +116,10 @@ static gboolean hold(const Batch *batch, Run *run, GError **error)
     g_autofree char *text = run_request(run);
     g_autoptr(GError) problem = NULL;
     gboolean busy;
-    g_autoptr(Work) work = run->queued ? work_claim(spool, REQUEST_RUN, run->ticket.name, &problem)
-                           : run->job
-                               ? work_adopt(spool, run->job, &busy, &problem)
-                               : work_create(spool, REQUEST_RUN, run->ticket.name, text, strlen(text), &problem);
+    g_autoptr(Work) work =
+        run->queued ? work_claim(spool, REQUEST_RUN, run->ticket.name, &problem)
+        : run->job  ? work_adopt(spool, run->job, &busy, &problem)
+                    : work_create(spool, REQUEST_RUN, run->ticket.name, text, strlen(text), &problem);
     if (problem) {
         g_propagate_error(error, g_steal_pointer(&problem));
         return FALSE;
@@ -137,7 +137,8 @@ static gboolean publish_shares(const Batch *batch, const GPtrArray *lent, guint 
     for (guint i = 0; i < lent->len; i++) {
         if (i < tasks)
             json_array_append_new(shares, json_array());
-        json_array_append_new(json_array_get(shares, i % tasks), json_string(((const Run *)lent->pdata[i])->job));
+        json_array_append_new(json_array_get(shares, i % tasks),
+                              json_string(((const Run *)lent->pdata[i])->job));
     }
     g_autofree char *path = batch_path(batch->spool, batch->id, SHARES);
     return json_publish(path, shares, PUBLISH_DURABLE, error);
@@ -151,8 +152,8 @@ static json_t *describe_loss(const Batch *batch, const char *array, guint task)
     return json_pack("{ss so ss ss ss*}", "code", "task_lost", "message",
                      json_sprintf("Slurm task %s ended%s%s before it had run this analysis", id,
                                   state ? " as " : "", state ? state : ""),
-                     "hint", "`assay run --all`, with or without --slurm, resumes the batch.", "task", id, "log",
-                     file_exists(log) ? log + strlen(batch->spool->root) + 1 : NULL);
+                     "hint", "`assay run --all`, with or without --slurm, resumes the batch.", "task", id,
+                     "log", file_exists(log) ? log + strlen(batch->spool->root) + 1 : NULL);
 }
 
 static void note_losses(const Batch *batch, const GPtrArray *lent, const char *array, guint tasks)
@@ -183,8 +184,9 @@ gboolean lending_run(Batch *batch, GError **error)
     guint tasks = MIN(lent->len, (guint)batch->spool->settings->slurm.tasks);
     if (tasks == 0)
         return TRUE;
-    g_autofree char *array =
-        publish_shares(batch, lent, tasks, error) ? slurm_submit(batch->spool, batch->id, tasks, error) : NULL;
+    g_autofree char *array = publish_shares(batch, lent, tasks, error)
+                                 ? slurm_submit(batch->spool, batch->id, tasks, error)
+                                 : NULL;
     if (!array) {
         /* With no Slurm on this host there is no array to ask about when the batch is resumed. */
         g_autofree char *shares = batch_path(batch->spool, batch->id, SHARES);

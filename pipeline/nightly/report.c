@@ -38,8 +38,8 @@ static const char *ending_of(const json_t *run)
 
 json_t *report_build(const Batch *batch)
 {
-    json_t *counts = json_pack("{si si si si si si si}", "analyses", (int)batch->runs->len, "ran", 0, "failed",
-                               0, "lost", 0, "changed", 0, "unchanged", 0, "with_findings", 0);
+    json_t *counts = json_pack("{si si si si si si si}", "analyses", (int)batch->runs->len, "ran", 0,
+                               "failed", 0, "lost", 0, "changed", 0, "unchanged", 0, "with_findings", 0);
     json_t *runs = json_array();
     for (guint i = 0; i < batch->runs->len; i++) {
         json_t *run = report_run(batch, batch->runs->pdata[i]);
@@ -51,8 +51,8 @@ json_t *report_build(const Batch *batch)
         json_array_append_new(runs, run);
     }
     g_autofree char *now = text_time_now();
-    return json_pack("{ss ss ss sb so so}", "batch", batch->id, "started_at", batch->started_at, "finished_at",
-                     now, "resumed", batch->resumed, "counts", counts, "runs", runs);
+    return json_pack("{ss ss ss sb so so}", "batch", batch->id, "started_at", batch->started_at,
+                     "finished_at", now, "resumed", batch->resumed, "counts", counts, "runs", runs);
 }
 
 gboolean report_all_ran(const json_t *report)
@@ -75,10 +75,12 @@ static void append_notes(GString *text, const json_t *notes, const char *code_ke
 
 static void append_run(GString *text, const Spool *spool, const json_t *run)
 {
-    const json_t *reasons = json_object_get(run, "reasons"), *last_good = json_object_get(run, "last_good_run");
+    const json_t *reasons = json_object_get(run, "reasons"),
+                 *last_good = json_object_get(run, "last_good_run");
     g_autofree char *ending = g_ascii_strup(ending_of(run), -1);
     g_autofree char *title = text_one_line(json_text_or(run, "title", ""), 80);
-    g_string_append_printf(text, "%s %s %s\n", ending, json_text(json_object_get(run, "analysis"), "id"), title);
+    g_string_append_printf(text, "%s %s %s\n", ending, json_text(json_object_get(run, "analysis"), "id"),
+                           title);
     append_notes(text, reasons, "code");
     append_notes(text, json_object_get(run, "findings"), "kind");
     if (reasons && last_good)

@@ -23,7 +23,8 @@ static char *ask(const char *const *argv, GError **error)
     if (status == 0)
         return g_strstrip(g_steal_pointer(&out));
     g_autofree char *ending = process_describe(status);
-    g_set_error(error, ASSAY_ERROR, OUTCOME_RETRY, "`%s` ended with %s: %s", argv[0], ending, g_strstrip(err));
+    g_set_error(error, ASSAY_ERROR, OUTCOME_RETRY, "`%s` ended with %s: %s", argv[0], ending,
+                g_strstrip(err));
     return NULL;
 }
 
@@ -49,7 +50,8 @@ char *slurm_submit(const Spool *spool, const char *batch, guint tasks, GError **
         return NULL;
     g_autofree char *assay = install_command(), *folder = spool_batches_path(spool, batch);
     g_autofree char *quoted_assay = g_shell_quote(assay), *quoted_root = g_shell_quote(spool->root);
-    g_autofree char *task = g_strdup_printf("exec %s --spool %s slurm-task %s", quoted_assay, quoted_root, batch);
+    g_autofree char *task =
+        g_strdup_printf("exec %s --spool %s slurm-task %s", quoted_assay, quoted_root, batch);
     g_autofree char *name = g_strdup_printf(ARRAY_NAME, batch), *range = g_strdup_printf("0-%u", tasks - 1);
     g_strv_builder_add_many(arguments, "--parsable", "--job-name", name, "--array", range, "--chdir", folder,
                             "--output", "task-%A_%a.log", "--wrap", task, NULL);
@@ -64,9 +66,9 @@ gboolean slurm_poll(const char *batch, gboolean *active, GError **error)
 {
     g_autofree char *name = g_strdup_printf(ARRAY_NAME, batch);
     /* Every state is asked for, since SQUEUE_STATES may otherwise hide a task that has not ended. */
-    g_autofree char *states = ask(
-        (const char *[]){"squeue", "--noheader", "--all", "--states=all", "--format=%T", "--name", name, NULL},
-        error);
+    g_autofree char *states = ask((const char *[]){"squeue", "--noheader", "--all", "--states=all",
+                                                   "--format=%T", "--name", name, NULL},
+                                  error);
     *active = states && g_regex_match_simple("^(?!COMPLETED|FAILED|CANCELLED|TIMEOUT|NODE_FAIL|BOOT_FAIL|"
                                              "DEADLINE|OUT_OF_MEMORY|PREEMPTED|REVOKED).",
                                              states, G_REGEX_MULTILINE, 0);
@@ -76,8 +78,8 @@ gboolean slurm_poll(const char *batch, gboolean *active, GError **error)
 char *slurm_task_state(const char *array, guint task)
 {
     g_autofree char *id = g_strdup_printf("%s_%u", array, task);
-    g_autofree char *state =
-        ask((const char *[]){"squeue", "--noheader", "--states=all", "--format=%T", "--jobs", id, NULL}, NULL);
+    g_autofree char *state = ask(
+        (const char *[]){"squeue", "--noheader", "--states=all", "--format=%T", "--jobs", id, NULL}, NULL);
     return state && *state ? g_steal_pointer(&state) : NULL;
 }
 

@@ -130,7 +130,8 @@ gboolean worker_give_up(const Spool *spool, const Work *work, const char *code, 
         stage_run(work, spool->settings, JOB_FIRST_STAGE, -1, json_object_get(verdict, "stages"));
     g_auto(StageEnding) ending = {.outcome = OUTCOME_FAULT,
                                   .reasons = json_pack("[{ss ss}]", "code", code, "message", message)};
-    return record_failure(work, verdict, JOB_FIRST_STAGE, first.outcome == OUTCOME_OK ? &ending : &first, error) &&
+    return record_failure(work, verdict, JOB_FIRST_STAGE, first.outcome == OUTCOME_OK ? &ending : &first,
+                          error) &&
            publish_verdict(work, verdict, error);
 }
 
