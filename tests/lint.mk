@@ -12,7 +12,7 @@ lint-tidy: config.h
 	  $(DEFS) -I$(abs_builddir) -Ipipeline -I. $(AM_CPPFLAGS)
 
 lint-shell:
-	$(TRACKED) '*.sh' '*.bash' bootstrap .ci/run | xargs -0 shellcheck --external-sources
+	$(TRACKED) '*.sh' pipeline/cli/completion bootstrap .ci/run | xargs -0 shellcheck --external-sources
 
 lint-python: all
 	./assay setup --dev

@@ -8,3 +8,7 @@ assay_SOURCES += \
 	pipeline/cli/submit.c \
 	pipeline/cli/tables.c \
 	pipeline/cli/watch.c
+
+# bash-completion loads the file that has the command's name.
+completiondir = $(datadir)/bash-completion/completions
+dist_completion_DATA = pipeline/cli/completion/assay

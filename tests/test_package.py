@@ -1,0 +1,116 @@
+"""The demo, the installed package, and the manuals' agreement with the programs."""
+
+import os
+import re
+import shutil
+import signal
+import subprocess
+import urllib.error
+import urllib.request
+from pathlib import Path
+
+import pytest
+from support.processes import descendants, is_running
+from support.spool import ASSAY, BUILD, SOURCE, STAGES
+
+
+def output(*command, **options):
+    done = subprocess.run(command, capture_output=True, text=True, **options)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+@pytest.fixture(scope="module")
+def commands():
+    return re.findall(r"^  ([a-z-]+) ", output(ASSAY, "--help"), re.MULTILINE)
+
+
+def check_story(story):
+    for expected in ("data_movement", "too_many_rows", "value_differs", "120 by count", "videos_ca"):
+        assert expected in story
+    places = re.findall(r"/\S+/(?:report\.html|reasons\.txt)$", story.partition("\nDone.")[2], re.MULTILINE)
+    assert len(places) == 3 and all(Path(place).stat().st_size for place in places)
+
+
+def test_the_demo_stays_up_until_interrupted_and_leaves_no_process(tmp_path):
+    # What an earlier demo left, which the next one replaces.
+    (tmp_path / "demo-spool/work").mkdir(parents=True)
+    (tmp_path / "demo-spool/.made-by-the-demo").touch()
+    with subprocess.Popen([ASSAY, "demo", "--keep"], cwd=tmp_path, stdout=subprocess.PIPE, text=True) as demo:
+        try:
+            story = ""
+            while "the tables:" not in story and (line := demo.stdout.readline()):
+                story += line
+            check_story(story)
+            address = re.search(r"http://127\.0\.0\.1:\d+/", story)[0]
+            with pytest.raises(urllib.error.HTTPError):
+                urllib.request.build_opener(urllib.request.ProxyHandler({})).open(address)
+            again = output(
+                ASSAY, "--spool", tmp_path / "demo-spool", "submit", SOURCE / "recipes/events-by-hour"
+            )
+            assert again.startswith("SAVED:")
+            family = descendants(demo.pid)
+        finally:
+            demo.send_signal(signal.SIGINT)
+    assert demo.returncode == 0 and not any(map(is_running, family))
+
+
+def test_the_demo_never_removes_a_spool_that_it_did_not_make(spool):
+    assert "in use" in spool.assay("demo", status=2).stderr
+    assert (spool.root / "assay.conf").exists()
+
+
+def test_the_tarball_installs_and_works_with_its_sources_gone(tmp_path):
+    prefix, environment = tmp_path / "prefix", dict(os.environ, MAKEFLAGS="")
+    environment["ASSAY_PYTHON"] = output(ASSAY, "setup", "--print-python").strip()
+    tree = tmp_path / "assay-source"
+    output("make", "-C", BUILD, "distdir", f"distdir={tree}", env=environment)
+    output("./configure", f"--prefix={prefix}", "CFLAGS=-O0", cwd=tree, env=environment)
+    output("make", "-j2", "install", cwd=tree, env=environment)
+    shutil.rmtree(tree)
+
+    output(prefix / "bin/assay", "setup", env=environment)
+    check_story(output(prefix / "bin/assay", "demo", cwd=tmp_path, env=environment))
+    for page in ("assay", "assay-spool", "assay-stages"):
+        assert "SEE ALSO" in output("man", "-M", prefix / "share/man", page)
+    assert (prefix / "share/bash-completion/completions/assay").exists()
+
+
+def test_each_command_and_stage_has_help_and_is_in_the_manual(commands):
+    manual = (SOURCE / "docs/man/assay.1").read_text()
+    assert {"setup", "watch", "verify", "mcp"} <= set(commands)
+    for command in commands:
+        assert f"assay {command}" in output(ASSAY, command, "--help").replace("[--spool DIR] ", "")
+        assert re.search(rf'^\.B\w? "?{command}\b', manual, re.MULTILINE), command
+        assert subprocess.run([ASSAY, command, "--no-such-option"], capture_output=True).returncode == 2
+    for stage in STAGES:
+        assert "JOB_DIR" in output(BUILD / f"assay-{stage}", "--help")
+
+
+def test_completion_offers_commands_and_options():
+    def complete(*words):
+        script = (
+            'source "$1"; shift; COMP_WORDS=("$@") COMP_CWORD=$(($# - 1))\n'
+            '_assay "$1" "${COMP_WORDS[-1]}" "${COMP_WORDS[-2]}"; echo "${COMPREPLY[@]}"'
+        )
+        return output(
+            "bash", "-c", script, "-", SOURCE / "pipeline/cli/completion/assay", ASSAY, *words
+        ).split()
+
+    assert complete("--spool", "x", "re") == ["revert", "replay"]
+    assert complete("submit", "--d") == ["--dry-run"]
+
+
+def test_the_docs_name_every_setting_and_code(spool):
+    manual = (SOURCE / "docs/settings.md").read_text()
+    for section, body in re.findall(
+        r"^\[(\w+)\]\n(.*?)(?=^\[|\Z)", (spool.root / "assay.conf").read_text(), re.M | re.S
+    ):
+        for key, default in re.findall(r"^#(\w+) = (.*)", body, re.MULTILINE):
+            assert f"| `{section}.{key}` | {default}".strip() in manual
+
+    docs = "".join(path.read_text() for path in (SOURCE / "docs").glob("*.md"))
+    sources = [path for folder in ("pipeline", "stages") for path in (SOURCE / folder).rglob("*.c")]
+    note = re.compile(r'job_(?:reject|wait|fault|warn|finding)\(\s*[\w>.-]+,\s*"(\w+)"')
+    used = {code for path in sources for code in note.findall(path.read_text())}
+    assert len(used) > 20 and sorted(code for code in used if f"`{code}`" not in docs) == []
