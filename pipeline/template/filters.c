@@ -1,5 +1,7 @@
 #include "template/filters.h"
 
+#include <string.h>
+
 #include "base/text.h"
 #include "request/tables.h"
 
@@ -15,6 +17,32 @@ static char *brief(const json_t *value)
 {
     g_autofree char *text = plain(value);
     return text_one_line(text, 240);
+}
+
+static char *headline(const json_t *value)
+{
+    char *text = plain(value);
+    text[strcspn(text, "\n")] = '\0';
+    return text;
+}
+
+/* All but the headline. */
+static char *detail(const json_t *value)
+{
+    g_autofree char *text = plain(value);
+    const char *newline = strchr(text, '\n');
+    return g_strchomp(g_strdup(newline ? newline + 1 : ""));
+}
+
+/* The tables that a table map leads to. */
+static char *targets(const json_t *value)
+{
+    GString *text = g_string_new(NULL);
+    const char *table;
+    json_t *target;
+    json_object_foreach ((json_t *)value, table, target)
+        g_string_append_printf(text, "%s%s", text->len ? ", " : "", json_text_or(value, table, ""));
+    return g_string_free(text, FALSE);
 }
 
 /* A code as words: data_movement becomes "data movement". */
@@ -55,21 +83,42 @@ static char *seconds(const json_t *value)
     return taken < 1 ? g_strdup_printf("%.0f ms", taken * 1000) : g_strdup_printf("%.1f s", taken);
 }
 
-static char *utc_time(const json_t *value)
+static char *format_time(const json_t *value, const char *format)
 {
     gint64 microseconds = json_is_string(value) ? text_parse_time(json_string_value(value)) : -1;
     g_autoptr(GDateTime) time = g_date_time_new_from_unix_utc(microseconds / G_USEC_PER_SEC);
-    return microseconds < 0 || !time ? plain(value) : g_date_time_format(time, "%F %T UTC");
+    return microseconds < 0 || !time ? plain(value) : g_date_time_format(time, format);
+}
+
+static char *utc_time(const json_t *value)
+{
+    return format_time(value, "%F %T UTC");
+}
+
+static char *utc_minute(const json_t *value)
+{
+    return format_time(value, "%F %R UTC");
 }
 
 static const struct {
     const char *name;
     Filter apply;
 } FILTERS[] = {
-    {"", plain},          {"brief", brief},   {"words", words},
-    {"url", url_part},    {"length", length}, {"json", indented_json},
-    {"count", count},     {"bytes", bytes},   {"tables", tables_describe},
-    {"seconds", seconds}, {"time", utc_time},
+    {"", plain},
+    {"brief", brief},
+    {"words", words},
+    {"url", url_part},
+    {"length", length},
+    {"json", indented_json},
+    {"count", count},
+    {"bytes", bytes},
+    {"tables", tables_describe},
+    {"seconds", seconds},
+    {"time", utc_time},
+    {"minute", utc_minute},
+    {"headline", headline},
+    {"detail", detail},
+    {"targets", targets},
 };
 
 Filter filter_named(const char *name)

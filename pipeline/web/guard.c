@@ -23,7 +23,8 @@ char *guard_new_token(void)
 
 gboolean guard_is_token(const char *token)
 {
-    return *token && !token[strspn(token, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "-._~")];
+    return strlen(token) >= GUARD_SHORTEST_TOKEN &&
+           !token[strspn(token, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "-._~")];
 }
 
 /* The time taken tells nothing of the token. */
@@ -96,7 +97,7 @@ const char *guard_admit(Exchange *exchange, const char *token)
         return our_host ? "Assay takes no request from another site's page."
                         : "Assay answers only as 127.0.0.1 or localhost, on the port that it listens on.";
     }
-    if (has_token(exchange, token))
+    if (!token || has_token(exchange, token))
         return NULL;
     exchange->status = HTTP_UNAUTHORIZED;
     http_set_header(exchange, "WWW-Authenticate", "Bearer realm=\"assay\"");

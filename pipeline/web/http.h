@@ -11,8 +11,8 @@ enum {
     HTTP_FORBIDDEN = 403,
     HTTP_NOT_FOUND = 404,
     HTTP_WRONG_METHOD = 405,
-    HTTP_GONE = 410,
     HTTP_FAULT = 500,
+    HTTP_UNAVAILABLE = 503,
 };
 
 /* One request and its response. */

@@ -34,6 +34,8 @@ async function refresh() {
   if (response.redirected) return location.replace(response.url);
   if (!response.ok) return;
   const page = new DOMParser().parseFromString(await response.text(), "text/html");
+  // A new version has other tables to pick from, and the picker is not live.
+  if (page.body.dataset.version !== document.body.dataset.version) return location.reload();
   pulse = page.body.dataset.pulse;
   document.title = page.title;
   liveParts(page).forEach(replacePart);
@@ -59,6 +61,14 @@ document.addEventListener("keydown", (event) => {
   event.preventDefault();
   search.focus();
 });
+
+for (const button of document.querySelectorAll("[data-copy]")) {
+  button.hidden = false;
+  button.addEventListener("click", async () => {
+    await navigator.clipboard.writeText(document.getElementById(button.dataset.copy).textContent);
+    button.textContent = "Copied";
+  });
+}
 
 forgetToken();
 if (sent.size) setTimeout(watch, BUSY_MS);

@@ -1,0 +1,101 @@
+/* One job: its stages, its reasons, its reports and its trials. */
+#include "client/story.h"
+#include "job/plan.h"
+#include "web/pages/pages.h"
+
+static json_t *find_named(const json_t *items, const char *name)
+{
+    size_t i;
+    json_t *item;
+    json_array_foreach (items, i, item)
+        if (g_strcmp0(json_text(item, "name"), name) == 0)
+            return item;
+    return NULL;
+}
+
+static const char *stage_state(const json_t *story, const json_t *stage)
+{
+    if (!stage)
+        return "unreached";
+    if (!json_object_get(stage, "seconds"))
+        return "busy";
+    return g_strcmp0(json_text(story, "stage"), json_text(stage, "name")) == 0 ? "failed" : "passed";
+}
+
+/* All six, whether or not the job got to them. */
+static json_t *list_stages(const json_t *story)
+{
+    json_t *stages = json_array();
+    for (const char *const *name = JOB_STAGES; *name; name++) {
+        const json_t *stage = find_named(json_object_get(story, "stages"), *name);
+        json_array_append_new(stages,
+                              json_pack("{ss ss sO*}", "name", *name, "state", stage_state(story, stage),
+                                        "seconds", json_object_get(stage, "seconds")));
+    }
+    return stages;
+}
+
+/* A path that ends in TRIAL/outputs/NAME, as {trial, name}. */
+static json_t *report_at(const json_t *path)
+{
+    g_auto(GStrv) parts = g_strsplit(json_string_value(path), "/", -1);
+    guint count = g_strv_length(parts);
+    return count < 3 ? NULL : json_pack("{ss ss}", "trial", parts[count - 3], "name", parts[count - 1]);
+}
+
+static json_t *list_reports(const json_t *owner)
+{
+    json_t *reports = json_array(), *path;
+    size_t i;
+    json_array_foreach (json_object_get(owner, "outputs"), i, path)
+        json_array_append_new(reports, report_at(path));
+    return reports;
+}
+
+/* [{name, data, current, candidate}] for each report that both trials still have. */
+static json_t *pair_reports(const json_t *story, const char *current_name, const char *candidate_name)
+{
+    const json_t *trials = json_object_get(story, "trials");
+    const json_t *current = find_named(trials, current_name), *candidate = find_named(trials, candidate_name);
+    json_t *pairs = json_array(), *report;
+    size_t i;
+    json_array_foreach (json_object_get(current, "reports"), i, report) {
+        json_t *other = find_named(json_object_get(candidate, "reports"), json_text(report, "name"));
+        if (other)
+            json_array_append_new(pairs, json_pack("{sO sO* sO sO}", "name", json_object_get(report, "name"),
+                                                   "data", json_object_get(current, "data"), "current",
+                                                   report, "candidate", other));
+    }
+    return pairs;
+}
+
+/* The two versions' reports on the data where they first differ, else on the original tables. */
+static json_t *side_by_side(const json_t *story)
+{
+    size_t i;
+    json_t *reason;
+    json_array_foreach (json_object_get(story, "reasons"), i, reason) {
+        const json_t *trials = json_object_get(reason, "trials");
+        if (trials)
+            return pair_reports(story, json_text(trials, "current"), json_text(trials, "candidate"));
+    }
+    return json_object_get(story, "reasons") ? pair_reports(story, TRIAL_REFERENCE, TRIAL_ORIGINAL) : NULL;
+}
+
+gboolean page_job(Visit *visit, GError **error)
+{
+    g_autoptr(json_t) story = story_of_job(visit->spool, visit->parts[0], error);
+    if (!story)
+        return FALSE;
+    size_t i;
+    json_t *trial;
+    json_array_foreach (json_object_get(story, "trials"), i, trial)
+        json_object_set_new(trial, "reports", list_reports(trial));
+    json_object_set_new(story, "reports", list_reports(story));
+    json_object_set_new(story, "pairs", side_by_side(story));
+    json_object_set_new(story, "stages", list_stages(story));
+    json_put_text(story, "section", "history");
+    if (!json_text(story, "title"))
+        json_put(story, "title", json_object_get(story, "name"));
+    return visit_render(visit, "job.html", story);
+}
