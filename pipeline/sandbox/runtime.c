@@ -91,11 +91,34 @@ char *runtime_summary(const json_t *runtime)
     return g_string_free(g_string_append_c(text, ')'), FALSE);
 }
 
-char *runtime_stamp(const char *path)
+static char *stamp(const char *path)
 {
     struct stat status;
     if (stat(path, &status) != 0)
         return g_strdup("missing");
     return g_strdup_printf("%ju %jd %jd.%09ld", (uintmax_t)status.st_ino, (intmax_t)status.st_size,
                            (intmax_t)status.st_mtim.tv_sec, status.st_mtim.tv_nsec);
+}
+
+json_t *runtime_stamps(const json_t *runtime)
+{
+    json_t *stamps = json_object(), *path;
+    size_t i;
+    json_array_foreach (json_object_get(runtime, "watched"), i, path) {
+        g_autofree char *now = stamp(json_string_value(path));
+        json_put_text(stamps, json_string_value(path), now);
+    }
+    return stamps;
+}
+
+gboolean runtime_changed(json_t *stamps)
+{
+    const char *path;
+    json_t *then;
+    json_object_foreach (stamps, path, then) {
+        g_autofree char *now = stamp(path);
+        if (g_strcmp0(now, json_string_value(then)) != 0)
+            return TRUE;
+    }
+    return FALSE;
 }

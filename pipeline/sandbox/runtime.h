@@ -25,8 +25,10 @@ json_t *runtime_describe(const char *python, GError **error);
 /* "PATH (python 3.12.1, pandas 2.2.3, ...)", from runtime_describe(). */
 char *runtime_summary(const json_t *runtime);
 
-/* Text that changes when the file or folder is replaced, modified or removed. */
-char *runtime_stamp(const char *path);
+/* A record of the files that an upgrade would replace, and whether any has changed since. `stamps` may be
+ * NULL, for nothing. */
+json_t *runtime_stamps(const json_t *runtime);
+gboolean runtime_changed(json_t *stamps);
 
 /* The path of one of the files in python/. */
 char *runtime_source(const char *name);

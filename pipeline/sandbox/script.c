@@ -16,6 +16,7 @@
 #include "base/process.h"
 #include "sandbox/log.h"
 #include "sandbox/protocol.h"
+#include "sandbox/runtime.h"
 
 enum {
     STARTUP_SECONDS = 300,
@@ -28,6 +29,7 @@ typedef struct {
     int cancel;
     Fd lease, leased[LEASE_FDS], jail[JAIL_FDS];
     ScriptLog *log;
+    json_t *stamps;           /* of the runtime, as the server loaded it */
     gint64 started, deadline; /* monotonic; `started` is 0 until the script is */
     gboolean over;
 } Session;
@@ -40,6 +42,7 @@ static void session_clear(Session *session)
     for (int i = 0; i < JAIL_FDS; i++)
         fd_close(session->jail[i]);
     script_log_free(session->log);
+    json_decref(session->stamps);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Session, session_clear)
 
@@ -93,13 +96,15 @@ static gboolean take_lease(Session *session, int server, GError **error)
     struct pollfd answer = {.fd = session->lease, .events = POLLIN};
     if (!sent || TEMP_FAILURE_RETRY(poll(&answer, 1, STARTUP_SECONDS * 1000)) != 1)
         return lost(error, "does not answer");
-    char about[4096];
+    char about[MESSAGE_BYTES];
     int count = LEASE_FDS;
     ssize_t size = message_receive(session->lease, about, sizeof about, session->leased, &count);
     if (size <= 0 || count != LEASE_FDS)
         return lost(error, "is gone");
     json_decref(session->script->about);
     session->script->about = json_loadb(about, (size_t)size, 0, NULL);
+    session->stamps = json_incref(json_object_get(session->script->about, "stamps"));
+    json_object_del(session->script->about, "stamps");
     if (g_strcmp0(json_text(session->script->about, "isolation"), "weak") == 0 &&
         !session->settings->sandbox.allow_weak_isolation)
         return lost(error, "has weak isolation, which this job does not allow");
@@ -253,6 +258,13 @@ gboolean script_run(Script *script, int server, int cancel, const Settings *sett
         return FALSE;
     if (script->ending == SCRIPT_CANCELLED)
         return TRUE;
+    /* A library's files may have changed between two of its imports. */
+    if (script->ending == SCRIPT_FAILED && runtime_changed(session.stamps)) {
+        script->ending = SCRIPT_PENDING;
+        script->wait_status = 0;
+        g_clear_pointer(&script->report, json_decref);
+        return lost(error, "had its runtime changed while a script ran");
+    }
     script->seconds = (double)(g_get_monotonic_time() - session.started) / G_USEC_PER_SEC;
     script_log_finish(session.log, session.leased[LEASE_LOG], script->log);
     script->printed = script_log_total(session.log);

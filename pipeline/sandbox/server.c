@@ -21,7 +21,7 @@ struct SandboxServer {
     GPid pid; /* 0 once reaped */
     int wait_status;
     Fd socket;
-    Fd stamps; /* the launcher's standard output: {path: runtime_stamp()} */
+    Fd stamps; /* the launcher's standard output: runtime_stamps() */
     Fd log;    /* its standard error */
     char *python;
     gboolean allow_weak;
@@ -57,19 +57,12 @@ int sandbox_server_fd(const SandboxServer *server)
 }
 
 /* Until the launcher has listed the runtime's files, nothing has been loaded from them. */
-static gboolean runtime_changed(const SandboxServer *server)
+static gboolean was_upgraded(const SandboxServer *server)
 {
     char text[16384];
     ssize_t size = pread(server->stamps, text, sizeof text, 0);
     json_auto_t *stamps = size > 0 ? json_loadb(text, (size_t)size, 0, NULL) : NULL;
-    const char *path;
-    json_t *then;
-    json_object_foreach (stamps, path, then) {
-        g_autofree char *now = runtime_stamp(path);
-        if (g_strcmp0(now, json_string_value(then)) != 0)
-            return TRUE;
-    }
-    return FALSE;
+    return runtime_changed(stamps);
 }
 
 gboolean sandbox_server_stale(SandboxServer *server, const Settings *settings)
@@ -78,7 +71,7 @@ gboolean sandbox_server_stale(SandboxServer *server, const Settings *settings)
         server->pid = 0;
     g_autofree char *python = runtime_python(settings);
     return server->pid == 0 || !g_str_equal(python, server->python) ||
-           server->allow_weak != settings->sandbox.allow_weak_isolation || runtime_changed(server);
+           server->allow_weak != settings->sandbox.allow_weak_isolation || was_upgraded(server);
 }
 
 void sandbox_server_explain(SandboxServer *server, GError **error)

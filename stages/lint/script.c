@@ -54,26 +54,46 @@ static void reject_syntax(Job *job, const char *source, const json_t *syntax)
              "Send plain Python, with no Markdown fence or notebook magic.");
 }
 
-static void reject_unused(Job *job, const char *variable)
+static json_t *locate(json_t *note, const json_t *problem)
 {
+    return job_locate(note, "script", (int)json_count(problem, "line"), (int)json_count(problem, "column"));
+}
+
+static char *describe_place(const json_t *problem)
+{
+    return g_strdup_printf("line %d, column %d", (int)json_count(problem, "line"),
+                           (int)json_count(problem, "column"));
+}
+
+static void reject_unused(Job *job, const json_t *problem)
+{
+    const char *variable = json_text_or(problem, "name", "");
     gboolean inputs = g_str_equal(variable, "DATA_DIR");
+    g_autofree char *place = describe_place(problem);
+    g_autofree char *detail = json_count(problem, "line")
+                                  ? g_strdup_printf("\nthe path at %s is built without it", place)
+                                  : g_strdup("");
     json_t *note = job_reject(job, inputs ? "data_dir_unused" : "output_dir_unused",
-                              "the script does not use %s, the folder %s", variable,
-                              inputs ? "that holds its inputs" : "that its outputs must go in");
-    job_hint(job_locate(note, "script", 0, 0),
+                              "the script does not use %s, the folder that %s%s", variable,
+                              inputs ? "holds its inputs" : "its outputs must go in", detail);
+    job_hint(locate(note, problem),
              "Build each path as os.path.join(%s, FILENAME). %s is a predefined string and an environment "
-             "variable. "
-             "Comments do not count.",
+             "variable. Comments do not count.",
              variable, variable);
 }
 
-static void reject_unnamed(Job *job, const char *filename)
+static void reject_unnamed(Job *job, const json_t *problem)
 {
-    json_t *note = job_reject(job, "input_not_named", "the script never names the input \"%s\"", filename);
-    job_hint(job_locate(note, "script", 0, 0),
+    const char *filename = json_text_or(problem, "name", ""), *instead = json_text(problem, "instead");
+    g_autofree char *place = describe_place(problem);
+    g_autofree char *detail =
+        instead ? g_strdup_printf("\nat %s it names \"%s\", which is not an input", place, instead)
+                : g_strdup("");
+    json_t *note =
+        job_reject(job, "input_not_named", "the script never names the input \"%s\"%s", filename, detail);
+    job_hint(locate(note, problem),
              "Read it, as with pd.read_parquet(os.path.join(DATA_DIR, \"%s\")), or take it out of `inputs`. "
-             "Comments and "
-             "docstrings do not count.",
+             "Comments and docstrings do not count.",
              filename);
 }
 
@@ -88,11 +108,11 @@ static void report(Job *job, const char *source, const json_t *verdict)
     if (json_object_get(verdict, "syntax"))
         reject_syntax(job, source, json_object_get(verdict, "syntax"));
     size_t i;
-    json_t *name;
-    json_array_foreach (json_object_get(verdict, "unused"), i, name)
-        reject_unused(job, json_string_value(name));
-    json_array_foreach (json_object_get(verdict, "unnamed"), i, name)
-        reject_unnamed(job, json_string_value(name));
+    json_t *problem;
+    json_array_foreach (json_object_get(verdict, "unused"), i, problem)
+        reject_unused(job, problem);
+    json_array_foreach (json_object_get(verdict, "unnamed"), i, problem)
+        reject_unnamed(job, problem);
 }
 
 void check_script(Job *job, const Recipe *recipe)

@@ -64,8 +64,7 @@ static void give_up_root(const char *const *needs)
         if (access(*needs, R_OK) != 0 && errno == EACCES && !keep_file_access())
             die(OUTCOME_FAULT,
                 "scripts run as the user nobody, who cannot read %s. Run Assay as an ordinary user, or keep "
-                "it "
-                "and its runtime where all can read them",
+                "it and its runtime where all can read them",
                 *needs);
 }
 

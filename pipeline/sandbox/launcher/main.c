@@ -29,7 +29,7 @@ static const char *const ENVIRONMENT[] = {
     "ARROW_DEFAULT_MEMORY_POOL=system", "MALLOC_ARENA_MAX=1", NULL};
 
 typedef struct {
-    json_t *runtime;
+    json_t *runtime, *stamps;
     gboolean warm;
     int socket;
     const char *library, *loader, *zoneinfo; /* as the server sees them */
@@ -37,21 +37,6 @@ typedef struct {
     const char *scratch; /* at the weak level */
     GStrv readable;      /* at the weak level */
 } Launch;
-
-static void print_stamps(const char *python, const json_t *runtime)
-{
-    json_auto_t *paths = json_copy(json_object_get(runtime, "watched"));
-    json_array_append_new(paths, json_from_text(python));
-    json_auto_t *stamps = json_object();
-    size_t i;
-    json_t *path;
-    json_array_foreach (paths, i, path) {
-        g_autofree char *stamp = runtime_stamp(json_string_value(path));
-        json_put_text(stamps, json_string_value(path), stamp);
-    }
-    if (json_dumpf(stamps, stdout, 0) != 0 || fflush(stdout) != 0)
-        die(OUTCOME_RETRY, "cannot list the runtime's files");
-}
 
 /* Bubblewrap passes on the signal that killed its child as a shell would. */
 static gboolean may_pass(int status)
@@ -92,8 +77,8 @@ static GStrv make_environment(const Launch *launch)
 /* Runs the interpreter at the end of `command`. */
 static int serve(const Launch *launch, GStrvBuilder *command)
 {
-    json_auto_t *about = json_pack("{sO ss}", "runtime", json_object_get(launch->runtime, "versions"),
-                                   "isolation", launch->isolation);
+    json_auto_t *about = json_pack("{sO ss sO}", "runtime", json_object_get(launch->runtime, "versions"),
+                                   "isolation", launch->isolation, "stamps", launch->stamps);
     g_autofree char *about_text = json_line(about);
     g_autofree char *readable = launch->readable ? g_strjoinv("\n", launch->readable) : g_strdup("");
     json_auto_t *options =
@@ -176,10 +161,8 @@ static int serve_as_allowed(Launch launch, gboolean allow_weak)
         die(OUTCOME_FAULT,
             "this host forbids the user namespaces that isolate scripts (%s).\n"
             "Allow them with sysctl: user.max_user_namespaces above 0, kernel.unprivileged_userns_clone=1, "
-            "or "
-            "kernel.apparmor_restrict_unprivileged_userns=0. A container needs --security-opt "
-            "seccomp=unconfined "
-            "--security-opt apparmor=unconfined.\n"
+            "or kernel.apparmor_restrict_unprivileged_userns=0.\n"
+            "A container needs --security-opt seccomp=unconfined --security-opt apparmor=unconfined.\n"
             "Or, for scripts that you trust, set allow_weak_isolation = true under [sandbox] in assay.conf",
             refusal);
     return refusal ? serve_weakly(launch) : serve_in_namespaces(launch, bubblewrap);
@@ -200,7 +183,9 @@ int main(int argc, char **argv)
     json_auto_t *runtime = launch.runtime = runtime_describe(argv[1], &error);
     if (!runtime)
         return complain_error(error);
-    print_stamps(argv[1], runtime);
+    json_auto_t *stamps = launch.stamps = runtime_stamps(runtime);
+    if (json_dumpf(stamps, stdout, 0) != 0 || fflush(stdout) != 0)
+        return complain(OUTCOME_RETRY, "cannot list the runtime's files");
     int status = serve_as_allowed(launch, g_str_equal(argv[3], "allow-weak"));
     return status == 0 || child_interrupted() ? OUTCOME_OK : may_pass(status) ? OUTCOME_RETRY : OUTCOME_FAULT;
 }

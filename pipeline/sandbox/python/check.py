@@ -1,30 +1,44 @@
 """Reads a script for the lint stage, and never runs it.
 
-It writes literals.json and verdict.json. The verdict is one of
+It writes literals.json and verdict.json. The verdict is {"too_deep": true}, or
 
-    {"syntax": {message, line, column}}
-    {"too_deep": true}
-    {"unused": [DATA_DIR or OUTPUT_DIR], "unnamed": [input filenames]}
+    syntax    {message, line, column}, if it does not compile
+    unused    [{name, line, column}]: DATA_DIR or OUTPUT_DIR, and a path that does without it
+    unnamed   [{name, instead, line, column}]: an input, and a file that the script names but is not given
 
-In doubt it finds no fault, since a test run shows what is really opened.
+A place is left out where there is none. In doubt it finds no fault: a test run shows what is really opened.
 """
 
 import ast
+import difflib
 import json
 import os
 import re
 import warnings
+from typing import NamedTuple
 
 import literals
 
-FOLDER_VARIABLES = ("DATA_DIR", "OUTPUT_DIR")
+SUFFIX = ".parquet"
+FOLDER_VARIABLES = {"DATA_DIR": SUFFIX, "OUTPUT_DIR": ".html"}
 # Calls that list a folder, or make one filename from another.
 FINDING_CALLS = frozenset(
     "glob iglob rglob listdir scandir iterdir walk dataset ParquetDataset with_stem".split()
 )
-SUFFIX = ".parquet"
 # What marks a filename as a pattern, or as a template to be filled in.
 PLACEHOLDER = re.compile(r"[*?\]}]|%[sdir\d(]|\$\w")
+
+Problem = dict[str, object]
+
+
+class Reading(NamedTuple):
+    """What a script says, outside its comments and docstrings."""
+
+    names: set[str]
+    strings: list[str]
+    ends: list[str]  # the strings that follow a computed part, as "_2013.parquet" in f"{name}_2013.parquet"
+    reads_folder: bool  # as in pd.read_parquet(DATA_DIR)
+    found: list[literals.Literal]
 
 
 def identifier(node: ast.AST) -> str | None:
@@ -35,17 +49,53 @@ def identifier(node: ast.AST) -> str | None:
     return node.name if isinstance(node, ast.alias) else None
 
 
-def is_data_folder(node: ast.expr) -> bool:
-    if isinstance(node, ast.Subscript):
-        return isinstance(node.slice, ast.Constant) and node.slice.value == "DATA_DIR"
-    return (identifier(node) or "").upper() == "DATA_DIR"
-
-
 def reads_whole_folder(node: ast.AST) -> bool:
-    """As in pd.read_parquet(DATA_DIR)."""
     if not isinstance(node, ast.Call) or identifier(node.func) not in ("read_parquet", "read_table"):
         return False
     return any(map(is_data_folder, [*node.args, *(keyword.value for keyword in node.keywords)]))
+
+
+def is_data_folder(node: ast.expr) -> bool:
+    """DATA_DIR, os.environ["DATA_DIR"], Path(DATA_DIR) and the like."""
+    if isinstance(node, ast.Subscript):
+        return is_data_folder(node.slice)
+    if isinstance(node, ast.Call):
+        return len(node.args) == 1 and is_data_folder(node.args[0])
+    name = node.value if isinstance(node, ast.Constant) else identifier(node)
+    return str(name).upper() == "DATA_DIR"
+
+
+def computed_ends(nodes: list[ast.AST]) -> list[str]:
+    pieces: list[ast.expr] = []
+    for node in nodes:
+        if isinstance(node, ast.JoinedStr):
+            pieces += node.values[1:]
+        elif isinstance(node, ast.BinOp) and isinstance(node.op, ast.Add):
+            pieces.append(node.right)
+    return [str(piece.value) for piece in pieces if isinstance(piece, ast.Constant)]
+
+
+def read_code(source: str) -> Reading:
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        # The compiler finds what the parser lets pass, such as a return outside a function.
+        compile(source, "script.py", "exec", dont_inherit=True)
+        code = list(literals.walk_code(ast.parse(source)))
+    nodes = [node for node, _ in code]
+    found = literals.list_literals(code, source)
+    return Reading(
+        names=set(filter(None, map(identifier, nodes))),
+        strings=[str(literal["text"]) for literal in found if literal["kind"] == "string"],
+        ends=computed_ends(nodes),
+        reads_folder=any(map(reads_whole_folder, nodes)),
+        found=found,
+    )
+
+
+def read_text(source: str) -> Reading:
+    """For a script that does not compile, where any word may be a name or a string."""
+    pieces = re.split(r"[\"'\n]", source)
+    return Reading(set(re.findall(r"\w+", source)), pieces, pieces, SUFFIX[1:] + "(DATA_DIR)" in source, [])
 
 
 def ends_open(text: str) -> bool:
@@ -55,48 +105,50 @@ def ends_open(text: str) -> bool:
     return bool(suffix and (not last or PLACEHOLDER.search(last))) or text.lower() == SUFFIX[1:]
 
 
-def computed_ends(code: list[ast.AST]) -> list[str]:
-    """The strings that follow a computed part, as "_2013.parquet" in f"{name}_2013.parquet"."""
-    pieces: list[ast.expr] = []
-    for node in code:
-        if isinstance(node, ast.JoinedStr):
-            pieces += node.values[1:]
-        elif isinstance(node, ast.BinOp) and isinstance(node.op, ast.Add):
-            pieces.append(node.right)
-    return [str(piece.value) for piece in pieces if isinstance(piece, ast.Constant)]
+def spelled_files(reading: Reading, suffix: str) -> dict[str, Problem]:
+    """The last names of the paths that end in `suffix`, each with where it first stands."""
+    places: dict[str, Problem] = {}
+    for literal in reading.found:
+        if (text := str(literal["text"])).lower().endswith(suffix):
+            places.setdefault(os.path.basename(text), {"line": literal["line"], "column": literal["column"]})
+    return places
 
 
-def unnamed_inputs(code: list[ast.AST], strings: list[str], inputs: list[str]) -> list[str]:
-    if any(identifier(node) in FINDING_CALLS or reads_whole_folder(node) for node in code):
+def unused_folders(reading: Reading) -> list[Problem]:
+    words = "\0".join([*reading.strings, *reading.names])
+    return [
+        {"name": name, **next(iter(spelled_files(reading, suffix).values()), {})}
+        for name, suffix in FOLDER_VARIABLES.items()
+        if not re.search(rf"\b{name}\b", words)
+    ]
+
+
+def unnamed_inputs(reading: Reading, inputs: list[str]) -> list[Problem]:
+    if reading.reads_folder or reading.names & FINDING_CALLS or any(map(ends_open, reading.strings)):
         return []
-    if any(map(ends_open, strings)):
-        return []
-    text = "\0".join(strings)
-    ends = tuple(end for end in computed_ends(code) if end.lower().endswith(SUFFIX))
-    return [name for name in inputs if name not in text and not name.endswith(ends)]
-
-
-def parse(source: str) -> ast.Module:
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")
-        # The compiler finds what the parser lets pass, such as a return outside a function.
-        compile(source, "script.py", "exec", dont_inherit=True)
-        return ast.parse(source)
+    text = "\0".join(reading.strings)
+    ends = tuple(end for end in reading.ends if end.lower().endswith(SUFFIX))
+    strays = {name: place for name, place in spelled_files(reading, SUFFIX).items() if name not in inputs}
+    problems: list[Problem] = []
+    for name in inputs:
+        if name.endswith(ends) or re.search(rf"(?<![\w-]){re.escape(name)}", text):
+            continue
+        nearest = difflib.get_close_matches(name, [stray for stray in strays if len(stray) < 256], 1, 0)
+        problems.append({"name": name, **({"instead": nearest[0], **strays[nearest[0]]} if nearest else {})})
+    return problems
 
 
 def examine(source: str, inputs: list[str]) -> tuple[dict[str, object], list[literals.Literal]]:
+    verdict: dict[str, object] = {}
     try:
-        code = list(literals.walk_code(parse(source)))
+        reading = read_code(source)
     except SyntaxError as error:
-        return {"syntax": {"message": error.msg, "line": error.lineno or 0, "column": error.offset or 0}}, []
+        verdict["syntax"] = {"message": error.msg, "line": error.lineno or 0, "column": error.offset or 0}
+        reading = read_text(source)
     except (RecursionError, MemoryError):
         return {"too_deep": True}, []
-    found = literals.list_literals(code, source)
-    nodes = [node for node, _ in code]
-    strings = [str(literal["text"]) for literal in found if literal["kind"] == "string"]
-    words = "\0".join([*strings, *filter(None, map(identifier, nodes))])
-    unused = [name for name in FOLDER_VARIABLES if not re.search(rf"\b{name}\b", words)]
-    return {"unused": unused, "unnamed": unnamed_inputs(nodes, strings, inputs)}, found
+    verdict.update(unused=unused_folders(reading), unnamed=unnamed_inputs(reading, inputs))
+    return verdict, reading.found
 
 
 def write_verdict(source: str, inputs: list[str], folder: str) -> None:

@@ -74,7 +74,7 @@ def main() -> None:
         "binary": binary,
         "paths": runtime_paths(sites, binary),
         "sites": sorted(set(sites)),
-        "watched": sorted({binary, *sites, *packages.values()}),
+        "watched": sorted({sys.executable, binary, *sites, *packages.values()}),
         "zoneinfo": find_zoneinfo(),
         "plotly_js": os.path.join(os.path.dirname(packages["plotly"]), "package_data", "plotly.min.js"),
         "versions": {"python": python}

@@ -43,9 +43,17 @@ def load() -> None:
 def seed(number: int) -> None:
     """Makes all randomness follow from `number`, except UUIDs: those name plotly's divs, and never vary."""
     random.seed(number)
+    entropy = random.Random(f"entropy {number}")
+    seed_from = random.Random.seed
+
+    def seed_again(self: random.Random, a: Any = None, version: int = 2) -> None:
+        seed_from(self, entropy.getrandbits(128) if a is None else a, version)
+
+    library("random").Random.seed = seed_again
+    library("random").seed = library("random")._inst.seed
     library("numpy.random").seed(number)
     # numpy's unseeded generators draw on these.
-    os.urandom = library("random")._urandom = random.Random(f"entropy {number}").randbytes
+    os.urandom = library("random")._urandom = entropy.randbytes
     names = random.Random("uuid")
     uuid.uuid4 = lambda: uuid.UUID(int=names.getrandbits(128), version=4)
 
