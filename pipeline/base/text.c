@@ -76,6 +76,12 @@ const char *text_nearest(const char *word, const char *const *choices)
     return nearest;
 }
 
+char *text_amount(gint64 count, const char *noun)
+{
+    g_autofree char *number = text_count(count);
+    return g_strconcat(number, " ", noun, count == 1 ? "" : "s", NULL);
+}
+
 char *text_time(gint64 unix_microseconds)
 {
     g_autoptr(GDateTime) second = g_date_time_new_from_unix_utc(unix_microseconds / G_USEC_PER_SEC);

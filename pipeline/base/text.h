@@ -6,6 +6,9 @@
 /* 1234567 as "1,234,567". */
 char *text_count(gint64 count);
 
+/* "1 job", "1,200 jobs". */
+char *text_amount(gint64 count, const char *noun);
+
 /* Valid UTF-8 that cannot drive a terminal: control and direction-override characters other than newline
  * and tab are spelled out, as \x1b or \u202e. */
 char *text_printable(const char *text);

@@ -103,7 +103,7 @@ static json_t *summarize_finding(json_t *finding)
     return summary;
 }
 
-static json_t *ledger_entry(const json_t *manifest, const char *sums)
+json_t *history_entry(const json_t *manifest, const char *sums)
 {
     const json_t *reply = json_object_get(manifest, "reply"), *analysis = json_object_get(reply, "analysis");
     const json_t *reason = json_array_get(json_object_get(reply, "reasons"), 0);
@@ -149,7 +149,7 @@ static gboolean append_once(const Spool *spool, const Work *work, const json_t *
     gboolean found = FALSE;
     if (ledger < 0 || (resumed && !ledger_scan_back(spool, needle, note_found, &found, error)))
         return FALSE;
-    json_auto_t *entry = ledger_entry(manifest, sums);
+    json_auto_t *entry = history_entry(manifest, sums);
     return found ? file_sync(ledger_path, error) : ledger_append(ledger, entry, error);
 }
 

@@ -1,8 +1,8 @@
 /* The end of a job: from work/ into history, the ledger and replies/. In order:
  *
- *   history_seal     manifest.json and SHA256SUMS, then the reply, kept beside the job. The outcome is now
- * fixed. history_record   the ledger line, then the move to done/ or failed/ history_answer   the reply,
- * whose move out of work/ is also what ends the job
+ *   history_seal     manifest.json and SHA256SUMS, then the reply, kept beside the job: the outcome is fixed
+ *   history_record   the ledger line, then the move to done/ or failed/
+ *   history_answer   the reply, whose move out of work/ is also what ends the job
  *
  * Each step is durable before the next begins, and after a crash the last two can be repeated. */
 #pragma once
@@ -17,6 +17,9 @@ gboolean history_unseal(const Work *work, GError **error);
 gboolean history_seal(const Spool *spool, const Work *work, json_t *manifest, GError **error);
 
 gboolean history_is_sealed(const Spool *spool, const Work *work);
+
+/* A job's ledger entry, less what ledger_append() adds. `sums` is the SHA-256 of its SHA256SUMS. */
+json_t *history_entry(const json_t *manifest, const char *sums);
 
 /* `resumed` says that an earlier process sealed the job, and so may have written the line. Returns the reply.
  */

@@ -27,6 +27,10 @@
 #define JOB_SUMS "SHA256SUMS"
 #define JOB_TRIALS "trials"
 
+/* The kind of the job that records what `assay gc` freed, and its list of those files. */
+#define JOB_KIND_GC "gc"
+#define JOB_PRUNED "pruned.txt"
+
 /* Inside a trial's folder. */
 #define TRIAL_INPUTS "inputs"
 #define TRIAL_OUTPUTS "outputs"

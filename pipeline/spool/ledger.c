@@ -16,9 +16,6 @@ enum {
     FINGERPRINT_BYTES = 256
 };
 
-/* Gets a line without its newline. Return FALSE to stop. */
-typedef gboolean (*LineVisit)(const char *line, size_t size, gpointer data);
-
 /* Visits the pieces between newlines, last first. So the first is what follows the last newline: nothing, or
  * a line that is torn or still being written. */
 static gboolean visit_pieces_back(int fd, LineVisit visit, gpointer data)
@@ -138,25 +135,44 @@ gboolean ledger_scan_back(const Spool *spool, const char *needle, LedgerVisit vi
     return (fd >= 0 && visit_pieces_back(fd, visit_entry, &scan)) || file_fail(error, "read", path);
 }
 
-gboolean ledger_scan_from(const Spool *spool, gint64 *offset, LedgerVisit visit, gpointer data,
-                          GError **error)
+/* Visits the whole lines that start from `*offset` and before `end`, moving `*offset` past each first. */
+static gboolean visit_lines(const char *path, gint64 *offset, gint64 end, LineVisit visit, gpointer data,
+                            GError **error)
 {
-    g_autofree char *path = spool_ledger_path(spool);
     FILE *file = fopen(path, "re");
     if (!file)
         return file_fail(error, "read", path);
-    Scan scan = {NULL, visit, data, TRUE};
     char *line = NULL;
     size_t capacity = 0;
     gboolean more = fseeko(file, *offset, SEEK_SET) == 0;
-    for (ssize_t size; more && (size = getline(&line, &capacity, file)) > 0 && line[size - 1] == '\n';) {
+    for (ssize_t size;
+         more && *offset < end && (size = getline(&line, &capacity, file)) > 0 && line[size - 1] == '\n';) {
         *offset += size;
-        more = visit_entry(line, (size_t)size - 1, &scan);
+        more = visit(line, (size_t)size - 1, data);
     }
     gboolean ok = !ferror(file) || file_fail(error, "read", path);
     free(line);
     fclose(file);
     return ok;
+}
+
+gboolean ledger_scan_from(const Spool *spool, gint64 *offset, LedgerVisit visit, gpointer data,
+                          GError **error)
+{
+    g_autofree char *path = spool_ledger_path(spool);
+    Scan scan = {NULL, visit, data, TRUE};
+    return visit_lines(path, offset, G_MAXINT64, visit_entry, &scan, error);
+}
+
+gboolean ledger_read_lines(const Spool *spool, LineVisit visit, gpointer data, size_t *torn, GError **error)
+{
+    g_autofree char *path = spool_ledger_path(spool);
+    g_auto(Fd) fd = open(path, O_RDONLY | O_CLOEXEC);
+    if (fd < 0 || TEMP_FAILURE_RETRY(flock(fd, LOCK_SH)) != 0 || !visit_pieces_back(fd, measure_piece, torn))
+        return file_fail(error, "read", path);
+    gint64 offset = 0, end = lseek(fd, 0, SEEK_END) - (off_t)*torn;
+    flock(fd, LOCK_UN);
+    return visit_lines(path, &offset, end, visit, data, error);
 }
 
 char *ledger_fingerprint(const Spool *spool, gint64 offset)

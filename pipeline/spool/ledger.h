@@ -32,6 +32,13 @@ gboolean ledger_scan_back(const Spool *spool, const char *needle, LedgerVisit vi
 gboolean ledger_scan_from(const Spool *spool, gint64 *offset, LedgerVisit visit, gpointer data,
                           GError **error);
 
+/* Gets a line without its newline. Return FALSE to stop. */
+typedef gboolean (*LineVisit)(const char *line, size_t size, gpointer data);
+
+/* Visits, byte for byte and oldest first, the lines that were whole when it was called. `torn` is the size of
+ * what followed them, which no writer was then at work on. */
+gboolean ledger_read_lines(const Spool *spool, LineVisit visit, gpointer data, size_t *torn, GError **error);
+
 /* Names the ledger's text just before `offset`, so that a reader can tell later whether that still stands.
  * NULL when the ledger is shorter. */
 char *ledger_fingerprint(const Spool *spool, gint64 offset);

@@ -1,7 +1,11 @@
 #include "spool/spool.h"
 
+#include <errno.h>
+#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/file.h>
+#include <unistd.h>
 
 #include "base/outcome.h"
 
@@ -104,6 +108,12 @@ void spool_free(Spool *spool)
 char *spool_path(const Spool *spool, const char *relative)
 {
     return g_build_filename(spool->root, relative, NULL);
+}
+
+const char *spool_relative(const Spool *spool, const char *path)
+{
+    const char *rest = path + strlen(spool->root);
+    return rest + (*rest == '/');
 }
 
 char *spool_settings_path(const Spool *spool)
@@ -220,4 +230,13 @@ GPtrArray *spool_list_history(const Spool *spool, GError **error)
         if (!list_below(spool, HISTORIES[i], 2, found, error))
             return NULL;
     return g_steal_pointer(&found);
+}
+
+Fd spool_lock_history(const Spool *spool, int how, GError **error)
+{
+    g_auto(Fd) fd = open(spool->root, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (fd >= 0 && TEMP_FAILURE_RETRY(flock(fd, how)) == 0)
+        return g_steal_fd(&fd);
+    file_fail(error, "lock", spool->root);
+    return -1;
 }

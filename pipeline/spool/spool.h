@@ -41,6 +41,9 @@ char *spool_lock_path(const Spool *spool, const char *name);
 /* The absolute form of a path from a reply, a manifest or the ledger. */
 char *spool_path(const Spool *spool, const char *relative);
 
+/* The reverse, for a path inside the spool. Not a copy. */
+const char *spool_relative(const Spool *spool, const char *path);
+
 /* Job ids are "20261008-143201-123456-9f3a2c": they sort by the time at which the request was taken. */
 char *spool_new_job_id(void);
 gboolean spool_is_job_id(const char *text);
@@ -53,3 +56,7 @@ char *spool_find_job(const Spool *spool, const char *job);
 
 /* Every entry of done/DATE/ and failed/DATE/, relative to the spool. */
 GPtrArray *spool_list_history(const Spool *spool, GError **error);
+
+/* Locks the files of finished jobs until the descriptor is closed: LOCK_SH to rely on them, LOCK_EX to prune
+ * them. Needs no right to write. */
+Fd spool_lock_history(const Spool *spool, int how, GError **error);

@@ -15,6 +15,7 @@ enum {
 };
 
 /* `latest` is a link to a folder named this and a job's id, so that one rename swaps all the outputs. */
+#define LATEST "latest"
 #define GENERATION ".outputs-"
 
 gboolean store_is_id(const char *text)
@@ -72,9 +73,36 @@ json_t *store_read_version(const Spool *spool, const char *id, int version, GErr
     return json_read(path, error);
 }
 
+static gboolean list_analysis(const char *folder, GPtrArray *paths, GError **error)
+{
+    g_autoptr(GPtrArray) names = dir_list(folder, error);
+    for (guint i = 0; names && i < names->len; i++) {
+        const char *name = names->pdata[i];
+        if (!g_str_equal(name, LATEST) && !g_str_has_prefix(name, GENERATION) &&
+            !g_str_has_prefix(name, FILE_DRAFT_PREFIX))
+            g_ptr_array_add(paths, g_build_filename(folder, name, NULL));
+    }
+    return names != NULL;
+}
+
+GPtrArray *store_list_files(const Spool *spool, GError **error)
+{
+    g_autofree char *analyses = spool_analyses_path(spool);
+    g_autoptr(GPtrArray) ids = dir_list(analyses, error);
+    g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
+    for (guint i = 0; ids && i < ids->len; i++) {
+        g_autofree char *path = g_build_filename(analyses, ids->pdata[i], NULL);
+        if (!store_is_id(ids->pdata[i]) || !g_file_test(path, G_FILE_TEST_IS_DIR))
+            g_ptr_array_add(paths, g_steal_pointer(&path));
+        else if (!list_analysis(path, paths, error))
+            return NULL;
+    }
+    return ids ? g_steal_pointer(&paths) : NULL;
+}
+
 char *store_latest_path(const Spool *spool, const char *id)
 {
-    return analysis_path(spool, id, "latest");
+    return analysis_path(spool, id, LATEST);
 }
 
 char *store_latest_job(const Spool *spool, const char *id)
@@ -165,6 +193,6 @@ gboolean store_mark_stale(const Spool *spool, const char *id, const char *job, c
     g_autofree char *latest_job = store_latest_job(spool, id);
     if (!latest_job || strcmp(latest_job, job) > 0)
         return TRUE;
-    g_autofree char *path = analysis_path(spool, id, "latest/" STORE_STALE_NOTICE);
+    g_autofree char *path = analysis_path(spool, id, LATEST "/" STORE_STALE_NOTICE);
     return file_publish(path, notice, strlen(notice), PUBLISH_DURABLE, error);
 }

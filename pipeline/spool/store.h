@@ -17,6 +17,9 @@ char *store_version_path(const Spool *spool, const char *id, int version);
 /* The stored version; 0 means the current one. An unknown id or version is an OUTCOME_REJECT error. */
 json_t *store_read_version(const Spool *spool, const char *id, int version, GError **error);
 
+/* The absolute path of everything in analyses/ that is a version or has no business there. */
+GPtrArray *store_list_files(const Spool *spool, GError **error);
+
 /* The stable path of the latest good outputs, and the job that made them (NULL when there is none). */
 char *store_latest_path(const Spool *spool, const char *id);
 char *store_latest_job(const Spool *spool, const char *id);

@@ -97,7 +97,7 @@ static gboolean publish_envelope(const Work *work, GError **error)
 }
 
 /* A locked folder with an envelope. Until it also holds a request, whoever adopts it removes it. */
-static Work *begin_job(const Spool *spool, RequestKind kind, const char *name, uid_t sender, GError **error)
+static Work *begin_job(const Spool *spool, const char *kind, const char *name, uid_t sender, GError **error)
 {
     g_autofree char *id = spool_new_job_id(), *dir = spool_work_path(spool, id), *now = text_time_now();
     if (!dir_make(dir, error))
@@ -110,9 +110,9 @@ static Work *begin_job(const Spool *spool, RequestKind kind, const char *name, u
         file_fail(error, "lock", dir);
         return NULL;
     }
-    work->kind = kind;
-    work->envelope = json_pack("{ss ss so ss}", "job", id, "kind", request_kind_name(kind), "name",
-                               json_from_text(name), "received_at", now);
+    work->kind = request_kind_named(kind);
+    work->envelope =
+        json_pack("{ss ss so ss}", "job", id, "kind", kind, "name", json_from_text(name), "received_at", now);
     g_autofree char *escaped =
         g_utf8_validate(name, -1, NULL) ? NULL : g_uri_escape_string(name, NULL, FALSE);
     json_put_text(work->envelope, "name_escaped", escaped);
@@ -190,8 +190,9 @@ Work *work_claim(const Spool *spool, RequestKind kind, const char *name, GError 
 {
     g_autofree char *path = spool_incoming_path(spool, kind, name);
     struct stat status;
-    g_autoptr(Work) work =
-        lstat(path, &status) == 0 ? begin_job(spool, kind, name, status.st_uid, error) : NULL;
+    g_autoptr(Work) work = lstat(path, &status) == 0
+                               ? begin_job(spool, request_kind_name(kind), name, status.st_uid, error)
+                               : NULL;
     if (!work)
         return NULL;
     g_autofree char *claimed = work_path(work, CLAIMED);
@@ -204,12 +205,28 @@ Work *work_claim(const Spool *spool, RequestKind kind, const char *name, GError 
     return settle_claim(spool, work, error) ? g_steal_pointer(&work) : NULL;
 }
 
-Work *work_create(const Spool *spool, RequestKind kind, const char *name, const char *bytes, size_t size,
-                  GError **error)
+static Work *create_job(const Spool *spool, const char *kind, const char *name, const char *bytes,
+                        size_t size, GError **error)
 {
     g_autoptr(Work) work = begin_job(spool, kind, name, geteuid(), error);
     g_autofree char *request = work ? work_path(work, JOB_REQUEST) : NULL;
     return work && file_publish(request, bytes, size, PUBLISH_DURABLE, error) ? g_steal_pointer(&work) : NULL;
+}
+
+Work *work_create(const Spool *spool, RequestKind kind, const char *name, const char *bytes, size_t size,
+                  GError **error)
+{
+    return create_job(spool, request_kind_name(kind), name, bytes, size, error);
+}
+
+Work *work_create_gc(const Spool *spool, const char *request, GError **error)
+{
+    return create_job(spool, JOB_KIND_GC, JOB_KIND_GC, request, strlen(request), error);
+}
+
+gboolean work_is_gc(const json_t *envelope)
+{
+    return g_strcmp0(json_text(envelope, "kind"), JOB_KIND_GC) == 0;
 }
 
 static gboolean holds(const Work *work, const char *name)
@@ -241,6 +258,13 @@ Work *work_adopt(const Spool *spool, const char *id, gboolean *busy, GError **er
     }
     if (!(work->envelope = json_read(envelope, error)))
         return NULL;
+    if (!sealed && work_is_gc(work->envelope)) {
+        /* The request goes first, so that a kill here leaves a folder that the next adopter removes. */
+        g_autofree char *request = work_path(work, JOB_REQUEST);
+        if (tree_remove(request, error))
+            tree_remove(work->dir, error);
+        return NULL;
+    }
     work->kind = request_kind_named(json_text(work->envelope, "kind"));
     return settle_claim(spool, work, error) ? g_steal_pointer(&work) : NULL;
 }

@@ -23,6 +23,11 @@ Work *work_claim(const Spool *spool, RequestKind kind, const char *name, GError 
 Work *work_create(const Spool *spool, RequestKind kind, const char *name, const char *bytes, size_t size,
                   GError **error);
 
+/* Makes the job in which `assay gc` records what it frees. Until it is sealed, whoever adopts it removes it.
+ */
+Work *work_create_gc(const Spool *spool, const char *request, GError **error);
+gboolean work_is_gc(const json_t *envelope);
+
 /* Takes up an unfinished job. NULL with no error when there is nothing left to do, or when it is locked,
  * which sets `busy`. */
 Work *work_adopt(const Spool *spool, const char *id, gboolean *busy, GError **error);
