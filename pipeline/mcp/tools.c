@@ -99,16 +99,37 @@ static json_t *list_compatible_tables(const Spool *spool, json_t *arguments, GEr
     return tables ? result_of_data(json_pack("{so}", "tables", tables)) : NULL;
 }
 
+/* A misspelt argument must not pass for one left out. `known` is NULL where lint does this check. */
+static gboolean check_arguments(json_t *arguments, const char *const *known, GError **error)
+{
+    const char *name;
+    json_t *value;
+    json_object_foreach (arguments, name, value) {
+        if (known && !g_strv_contains(known, name)) {
+            g_autofree char *shown = text_one_line(name, 60);
+            g_set_error(error, ASSAY_ERROR, OUTCOME_REJECT,
+                        "unknown argument \"%s\"; the nearest valid one is \"%s\"", shown,
+                        text_nearest(shown, known));
+            return FALSE;
+        }
+    }
+    return TRUE;
+}
+
+static const char *const SEARCH_ARGUMENTS[] = {"search", NULL};
+static const char *const VERSION_ARGUMENTS[] = {"analysis", "version", NULL};
+
 static const struct {
     const char *name;
     json_t *(*call)(const Spool *spool, json_t *arguments, GError **error);
     const char *failure_lead;
+    const char *const *arguments;
 } TOOLS[] = {
-    {"save_analysis", save_analysis, "NOT SAVED: "},
-    {"run_analysis", run_analysis, "NOT RUN: "},
-    {"list_analyses", list_analyses, ""},
-    {"get_analysis", get_analysis, ""},
-    {"compatible_tables", list_compatible_tables, ""},
+    {"save_analysis", save_analysis, "NOT SAVED: ", NULL},
+    {"run_analysis", run_analysis, "NOT RUN: ", NULL},
+    {"list_analyses", list_analyses, "", SEARCH_ARGUMENTS},
+    {"get_analysis", get_analysis, "", VERSION_ARGUMENTS},
+    {"compatible_tables", list_compatible_tables, "", VERSION_ARGUMENTS},
 };
 
 json_t *tools_call(const char *spool_dir, const char *name, json_t *arguments)
@@ -120,7 +141,8 @@ json_t *tools_call(const char *spool_dir, const char *name, json_t *arguments)
         return NULL;
     /* Opened for each call, so that a change of settings needs no restart. */
     g_autoptr(GError) error = NULL;
-    g_autoptr(Spool) spool = spool_open(spool_dir, &error);
+    g_autoptr(Spool) spool =
+        check_arguments(arguments, TOOLS[i].arguments, &error) ? spool_open(spool_dir, &error) : NULL;
     json_t *result = spool ? TOOLS[i].call(spool, arguments, &error) : NULL;
     if (result)
         return result;

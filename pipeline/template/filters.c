@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "facts/facts.h"
 #include "request/tables.h"
 
 static char *plain(const json_t *value)
@@ -10,7 +11,7 @@ static char *plain(const json_t *value)
     if (!json_is_string(value))
         return json_line(value);
     g_auto(GStrv) lines = g_strsplit(json_string_value(value), "\r\n", -1);
-    return g_strjoinv("\n", lines);
+    return g_strchomp(g_strjoinv("\n", lines));
 }
 
 static char *brief(const json_t *value)
@@ -69,6 +70,8 @@ static char *length(const json_t *value)
 
 static char *count(const json_t *value)
 {
+    if (json_is_real(value))
+        return fact_number_text(json_real_value(value));
     return json_is_integer(value) ? text_count(json_integer_value(value)) : plain(value);
 }
 

@@ -20,7 +20,7 @@ static gboolean append_library(GString *report, const Settings *settings, GError
     return TRUE;
 }
 
-GString *offline_report(const Settings *settings, const char *html, size_t size)
+static GString *with_own_library(const Settings *settings, const char *html, size_t size)
 {
     g_autoptr(GRegex) tag = g_regex_new(LIBRARY_TAG, G_REGEX_CASELESS | G_REGEX_RAW, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
@@ -38,4 +38,12 @@ GString *offline_report(const Settings *settings, const char *html, size_t size)
     }
     /* Further copies of the tag stay. The sandbox refuses them, and the library is there already. */
     return g_string_append_len(report, html + end, (gssize)size - end);
+}
+
+GString *offline_report(const Settings *settings, const char *html, size_t size)
+{
+    /* A lone figure is as tall as its frame, so that the body's margin would make it scroll. */
+    return g_string_append(with_own_library(settings, html, size),
+                           "<style>:where(body:has(> div:first-child:last-of-type > .plotly-graph-div)) "
+                           "{ margin-block: 0 }</style>");
 }
