@@ -130,14 +130,11 @@ static guint end_of_ctes(const SqlQuery *query, guint with, guint inner)
     return last_comma;
 }
 
-char *sql_cut_select(const SqlQuery *query, const SqlCut *cut, gboolean lifted)
+char *sql_cut_select(const SqlQuery *query, const SqlCut *cut)
 {
     guint bracket = sql_token(query, cut->first)->inside;
     GString *text = g_string_new(NULL);
-    if (lifted)
-        append_lifted(text, query, bracket, cut);
-    else
-        append_tokens(text, query, group_start(query, bracket), group_end(query, bracket));
+    append_lifted(text, query, bracket, cut);
     for (; bracket != NO_TOKEN; bracket = sql_token(query, bracket)->inside) {
         guint with = group_start(query, sql_token(query, bracket)->inside);
         guint end = kind(query, with) == TOKEN(WITH) ? end_of_ctes(query, with, bracket) : with;

@@ -16,6 +16,6 @@ GArray *sql_cuts(const SqlQuery *query);
 /* The whole query with the cut lifted. */
 char *sql_without_cut(const SqlQuery *query, const SqlCut *cut);
 
-/* Only the SELECT that a LIMIT belongs to, under the WITH clauses that it can see, and with the cut lifted if
- * `lifted`. It cannot run if it refers to an outer query. */
-char *sql_cut_select(const SqlQuery *query, const SqlCut *cut, gboolean lifted);
+/* Only the SELECT that a LIMIT belongs to, with the cut lifted, under the WITH clauses that it can see. It
+ * cannot run if it refers to an outer query. */
+char *sql_cut_select(const SqlQuery *query, const SqlCut *cut);

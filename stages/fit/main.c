@@ -1,36 +1,6 @@
 /* fit: settle the SQL of every trial, and refuse what does not fit its tables before any row is moved. */
-#include "stages/fit/size.h"
 #include "stages/fit/tables.h"
-
-static void plan_run(Fit *fit)
-{
-    g_autoptr(Data) data = data_new(fit->recipe, MAPPED_TABLES);
-    check_size(fit, fit_add_trial(fit, TRIAL_RUN, fit->recipe, data), data);
-    fit->plan->result = g_strdup(TRIAL_RUN);
-}
-
-static void plan_save(Fit *fit)
-{
-    g_autoptr(Data) own = data_new(fit->recipe, OWN_TABLES);
-    g_autoptr(Data) mapped = data_new(fit->recipe, MAPPED_TABLES);
-    check_queries_run(fit, own);
-    if (job_failed(fit->job))
-        return;
-    Trial *original = fit_add_trial(fit, TRIAL_ORIGINAL, fit->recipe, own), *result = original;
-    fit_add_trial(fit, TRIAL_ALTERED, fit->recipe, own)->rows = ROWS_ALTERED;
-    fit_add_trial(fit, TRIAL_EMPTY, fit->recipe, own)->rows = ROWS_NONE;
-    if (fit->current) {
-        fit_add_trial(fit, TRIAL_REFERENCE, fit->current, own);
-        fit_add_trial(fit, TRIAL_REPEAT, fit->current, own);
-    }
-    if (json_object_size(fit->task->tables) > 0)
-        result = fit_add_trial(fit, TRIAL_TARGET, fit->recipe, mapped);
-    result->total_rows = fit->task->reduce_rows ? fit->job->settings->limits.movement_rows : 0;
-    fit->plan->result = g_strdup(result->name);
-    check_size(fit, result, result == original ? own : mapped);
-    if (result != original && !job_failed(fit->job))
-        check_size(fit, original, own);
-}
+#include "stages/fit/trials.h"
 
 /* LOCK TABLE takes no other kind, and needs the right to read the whole relation. */
 static void list_locks(Fit *fit)
@@ -80,7 +50,7 @@ static void fit_stage(Job *job)
     if (job_failed(job))
         return;
     list_locks(&fit);
-    (task->kind == REQUEST_RUN ? plan_run : plan_save)(&fit);
+    plan_trials(&fit);
     plan_publish(job, plan);
 }
 

@@ -45,6 +45,13 @@ gint64 measure_bytes(Db *db, const char *sql)
     return query_number(db, before, sql, ") AS q");
 }
 
+char *measure_digest(Db *db, const char *sql)
+{
+    g_autoptr(PGresult) result = db_query_around(
+        db, "SELECT pg_catalog.sum(pg_catalog.hashtextextended(ROW(q.*)::text, 0)) FROM (", sql, ") AS q");
+    return result ? g_strdup(PQgetvalue(result, 0, 0)) : NULL;
+}
+
 gboolean measure_all_rows(Db *db, const char *sql, gint64 estimate, gint64 *rows)
 {
     if (estimate > MOST_WORTH_COUNTING)

@@ -22,6 +22,9 @@ gint64 measure_rows(Db *db, const char *sql, gint64 most);
 /* The bytes that fetching the rows would move. */
 gint64 measure_bytes(Db *db, const char *sql);
 
-/* Goes on from a count that stopped at `*rows`. Returns TRUE with the whole count in `*rows`, or FALSE if
- * that is too much to count or the time runs out. It recovers the session if it can. */
+/* Text that differs when the rows do, whatever their order. NULL after a failure. */
+char *measure_digest(Db *db, const char *sql);
+
+/* Returns TRUE with the whole count in `*rows`. It leaves that alone if the `estimate` is too much to count
+ * or the count fails, and then recovers the session if it can. */
 gboolean measure_all_rows(Db *db, const char *sql, gint64 estimate, gint64 *rows);

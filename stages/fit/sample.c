@@ -1,0 +1,313 @@
+#include "stages/fit/sample.h"
+
+#include <math.h>
+
+#include "db/needs.h"
+#include "stages/fit/measure.h"
+#include "stages/fit/rare.h"
+
+enum {
+    MAX_ROUNDS = 8, /* counts of one input's sample */
+    MAX_RARE_ROWS = 1000,
+    MAX_RARE_COLUMNS = 32,
+};
+
+/* Parts of an input's limit. The room at the top is for rows that arrive before the fetch. */
+static const double AIM = 0.9, ENOUGH = 0.7, MOST = 0.98;
+
+typedef struct {
+    Fit *fit;
+    Side side;
+    GPtrArray *draws; /* of Draw: each relation that an oversized input reads */
+    Sample *sample;
+} Sampler;
+
+/* One input of the current version. */
+typedef struct {
+    guint index;
+    double limit; /* rows, fewer when they are wide */
+    double rows;  /* on the whole tables; a guess when they were not all counted */
+} Load;
+
+static void give_up(Sampler *sampler, guint input, const char *problem)
+{
+    sampler->sample->why = g_strdup_printf("the current version's query for %s %s",
+                                           binding_filename(sampler->fit->current, input), problem);
+}
+
+/* For a statement that failed. Returns FALSE. */
+static gboolean fail(Sampler *sampler, guint input)
+{
+    g_autofree char *problem =
+        g_strconcat("could not be measured: ", sampler->fit->db->problem.message, NULL);
+    if (fit_recover(sampler->fit))
+        give_up(sampler, input, problem);
+    return FALSE;
+}
+
+/* NULL while every relation is whole. */
+static GHashTable *make_filters(const Sampler *sampler)
+{
+    g_autoptr(GHashTable) filters = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    for (guint i = 0; i < sampler->draws->len; i++) {
+        const Draw *draw = sampler->draws->pdata[i];
+        if (draw->share < 1)
+            g_hash_table_insert(filters, (gpointer)draw->relation, draw_condition(draw));
+    }
+    return g_hash_table_size(filters) ? g_steal_pointer(&filters) : NULL;
+}
+
+static gboolean measure_whole(Sampler *sampler, Load *load)
+{
+    Db *db = sampler->fit->db;
+    const Settings *settings = db->settings;
+    g_autofree char *sql = binding_sql(sampler->fit->current, load->index, sampler->side, NULL);
+    Estimate estimate;
+    if (!measure_estimate(db, sql, &estimate))
+        return fail(sampler, load->index);
+    /* Rows take more room on their way than in the planner's reckoning. */
+    double width = 2 * estimate.bytes / (double)MAX(estimate.rows, 1) + 1;
+    load->limit =
+        MIN((double)settings->limits.input_rows, (double)megabytes(settings->limits.input_mb) / width);
+    gint64 rows = 0;
+    if (measure_all_rows(db, sql, estimate.rows, &rows)) {
+        load->rows = (double)rows;
+        sampler->sample->whole_rows += sampler->sample->whole_rows < 0 ? 0 : rows;
+        return TRUE;
+    }
+    /* Too many, too slow or in error: a sample may still do. */
+    sampler->sample->whole_rows = -1;
+    load->rows = MAX((double)estimate.rows, 10 * load->limit);
+    return fit_recover(sampler->fit);
+}
+
+static Draw *find_draw(Sampler *sampler, const Relation *relation)
+{
+    for (guint i = 0; i < sampler->draws->len; i++)
+        if (((Draw *)sampler->draws->pdata[i])->relation == relation)
+            return sampler->draws->pdata[i];
+    g_autofree char *sql = g_strconcat("SELECT FROM ", relation->qualified, NULL);
+    Estimate estimate;
+    if (!measure_estimate(sampler->fit->db, sql, &estimate))
+        return NULL;
+    Draw *draw = draw_new(relation, estimate.rows);
+    g_ptr_array_add(sampler->draws, draw);
+    return draw;
+}
+
+static int larger_first(gconstpointer a, gconstpointer b)
+{
+    gint64 one = (*(Draw *const *)a)->rows, other = (*(Draw *const *)b)->rows;
+    return (one < other) - (one > other);
+}
+
+/* The draws that may thin the input, largest first: none that is a mere lookup beside the largest. */
+static GPtrArray *draws_of(Sampler *sampler, guint input)
+{
+    const Binding *current = sampler->fit->current;
+    g_autoptr(GPtrArray) draws = g_ptr_array_new();
+    for (guint i = 0; i < current->mentions->len; i++) {
+        const Mention *mention = binding_mention(current, i);
+        const Relation *relation = mention_relation(mention, sampler->side);
+        if (mention->input != input || !relation)
+            continue;
+        Draw *draw = find_draw(sampler, relation);
+        if (!draw)
+            return NULL;
+        if (!g_ptr_array_find(draws, draw, NULL))
+            g_ptr_array_add(draws, draw);
+    }
+    g_ptr_array_sort(draws, larger_first);
+    while (draws->len && ((Draw *)draws->pdata[draws->len - 1])->rows < ((Draw *)draws->pdata[0])->rows / 50)
+        g_ptr_array_set_size(draws, (int)draws->len - 1);
+    return g_steal_pointer(&draws);
+}
+
+static void add_used_columns(GPtrArray *columns, const Binding *binding, Side side, const Relation *relation)
+{
+    g_autoptr(GArray) needs = needs_of(binding, side);
+    for (guint i = 0; i < needs->len && columns->len < MAX_RARE_COLUMNS; i++) {
+        const Need *need = &g_array_index(needs, Need, i);
+        if (need_relation(need, side) == relation && !need->optional &&
+            !g_ptr_array_find(columns, need->column, NULL))
+            g_ptr_array_add(columns, (gpointer)need->column);
+    }
+}
+
+static gboolean add_rare_rows(Sampler *sampler, Draw *draw)
+{
+    Fit *fit = sampler->fit;
+    g_autoptr(GPtrArray) columns = g_ptr_array_new();
+    add_used_columns(columns, fit->recipe, sampler->side, draw->relation);
+    add_used_columns(columns, fit->current, sampler->side, draw->relation);
+    gint64 most = (gint64)CLAMP(draw->share * (double)draw->rows / 10, 1, MAX_RARE_ROWS);
+    if (rare_find(fit->db, draw, columns, most))
+        return TRUE;
+    if (!fit_recover(fit))
+        return FALSE;
+    job_warn(fit->job, "no_rare_rows",
+             "the sample of %s may lack its rare rows, since the search for them failed: %s",
+             draw->relation->label, fit->db->problem.message);
+    return TRUE;
+}
+
+/* The search for the factor by which to thin an input's draws. */
+typedef struct {
+    const GPtrArray *draws;
+    const double *shares; /* theirs before the search */
+    guint thinned;        /* how many of them, from the first, the factor applies to */
+    double factor, rows;  /* of the last count */
+    double power;         /* rows grow as this power of the factor: 2 for a self-join */
+    double best;          /* the largest factor that was seen to fit, or 0 */
+} Search;
+
+static void apply_factor(const Search *search, double factor)
+{
+    for (guint i = 0; i < search->thinned; i++)
+        ((Draw *)search->draws->pdata[i])->share = search->shares[i] * factor;
+}
+
+/* Returns -1 after a failure. */
+static double count_sample(Sampler *sampler, const Load *load)
+{
+    for (guint i = 0; i < sampler->draws->len; i++) {
+        Draw *draw = sampler->draws->pdata[i];
+        if (draw->share < 1 && !draw->rare_keys && !add_rare_rows(sampler, draw))
+            return -1;
+    }
+    g_autoptr(GHashTable) filters = make_filters(sampler);
+    g_autofree char *sql = binding_sql(sampler->fit->current, load->index, sampler->side, filters);
+    gint64 rows = measure_rows(sampler->fit->db, sql, (gint64)(MAX(load->rows, load->limit) + 1));
+    if (rows == COUNT_FAILED)
+        fail(sampler, load->index);
+    return (double)rows;
+}
+
+static void learn(Search *search, const Load *load, double factor, double rows, double start_rows)
+{
+    double power = log((rows + 1) / (search->rows + 1)) / log(factor / search->factor);
+    gboolean fits = rows <= MOST * load->limit;
+    if (fits)
+        search->best = MAX(search->best, factor);
+    search->factor = factor;
+    search->rows = rows;
+    search->power = isfinite(power) ? CLAMP(power, 0.25, 4) : 1;
+    /* Thinning has all but stopped helping, as in a UNION: the rows come from another table too. */
+    if (!fits && !search->best && power < 0.25 && search->thinned < search->draws->len)
+        *search = (Search){search->draws, search->shares, search->thinned + 1, 1, start_rows, 1, 0};
+}
+
+static guint count_mentions(const Sampler *sampler, guint input, const Draw *draw)
+{
+    guint count = 0;
+    for (guint i = 0; i < sampler->fit->current->mentions->len; i++) {
+        const Mention *mention = binding_mention(sampler->fit->current, i);
+        count += mention->input == input && mention_relation(mention, sampler->side) == draw->relation;
+    }
+    return count;
+}
+
+static gboolean search_factor(Sampler *sampler, const Load *load, const GPtrArray *draws, double start_rows)
+{
+    g_autofree double *shares = g_new(double, draws->len);
+    for (guint i = 0; i < draws->len; i++)
+        shares[i] = ((const Draw *)draws->pdata[i])->share;
+    Search search = {draws, shares, 1, 1, start_rows, count_mentions(sampler, load->index, draws->pdata[0]),
+                     0};
+    for (guint round = 0; round < MAX_ROUNDS + 2 * (search.thinned - 1); round++) {
+        double factor = search.factor * pow(AIM * load->limit / (search.rows + 1), 1 / search.power);
+        if (factor >= 1)
+            factor = (1 + search.factor) / 2;
+        apply_factor(&search, factor);
+        double rows = count_sample(sampler, load);
+        if (rows < 0)
+            return FALSE;
+        learn(&search, load, factor, rows, start_rows);
+        if (rows >= ENOUGH * load->limit && rows <= MOST * load->limit)
+            break;
+    }
+    apply_factor(&search, search.best);
+    if (!search.best)
+        give_up(sampler, load->index, "stays over the limits however few rows it is given");
+    return search.best > 0;
+}
+
+static gboolean thin_input(Sampler *sampler, const Load *load)
+{
+    g_autoptr(GPtrArray) draws = draws_of(sampler, load->index);
+    if (!draws)
+        return fail(sampler, load->index);
+    if (!draws->len) {
+        give_up(sampler, load->index, "reads no table that could be sampled");
+        return FALSE;
+    }
+    gboolean thinned = FALSE;
+    for (guint i = 0; i < draws->len; i++)
+        thinned |= ((const Draw *)draws->pdata[i])->share < 1;
+    double rows = thinned ? count_sample(sampler, load) : load->rows;
+    return rows >= 0 && (rows <= MOST * load->limit || search_factor(sampler, load, draws, rows));
+}
+
+/* A table that only the candidate reads, in place of a sampled one, may be a summary of all that one's rows.
+ */
+static void check_both_read(Sampler *sampler, const Draw *draw)
+{
+    const Fit *fit = sampler->fit;
+    if (binding_reads(fit->recipe, sampler->side, draw->relation))
+        return;
+    for (guint i = 0; i < fit->recipe->mentions->len && !sampler->sample->why; i++) {
+        const Relation *other = mention_relation(binding_mention(fit->recipe, i), sampler->side);
+        if (!binding_reads(fit->current, sampler->side, other))
+            sampler->sample->why = g_strdup_printf(
+                "the candidate reads %s instead of %s, so the two versions cannot be given the same rows",
+                other->label, draw->relation->label);
+    }
+}
+
+static void finish(Sampler *sampler)
+{
+    json_auto_t *record = json_array();
+    g_autoptr(GString) description = g_string_new(NULL);
+    for (guint i = 0; i < sampler->draws->len; i++) {
+        const Draw *draw = sampler->draws->pdata[i];
+        if (draw->share >= 1)
+            continue;
+        check_both_read(sampler, draw);
+        g_string_append_printf(description, "%sa %.2g%% sample of %s", description->len ? " and " : "",
+                               MIN(100 * draw->share, 99), draw->relation->label);
+        json_array_append_new(record, json_pack("{ss sf si}", "table", draw->relation->label, "share",
+                                                draw->share, "rare_rows", draw->rare_count));
+    }
+    if (sampler->sample->why)
+        return;
+    Data *data = sampler->sample->data = data_new(sampler->fit->recipe, sampler->side);
+    data->filters = make_filters(sampler);
+    if (data->filters) {
+        g_free(data->description);
+        data->description = g_strdup(description->str);
+    }
+    json_put(sampler->fit->job->record, sampler->side == OWN_TABLES ? "original_sample" : "target_sample",
+             record);
+}
+
+Sample sample_draw(Fit *fit, Side side)
+{
+    Sample sample = {0};
+    g_autoptr(GPtrArray) draws = g_ptr_array_new_with_free_func((GDestroyNotify)draw_free);
+    Sampler sampler = {fit, side, draws, &sample};
+    for (guint i = 0; i < fit->current->queries->len; i++) {
+        Load load = {.index = i};
+        if (!measure_whole(&sampler, &load) || (load.rows > load.limit && !thin_input(&sampler, &load))) {
+            sample.whole_rows = -1;
+            return sample;
+        }
+    }
+    finish(&sampler);
+    return sample;
+}
+
+void sample_clear(Sample *sample)
+{
+    g_clear_pointer(&sample->data, data_free);
+    g_clear_pointer(&sample->why, g_free);
+}
