@@ -45,6 +45,14 @@ Spool *cli_open_spool(const Cli *cli)
     return spool;
 }
 
+int cli_parse_version(const char *text)
+{
+    gint64 version;
+    if (!g_ascii_string_to_signed(text + (*text == 'v'), 10, 1, G_MAXINT, &version, NULL))
+        die(OUTCOME_USAGE, "a version is a number from 1 up, not \"%s\"", text);
+    return (int)version;
+}
+
 void cli_print_json(const json_t *value)
 {
     g_autofree char *text = json_pretty(value);

@@ -26,6 +26,9 @@ void cli_parse(Cli *cli, const GOptionEntry *options, CliOutput output, int min_
 /* Exits with a message when it cannot. */
 Spool *cli_open_spool(const Cli *cli);
 
+/* Reads "2" or "v2". Exits with OUTCOME_USAGE on anything else. */
+int cli_parse_version(const char *text);
+
 void cli_print_json(const json_t *value);
 
 /* printf() for anything that holds users' text: see text_printable(). */

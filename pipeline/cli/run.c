@@ -47,19 +47,12 @@ static json_t *parse_tables(char **swaps)
     return tables;
 }
 
-static json_t *parse_version(const char *text)
-{
-    gint64 version;
-    if (!g_ascii_string_to_signed(text + (*text == 'v'), 10, 1, G_MAXINT, &version, NULL))
-        die(OUTCOME_USAGE, "--version takes a number from 1 up, not \"%s\"", text);
-    return json_integer(version);
-}
-
 static Outcome run_one(const Cli *cli, const RunOptions *options)
 {
-    json_auto_t *request = json_pack("{so so* so*}", "analysis", json_from_text(cli->argv[1]), "version",
-                                     options->version ? parse_version(options->version) : NULL, "tables",
-                                     options->tables ? parse_tables(options->tables) : NULL);
+    json_auto_t *request =
+        json_pack("{so so* so*}", "analysis", json_from_text(cli->argv[1]), "version",
+                  options->version ? json_integer(cli_parse_version(options->version)) : NULL, "tables",
+                  options->tables ? parse_tables(options->tables) : NULL);
     g_autoptr(Spool) spool = cli_open_spool(cli);
     g_autoptr(GError) error = NULL;
     json_auto_t *reply = client_ask(spool, request, &error);

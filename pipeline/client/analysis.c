@@ -1,6 +1,5 @@
 #include "client/analysis.h"
 
-#include "client/log.h"
 #include "spool/catalog.h"
 #include "spool/store.h"
 
@@ -43,13 +42,9 @@ static json_t *list_latest(const Spool *spool, const char *id, const json_t *fil
 
 json_t *analysis_describe(const Spool *spool, const char *id, GError **error)
 {
-    json_auto_t *analysis = catalog_get(spool, id, error);
+    json_auto_t *analysis = catalog_get_with_jobs(spool, id, error);
     if (!analysis || !add_versions(spool, id, analysis, error))
         return NULL;
-    json_auto_t *page = log_page(spool, &(LogFilter){.analysis = id, .limit = 10}, error);
-    if (!page)
-        return NULL;
-    json_object_set(analysis, "jobs", json_object_get(page, "jobs"));
     json_object_set_new(analysis, "latest", list_latest(spool, id, json_object_get(analysis, "outputs")));
     return json_incref(analysis);
 }

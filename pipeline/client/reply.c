@@ -29,7 +29,7 @@ static void append_notes(GString *text, const char *lead, const json_t *notes)
         reasons_append_note(text, lead, NULL, note);
 }
 
-static void append_sizes(GString *text, const json_t *note)
+void client_append_sizes(GString *text, const json_t *note)
 {
     static const struct {
         const char *key, *words;
@@ -66,7 +66,7 @@ char *client_reply_text(const Spool *spool, const json_t *reply)
         append_headline(text, reply);
     if (json_text(reply, "comparison"))
         g_string_append_printf(text, "comparison: %s\n", json_text(reply, "comparison"));
-    append_sizes(text, json_object_get(reply, "optimization_note"));
+    client_append_sizes(text, json_object_get(reply, "optimization_note"));
     if (json_text(reply, "change"))
         g_string_append_printf(text, "since the last run: %s\n", json_text(reply, "change"));
     append_notes(text, "warning", json_object_get(reply, "warnings"));

@@ -1,4 +1,5 @@
-/* The cache is a header line, "LEDGER_OFFSET LEDGER_FINGERPRINT BODY_BYTES", then a summary on each line.
+/* The cache is a header line, "LEDGER_OFFSET LEDGER_FINGERPRINT BODY_BYTES", then a line for each analysis:
+ * its summary, a tab, and an array of the offsets at which its last few ledger lines end.
  * Lines stay text until they are needed, so that its cost hardly grows with the number of analyses. It is
  * never synced: one that is damaged, or does not match the ledger, is worked out again. */
 #include "spool/catalog.h"
@@ -12,12 +13,17 @@
 #include "spool/store.h"
 #include "spool/summary.h"
 
+enum {
+    RECENT_JOBS = 10
+};
+
 typedef struct {
     const Spool *spool;
     gint64 offset;    /* how much of the ledger this accounts for */
     char *cache;      /* the file's text, which `lines` point into */
     GPtrArray *lines; /* the cached summaries */
     json_t *changed;  /* by id: summaries that the ledger has changed since, and new ones */
+    json_t *recent;   /* by id, for each of those: the offsets, newest first */
 } Catalog;
 
 static void catalog_free(Catalog *catalog)
@@ -25,6 +31,7 @@ static void catalog_free(Catalog *catalog)
     g_free(catalog->cache);
     g_ptr_array_unref(catalog->lines);
     json_decref(catalog->changed);
+    json_decref(catalog->recent);
     g_free(catalog);
 }
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Catalog, catalog_free)
@@ -62,11 +69,16 @@ static json_t *take_summary(Catalog *catalog, const char *id)
     json_t *summary = json_object_get(catalog->changed, id);
     if (summary)
         return summary;
+    json_t *recent = NULL;
     for (guint i = 0; !summary && i < catalog->lines->len; i++) {
         const char *line = catalog->lines->pdata[i];
-        if (strncmp(line + strlen(LINE_START), id, strlen(id)) == 0)
-            summary = json_loads(line, 0, NULL);
+        if (strncmp(line + strlen(LINE_START), id, strlen(id)) != 0)
+            continue;
+        size_t size = strcspn(line, "\t");
+        summary = json_loadb(line, size, 0, NULL);
+        recent = summary ? json_loads(line + size, 0, NULL) : NULL;
     }
+    json_object_set_new(catalog->recent, id, recent ? recent : json_array());
     if (!summary)
         summary = json_pack("{ss}", "id", id);
     json_object_set_new(catalog->changed, id, summary);
@@ -77,51 +89,62 @@ static gboolean apply_entry(json_t *entry, gpointer data)
 {
     Catalog *catalog = data;
     const char *id = json_text(entry, "analysis");
-    if (store_is_id(id))
-        summary_apply(take_summary(catalog, id), catalog->spool, entry);
+    if (!store_is_id(id))
+        return TRUE;
+    summary_apply(take_summary(catalog, id), catalog->spool, entry);
+    json_t *recent = json_object_get(catalog->recent, id);
+    json_array_insert_new(recent, 0, json_integer(catalog->offset));
+    json_array_remove(recent, RECENT_JOBS);
     return TRUE;
 }
 
 static Catalog *catalog_load(const Spool *spool, GError **error)
 {
     g_autoptr(Catalog) catalog = g_new(Catalog, 1);
-    *catalog = (Catalog){.spool = spool, .lines = g_ptr_array_new(), .changed = json_object()};
+    *catalog = (Catalog){
+        .spool = spool, .lines = g_ptr_array_new(), .changed = json_object(), .recent = json_object()};
     read_cache(catalog);
     return ledger_scan_from(spool, &catalog->offset, apply_entry, catalog, error) ? g_steal_pointer(&catalog)
                                                                                   : NULL;
 }
 
-static void append_line(GString *text, const char *line, const char *separator)
+typedef enum {
+    FOR_CACHE,
+    FOR_ARRAY
+} Joining;
+
+static void append_line(GString *text, const char *line, Joining joining)
 {
     if (text->len)
-        g_string_append(text, separator);
-    g_string_append(text, line);
+        g_string_append(text, joining == FOR_CACHE ? "\n" : ",\n");
+    g_string_append_len(text, line, joining == FOR_CACHE ? -1 : strchrnul(line, '\t') - line);
 }
 
-static void append_summary(GString *text, const json_t *summary, const char *separator)
+static void append_changed(GString *text, const Catalog *catalog, const char *id, Joining joining)
 {
-    g_autofree char *line = json_line(summary);
+    const json_t *summary = json_object_get(catalog->changed, id);
+    g_autofree char *known = json_line(summary), *recent = json_line(json_object_get(catalog->recent, id));
+    g_autofree char *line = g_strconcat(known, "\t", recent, NULL);
     if (json_count(summary, "version") > 0)
-        append_line(text, line, separator);
+        append_line(text, line, joining);
 }
 
-/* Every summary as one line of JSON. Empties `changed`. */
-static GString *join_summaries(Catalog *catalog, const char *separator)
+/* A line for every analysis. Empties `changed`. */
+static GString *join_summaries(Catalog *catalog, Joining joining)
 {
     GString *text = g_string_new(NULL);
     for (guint i = 0; i < catalog->lines->len; i++) {
         g_autofree char *id = line_id(catalog->lines->pdata[i]);
-        const json_t *changed = json_object_get(catalog->changed, id);
-        if (changed)
-            append_summary(text, changed, separator);
+        if (json_object_get(catalog->changed, id))
+            append_changed(text, catalog, id, joining);
         else
-            append_line(text, catalog->lines->pdata[i], separator);
+            append_line(text, catalog->lines->pdata[i], joining);
         json_object_del(catalog->changed, id);
     }
     const char *id;
     json_t *summary;
     json_object_foreach (catalog->changed, id, summary)
-        append_summary(text, summary, separator);
+        append_changed(text, catalog, id, joining);
     json_object_clear(catalog->changed);
     return text;
 }
@@ -131,7 +154,7 @@ char *catalog_list_text(const Spool *spool, GError **error)
     g_autoptr(Catalog) catalog = catalog_load(spool, error);
     if (!catalog)
         return NULL;
-    g_autoptr(GString) lines = join_summaries(catalog, ",\n");
+    g_autoptr(GString) lines = join_summaries(catalog, FOR_ARRAY);
     return lines->len ? g_strconcat("[\n", lines->str, "\n]\n", NULL) : g_strdup("[]\n");
 }
 
@@ -147,11 +170,8 @@ json_t *catalog_list(const Spool *spool, GError **error)
     return list;
 }
 
-json_t *catalog_get(const Spool *spool, const char *id, GError **error)
+static json_t *find_summary(Catalog *catalog, const char *id, GError **error)
 {
-    g_autoptr(Catalog) catalog = catalog_load(spool, error);
-    if (!catalog)
-        return NULL;
     json_t *summary = store_is_id(id) ? take_summary(catalog, id) : NULL;
     if (json_count(summary, "version") > 0)
         return json_incref(summary);
@@ -159,12 +179,32 @@ json_t *catalog_get(const Spool *spool, const char *id, GError **error)
     return NULL;
 }
 
+json_t *catalog_get(const Spool *spool, const char *id, GError **error)
+{
+    g_autoptr(Catalog) catalog = catalog_load(spool, error);
+    return catalog ? find_summary(catalog, id, error) : NULL;
+}
+
+json_t *catalog_get_with_jobs(const Spool *spool, const char *id, GError **error)
+{
+    g_autoptr(Catalog) catalog = catalog_load(spool, error);
+    json_t *summary = catalog ? find_summary(catalog, id, error) : NULL;
+    if (!summary)
+        return NULL;
+    json_t *jobs = json_array(), *offset;
+    size_t i;
+    json_array_foreach (json_object_get(catalog->recent, id), i, offset)
+        json_array_append_new(jobs, ledger_entry_before(spool, json_integer_value(offset)));
+    json_object_set_new(summary, "jobs", jobs);
+    return summary;
+}
+
 gboolean catalog_refresh(const Spool *spool, GError **error)
 {
     g_autoptr(Catalog) catalog = catalog_load(spool, error);
     if (!catalog)
         return FALSE;
-    g_autoptr(GString) text = join_summaries(catalog, "\n");
+    g_autoptr(GString) text = join_summaries(catalog, FOR_CACHE);
     g_autofree char *fingerprint = ledger_fingerprint(spool, catalog->offset);
     g_autofree char *header = g_strdup_printf("%" G_GINT64_FORMAT " %s %zu\n", catalog->offset,
                                               fingerprint ? fingerprint : "none", text->len);

@@ -21,5 +21,8 @@ char *catalog_list_text(const Spool *spool, GError **error);
 /* An unknown id is an OUTCOME_REJECT error. */
 json_t *catalog_get(const Spool *spool, const char *id, GError **error);
 
+/* The same with `jobs`: the ledger entries of its last few jobs, newest first, however long ago they were. */
+json_t *catalog_get_with_jobs(const Spool *spool, const char *id, GError **error);
+
 /* Brings the cache up to date with the ledger. */
 gboolean catalog_refresh(const Spool *spool, GError **error);

@@ -18,9 +18,8 @@ enum {
 
 /* Visits the pieces between newlines, last first. So the first is what follows the last newline: nothing, or
  * a line that is torn or still being written. */
-static gboolean visit_pieces_back(int fd, LineVisit visit, gpointer data)
+static gboolean visit_pieces_before(int fd, off_t start, LineVisit visit, gpointer data)
 {
-    off_t start = lseek(fd, 0, SEEK_END);
     g_autoptr(GString) text = g_string_new(NULL); /* from `start` to the last piece visited */
     while (start > 0) {
         char block[BLOCK];
@@ -40,6 +39,11 @@ static gboolean visit_pieces_back(int fd, LineVisit visit, gpointer data)
     if (start == 0)
         visit(text->str, text->len, data);
     return start == 0;
+}
+
+static gboolean visit_pieces_back(int fd, LineVisit visit, gpointer data)
+{
+    return visit_pieces_before(fd, lseek(fd, 0, SEEK_END), visit, data);
 }
 
 static gboolean measure_piece(G_GNUC_UNUSED const char *line, size_t size, gpointer length)
@@ -133,6 +137,23 @@ gboolean ledger_scan_back(const Spool *spool, const char *needle, LedgerVisit vi
     g_auto(Fd) fd = open(path, O_RDONLY | O_CLOEXEC);
     Scan scan = {needle, visit, data, FALSE};
     return (fd >= 0 && visit_pieces_back(fd, visit_entry, &scan)) || file_fail(error, "read", path);
+}
+
+static gboolean keep_entry(json_t *entry, gpointer kept)
+{
+    *(json_t **)kept = json_incref(entry);
+    return FALSE;
+}
+
+json_t *ledger_entry_before(const Spool *spool, gint64 offset)
+{
+    g_autofree char *path = spool_ledger_path(spool);
+    g_auto(Fd) fd = open(path, O_RDONLY | O_CLOEXEC);
+    json_t *entry = NULL;
+    if (fd >= 0)
+        visit_pieces_before(fd, MIN(offset, lseek(fd, 0, SEEK_END)), visit_entry,
+                            &(Scan){NULL, keep_entry, &entry, FALSE});
+    return entry;
 }
 
 /* Visits the whole lines that start from `*offset` and before `end`, moving `*offset` past each first. */

@@ -32,6 +32,9 @@ gboolean ledger_scan_back(const Spool *spool, const char *needle, LedgerVisit vi
 gboolean ledger_scan_from(const Spool *spool, gint64 *offset, LedgerVisit visit, gpointer data,
                           GError **error);
 
+/* The entry whose line ends at byte `offset`, or NULL. */
+json_t *ledger_entry_before(const Spool *spool, gint64 offset);
+
 /* Gets a line without its newline. Return FALSE to stop. */
 typedef gboolean (*LineVisit)(const char *line, size_t size, gpointer data);
 
