@@ -62,7 +62,15 @@ def test_one_failure_stops_nothing_else(watched, ids, db):
     finally:
         db.execute("ALTER TABLE second RENAME price TO amount")
     assert statuses(summary) == {"first": "ran", "second": "rejected", "third": "ran", "fourth": "ran"}
-    counts = {"analyses": 4, "ran": 3, "failed": 1, "lost": 0, "changed": 1, "unchanged": 2, "with_findings": 1}
+    counts = {
+        "analyses": 4,
+        "ran": 3,
+        "failed": 1,
+        "lost": 0,
+        "changed": 1,
+        "unchanged": 2,
+        "with_findings": 1,
+    }
     assert summary["counts"] == counts
     failed, moved = summary["runs"][1:3]
     assert codes(moved, "findings") == ["facts_moved"]
@@ -138,7 +146,13 @@ def test_an_empty_spool_is_a_batch_of_nothing(spool):
 
 @pytest.mark.parametrize(
     "arguments",
-    [[], ["--all", "0123456789ab"], ["--all", "--version=1"], ["--all", "-j", "-1"], ["0123456789ab", "--slurm"]],
+    [
+        [],
+        ["--all", "0123456789ab"],
+        ["--all", "--version=1"],
+        ["--all", "-j", "-1"],
+        ["0123456789ab", "--slurm"],
+    ],
 )
 def test_options_that_do_not_go_together(shared_spool, arguments):
     assert shared_spool.assay("run", *arguments, status=2).stderr

@@ -49,12 +49,16 @@ def test_a_failure_names_its_cause_and_never_passes_the_old_report_off_as_fresh(
 
 def test_the_facts_that_moved_most_come_first(shared_spool, db, told):
     (analysis,) = save_on_own_tables(shared_spool, db, "moving")
-    db.execute("UPDATE moving SET amount = amount * CASE region WHEN 'west' THEN 3 WHEN 'east' THEN 1.1 ELSE 1 END")
+    db.execute(
+        "UPDATE moving SET amount = amount * CASE region WHEN 'west' THEN 3 WHEN 'east' THEN 1.1 ELSE 1 END"
+    )
     reply = rerun(shared_spool, analysis)
     assert (reply["change"], codes(reply, "findings")) == ("changed", ["facts_moved"])
     words = said(reply, "findings")
     assert words.index("west") < words.index("east") and "central" not in words
-    assert [(event["event"], event["finding"]) for event in told(reply)] == [("finding", reply["findings"][0])]
+    assert [(event["event"], event["finding"]) for event in told(reply)] == [
+        ("finding", reply["findings"][0])
+    ]
     assert rerun(shared_spool, analysis)["change"] == "unchanged"
 
 

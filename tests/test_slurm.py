@@ -106,4 +106,6 @@ def test_runs_that_slurm_never_did_end_as_failures(spool, cluster):
 
 def test_a_task_outside_slurm_is_refused(spool):
     assert "SLURM_ARRAY_TASK_ID" in spool.assay("slurm-task", "nothing", status=2).stderr
-    assert "no batch" in spool.assay("slurm-task", "nothing", env={"SLURM_ARRAY_TASK_ID": "0"}, status=2).stderr
+    assert (
+        "no batch" in spool.assay("slurm-task", "nothing", env={"SLURM_ARRAY_TASK_ID": "0"}, status=2).stderr
+    )

@@ -14,7 +14,9 @@ def test_systemd_finds_no_fault_with_the_units(tmp_path):
     for source in [*SOURCE.glob("dist/*.service.in"), *SOURCE.glob("dist/*.timer")]:
         (tmp_path / source.name.removesuffix(".in")).write_text(as_installed(source))
     units = sorted(tmp_path.iterdir())
-    checked = subprocess.run(["systemd-analyze", "verify", "--man=no", *units], capture_output=True, text=True)
+    checked = subprocess.run(
+        ["systemd-analyze", "verify", "--man=no", *units], capture_output=True, text=True
+    )
     assert len(units) == 3 and checked.returncode == 0 and "assay" not in checked.stderr, checked.stderr
 
 

@@ -53,8 +53,11 @@ char *slurm_submit(const Spool *spool, const char *batch, guint tasks, GError **
     g_autofree char *task =
         g_strdup_printf("exec %s --spool %s slurm-task %s", quoted_assay, quoted_root, batch);
     g_autofree char *name = g_strdup_printf(ARRAY_NAME, batch), *range = g_strdup_printf("0-%u", tasks - 1);
+    g_autoptr(GString) log = g_string_new(folder);
+    g_string_replace(log, "%", "%%", 0);
+    g_string_append(log, "/task-%A_%a.log");
     g_strv_builder_add_many(arguments, "--parsable", "--job-name", name, "--array", range, "--chdir", folder,
-                            "--output", "task-%A_%a.log", "--wrap", task, NULL);
+                            "--output", log->str, "--wrap", task, NULL);
     g_auto(GStrv) argv = g_strv_builder_end(arguments);
     char *array = ask((const char *const *)argv, error);
     if (array)
