@@ -11,7 +11,7 @@ import signal
 import pytest
 from support import sales
 from support.faults import Faults
-from support.processes import descendants, is_running
+from support.processes import descendants, is_running, program
 from support.spool import codes, said, wait_for
 
 # No libraries, so that the time goes to the pipeline.
@@ -77,14 +77,6 @@ class Bench:
 
     def kinds(self, usual):
         return list(self.requests) if self.thorough else [usual]
-
-
-def program(pid):
-    try:
-        with open(f"/proc/{pid}/comm") as name:
-            return name.read().strip()
-    except (FileNotFoundError, ProcessLookupError):
-        return None
 
 
 @pytest.fixture

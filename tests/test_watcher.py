@@ -9,7 +9,7 @@ import time
 import pytest
 from support import sales
 from support.postgres import Server
-from support.processes import descendants, is_running
+from support.processes import descendants, is_running, program
 from support.spool import Spool, codes, said, wait_for
 
 UNKNOWN = {"analysis": "none"}
@@ -107,7 +107,7 @@ def test_a_stopped_watcher_leaves_nothing_running_and_its_jobs_resume(spool, db,
     spool.start("-j", 2)
     paths = [spool.drop(sales.recipe(ENDLESS_SQL)), spool.drop(sales.recipe(script=ENDLESS_SCRIPT))]
     wait_for(lambda: running_queries(db), "the query")
-    wait_for(lambda: list(spool.root.glob("work/*/trials/original/outputs")), "the script")
+    wait_for(lambda: "assay-testrun" in map(program, descendants(spool.watcher.pid)), "the script")
     family = descendants(spool.watcher.pid)
     spool.watcher.send_signal(stop)
     assert spool.watcher.wait() == (-stop if stop == signal.SIGKILL else 0)

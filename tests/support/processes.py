@@ -11,6 +11,14 @@ def status_fields(pid):
         return None
 
 
+def program(pid):
+    """The process's name, or "" when it has gone."""
+    try:
+        return Path(f"/proc/{pid}/comm").read_text().strip()
+    except (FileNotFoundError, ProcessLookupError):
+        return ""
+
+
 def is_running(pid):
     fields = status_fields(pid)
     return fields is not None and fields[0] != "Z"

@@ -14,7 +14,7 @@ ASSAY = BUILD / "assay"
 STAGES = ["lint", "fit", "fetch", "testrun", "compare", "commit"]
 
 
-def wait_for(condition, what="a condition", seconds=120):
+def wait_for(condition, what="a condition", seconds=60):
     """Returns the first true value of `condition()`. The deadline only keeps a hang from stopping the run."""
     deadline = time.monotonic() + seconds
     while not (value := condition()):
