@@ -77,6 +77,9 @@ gboolean db_recover(Db *db);
 /* Changes the time limit on one statement from [database] query_seconds. */
 gboolean db_limit_time(Db *db, double seconds);
 
+/* Notes the database and the snapshot's time for the manifest, as far as db_begin() got. */
+void db_record(Job *job, const Db *db);
+
 /* Notes `problem` by job_wait(), job_fault() or job_reject(), and returns the note. `filename` is the input
  * whose query failed and `data` what it ran on (Trial.data); either may be NULL. */
 json_t *db_report(Job *job, const Db *db, const char *filename, const char *data);

@@ -142,3 +142,18 @@ Db *db_open(const Settings *settings, GError **error)
     db_fail(db, error);
     return NULL;
 }
+
+void db_record(Job *job, const Db *db)
+{
+    const PGconn *connection = db->connection;
+    if (!connection)
+        return;
+    json_t *database = json_object();
+    json_put_text(database, "name", PQdb(connection));
+    json_put_text(database, "host", PQhost(connection));
+    json_put_text(database, "port", PQport(connection));
+    json_put_text(database, "user", PQuser(connection));
+    json_put_text(database, "server_version", PQparameterStatus(connection, "server_version"));
+    json_object_set_new(job->record, "database", database);
+    json_put_text(job->record, "snapshot_time", db->snapshot_time);
+}

@@ -1,18 +1,6 @@
 /* fetch: run every trial's queries on one snapshot, and write their rows as Parquet. */
 #include "stages/fetch/fetcher.h"
 
-static void record_source(Job *job, const Db *db)
-{
-    const PGconn *connection = db->connection;
-    json_t *database = json_object();
-    json_put_text(database, "name", PQdb(connection));
-    json_put_text(database, "host", PQhost(connection));
-    json_put_text(database, "user", PQuser(connection));
-    json_put_text(database, "server_version", PQparameterStatus(connection, "server_version"));
-    json_object_set_new(job->record, "database", database);
-    json_put_text(job->record, "snapshot_time", db->snapshot_time);
-}
-
 static gboolean fetch_or_report(Fetcher *fetcher, const Task *task, const Trial *trial)
 {
     if (fetcher_fetch(fetcher, trial))
@@ -91,7 +79,7 @@ static void fetch(Job *job)
         db_report(job, db, NULL, NULL);
         return;
     }
-    record_source(job, db);
+    db_record(job, db);
     g_autoptr(Fetcher) fetcher = fetcher_new(job, plan, db);
     fetch_trials(fetcher, task);
     json_auto_t *fetched =

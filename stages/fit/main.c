@@ -42,6 +42,7 @@ static void fit_stage(Job *job)
     Fit fit = {.job = job, .task = task, .db = db, .plan = plan, .recipe = recipe, .current = current};
     db->seconds = job->settings->database.count_seconds;
     g_autoptr(GPtrArray) relations = fit.relations = find_relations(&fit);
+    db_record(job, db);
     if (!relations || !db_mark(db)) {
         db_report(job, db, NULL, NULL);
         return;

@@ -139,6 +139,7 @@ void check_script(Job *job, const Recipe *recipe)
     g_autoptr(Sandbox) sandbox = sandbox_new(&settings);
     if (!sandbox_run_for_job(sandbox, scripts, job))
         return;
+    json_object_update(job->record, script->about);
     if (script->wait_status == W_EXITCODE(OUTCOME_RETRY, 0))
         job_wait(job, "sandbox_interrupted", "waiting for a working sandbox:\n%s", script->log->str);
     else
