@@ -34,10 +34,13 @@ static gboolean send_file(Visit *visit, const char *path, const char *name, cons
 
 /* A report in a tab of its own could navigate that tab anywhere, with its data in the address. In a frame of
  * ours it can only go to another report. */
-static gboolean send_in_frame(Visit *visit, const char *name)
+static gboolean send_in_frame(Visit *visit, const char *path, const char *name)
 {
+    g_autofree char *folder = g_path_get_dirname(path);
+    g_autofree char *notice = g_build_filename(folder, STORE_STALE_NOTICE, NULL);
     g_autofree char *address = g_uri_escape_string(visit->exchange->path, "/", FALSE);
     g_autoptr(json_t) data = json_pack("{so ss}", "title", json_from_text(name), "address", address);
+    json_put_text(data, "stale_analysis", file_exists(notice) ? visit->parts[0] : NULL);
     return visit_render(visit, "report.html", data);
 }
 
@@ -47,7 +50,7 @@ static gboolean send_report(Visit *visit, const char *path, const char *name, GE
     g_autoptr(GString) report = read_plain_file(path, name, &missing);
     if (g_strcmp0(http_header(visit->exchange, "Sec-Fetch-Dest"), "document") == 0) {
         if (report)
-            return send_in_frame(visit, name);
+            return send_in_frame(visit, path, name);
         g_propagate_error(error, g_steal_pointer(&missing));
         return FALSE;
     }
