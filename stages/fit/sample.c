@@ -158,7 +158,7 @@ typedef struct {
     guint thinned;        /* how many of them, from the first, the factor applies to */
     double factor, rows;  /* of the last count */
     double power;         /* rows grow as this power of the factor: 2 for a self-join */
-    double best;          /* the largest factor that was seen to fit, or 0 */
+    double best;          /* the largest factor that gave some rows and not too many, or 0 */
 } Search;
 
 static void apply_factor(const Search *search, double factor)
@@ -187,7 +187,7 @@ static void learn(Search *search, const Load *load, double factor, double rows, 
 {
     double power = log((rows + 1) / (search->rows + 1)) / log(factor / search->factor);
     gboolean fits = rows <= MOST * load->limit;
-    if (fits)
+    if (fits && rows > 0) /* on no rows, any two versions agree */
         search->best = MAX(search->best, factor);
     search->factor = factor;
     search->rows = rows;
@@ -228,7 +228,7 @@ static gboolean search_factor(Sampler *sampler, const Load *load, const GPtrArra
     }
     apply_factor(&search, search.best);
     if (!search.best)
-        give_up(sampler, load->index, "stays over the limits however few rows it is given");
+        give_up(sampler, load->index, "gives too many rows or none on every sample tried");
     return search.best > 0;
 }
 

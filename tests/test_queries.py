@@ -1,0 +1,100 @@
+"""The lint stage's checks of SQL. One request carries many queries, since lint reports on them all."""
+
+import json
+
+from support import sales
+from support.spool import codes, said
+
+REFUSED = {
+    "DELETE FROM sales": ("sql_not_read_only", 1, 1),
+    "/* x */ EXPLAIN ANALYZE SELECT 1": ("sql_not_read_only", 1, 9),
+    "SET ROLE postgres": ("sql_not_read_only", 1, 1),
+    "COPY sales TO STDOUT": ("sql_not_read_only", 1, 1),
+    "WITH gone AS (\n  DELETE FROM sales RETURNING *) TABLE gone": ("sql_not_read_only", 2, 15),
+    "SELECT 1 INTO made FROM sales UNION SELECT 2": ("sql_not_read_only", 1, 15),
+    "SELECT * FROM (SELECT * FROM sales FOR UPDATE) s": ("sql_not_read_only", 1, 36),
+    "TABLE sales;\nTABLE sales": ("sql_several_statements", 2, 1),
+    "SELECT pg_sleep(1) FROM sales": ("sql_forbidden_function", 1, 8),
+    'SELECT * FROM sales, pg_catalog."pg_sleep"(1)': ("sql_forbidden_function", 1, 22),
+    "SELECT (0.1::float8).pg_sleep FROM sales": ("sql_forbidden_function", 1, 22),
+    "SELECT 1 FROM sales ORDER BY SET_CONFIG('a.b', 'c', true)": ("sql_forbidden_function", 1, 30),
+    "SELECT 1 FROM sales LIMIT pg_terminate_backend(0)::int": ("sql_forbidden_function", 1, 27),
+    "SELECT pg_advisory_lock(1) FROM sales": ("sql_forbidden_function", 1, 8),
+    "SELECT query_to_xml('SELECT 1', true, true, '') FROM sales": ("sql_forbidden_function", 1, 8),
+    "SELECT '地区' /* 注释 */ FORM sales x": ("sql_syntax", 1, 27),
+    "SELECT 1\r\nFROM sales\r\nWHERE region = 'north": ("sql_syntax", 3, 16),
+    "SELECT $1 FROM sales": ("sql_syntax", 1, 8),
+    "SELECT 1 FROM sales) AS q --": ("sql_syntax", 1, 20),
+    "-- nothing;": ("sql_syntax", None, None),
+    "SELECT U&'\\00e9' FROM sales": ("sql_unsupported", 1, 8),
+    "SELECT 'north' AS region, 5871 AS amount": ("sql_reads_no_table", 1, 1),
+    "SELECT * FROM (TABLE sales)": ("sql_newer_syntax", 1, 15),
+    "SELECT 1_000 FROM sales": ("sql_newer_syntax", 1, 8),
+    "SELECT 0x1F FROM sales": ("sql_newer_syntax", 1, 8),
+    "SELECT region IS JSON FROM sales": ("sql_newer_syntax", 1, 18),
+    "SELECT sold_at AT LOCAL FROM sales": ("sql_newer_syntax", 1, 19),
+    "SELECT json_object('a' VALUE id) FROM sales": ("sql_newer_syntax", 1, 24),
+    "SELECT * FROM sales, JSON_TABLE('[]', '$' COLUMNS (a int))": ("sql_newer_syntax", 1, 43),
+    f"SELECT {'(' * 300}1{')' * 300} FROM sales": ("sql_too_complex", 1, 208),
+    f"SELECT {'1+' * 3000}1 FROM sales": ("sql_too_complex", None, None),
+    f"SELECT {'1+' * 100_000}1 FROM sales": ("sql_too_complex", 1, 20_007),
+    f"SELECT {'NOT ' * 9000}true FROM sales": ("sql_too_complex", None, None),
+    "TABLE sales" + " UNION TABLE sales" * 4000: ("sql_too_complex", None, None),
+}
+ACCEPTED = [
+    "SELECT 'a;b' AS k; -- done",
+    "\ufeff;SELECT region AS 地区 -- 注释;\r\nFROM sales WHERE product <> '茶';;",
+    "SELECT 'pg_sleep(1); DELETE' AS pg_sleep, id AS \"update\" FROM sales /* FOR UPDATE */",
+    "SELECT id FROM sales WHERE id NOT /* why */ IN (1) ORDER BY 1 NULLS -- here\n FIRST",
+    "SELECT percentile_cont(0.5) WITHIN GROUP (ORDER BY extract(hour FROM sold_at AT TIME ZONE 'Asia/Tokyo'))"
+    " AS median FROM sales",
+    "SELECT generate_series(0, 23) AS hour",
+    f"SELECT id FROM sales WHERE id IN ({', '.join(map(str, range(5000)))})",
+]
+
+
+def recipe_of(queries):
+    inputs = [{"filename": f"q{i}.parquet", "sql": sql} for i, sql in enumerate(queries)]
+    script = (
+        "import pathlib\nimport pandas as pd\n"
+        'rows = sum(len(pd.read_parquet(path)) for path in pathlib.Path(DATA_DIR).glob("*.parquet"))\n'
+        'pathlib.Path(OUTPUT_DIR, "report.html").write_text(f"<p>{rows} rows</p>")\n'
+    )
+    return sales.recipe(script=script, inputs=inputs)
+
+
+def test_every_query_that_is_not_one_read_only_select_is_refused_with_its_place(shared_spool):
+    reply = shared_spool.ask(recipe_of(REFUSED))
+    assert (reply["status"], reply["stage"]) == ("rejected", "lint")
+    found = [(reason["code"], reason.get("line"), reason.get("column")) for reason in reply["reasons"]]
+    assert found == list(REFUSED.values())
+    assert "needs PostgreSQL 16 or later" in said(reply)
+    assert "FROM (SELECT ...) AS q" in said(reply)
+
+
+def test_all_the_problems_of_one_query_come_at_once(shared_spool):
+    reply = shared_spool.ask(
+        sales.recipe("SELECT pg_sleep(1),\n nextval('s') FROM sales FOR SHARE;\nDROP TABLE x")
+    )
+    assert codes(reply) == [
+        *["sql_forbidden_function"] * 2,
+        "sql_not_read_only",
+        "sql_several_statements",
+        "sql_not_read_only",
+    ]
+    assert "sales.parquet, line 2, column 2: nextval() writes to the database" in said(reply)
+
+
+def test_ordinary_sql_is_saved(shared_spool):
+    shared_spool.save(recipe_of(ACCEPTED))
+
+
+def test_literals_are_listed_with_their_roles(shared_spool):
+    sql = "SELECT region, amount * -2 AS amount\nFROM sales WHERE product <> '茶''s' ORDER BY 1 LIMIT 500"
+    reply = shared_spool.ask(sales.recipe(sql))
+    literals = json.loads(shared_spool.job_file(reply, "sql-literals.json").read_text())
+    assert [(item.get("value", item["text"]), item["role"], item["line"]) for item in literals] == [
+        (-2, "value", 1),
+        ("茶's", "condition", 2),
+        (500, "limit", 2),
+    ]
