@@ -167,7 +167,7 @@ def test_no_job_starts_under_broken_settings(spool):
     path = spool.drop(UNKNOWN)
     wait_for(lambda: "the nearest is [limits] input_rows" in spool.log.read_text())
     assert not path.exists()
-    settings.write_text("\ufeff" + good, newline="\r\n")
+    settings.write_text("\ufeff" + good.replace("format = ", "format =\u00a0"), newline="\r\n")
     assert codes(spool.reply(path)) == ["unknown_analysis"]
 
 

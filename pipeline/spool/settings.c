@@ -155,7 +155,7 @@ static char *describe_range(const Setting *setting)
 {
     if (setting->type == FLAG)
         return g_strdup("true or false");
-    return g_strdup_printf("%s from %.15g to %.15g, with no unit, separator or comment",
+    return g_strdup_printf("%s from %.15g to %.15g, with no quotes, unit, separator or comment",
                            setting->type == COUNT ? "a whole number" : "a number", setting->min,
                            setting->max);
 }
@@ -198,8 +198,12 @@ static gboolean read_text(Settings *settings, const char *text, size_t size, GEr
                     end - text + 1);
         return FALSE;
     }
+    /* A line pasted from a web page may hold no-break spaces, which no message could show. */
+    g_autoptr(GString) lines = g_string_new(text_without_bom(text));
+    g_string_replace(lines, "\u00a0", " ", 0);
     g_autoptr(GKeyFile) file = g_key_file_new();
-    if (!g_key_file_load_from_data(file, text_without_bom(text), (gsize)-1, G_KEY_FILE_NONE, error))
+    if (!g_key_file_load_from_data(file, g_strdelimit(lines->str, "\r", '\n'), lines->len, G_KEY_FILE_NONE,
+                                   error))
         return FALSE;
     /* First, since a newer spool may hold settings that we do not know. */
     gint64 format = g_key_file_get_int64(file, "spool", "format", NULL);

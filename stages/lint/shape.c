@@ -175,6 +175,24 @@ static void check_object(Job *job, json_t *object, const Key *keys, const char *
     }
 }
 
+static const char *advise(const char *text, size_t size, const json_error_t *problem)
+{
+    if (!g_utf8_validate_len(text, size, NULL))
+        return "It is not UTF-8 text. Save it as UTF-8, rather than UTF-16 or a code page.";
+    switch (json_error_code(problem)) {
+    case json_error_premature_end_of_input:
+        return "It ends too soon. Write the whole file under a name that starts with a dot, then rename it.";
+    case json_error_null_character:
+        return "Remove the \\u0000: no text in a request may hold a NUL.";
+    case json_error_duplicate_key:
+        return "Give each key once.";
+    default:
+        return "Send the object alone, as strict JSON: no code fence, comment or trailing comma, and \\n for "
+               "a "
+               "line break inside a string.";
+    }
+}
+
 static json_t *parse(Job *job, const char *text, size_t size)
 {
     json_error_t problem;
@@ -185,12 +203,7 @@ static json_t *parse(Job *job, const char *text, size_t size)
         job_reject(job, "invalid_json", "the request is not valid JSON: line %d, column %d: %s",
                    MAX(problem.line, 1), MAX(problem.column, 1), size ? problem.text : "it is empty");
     job_locate(reason, "request", MAX(problem.line, 1), MAX(problem.column, 1));
-    if (!g_utf8_validate_len(text, size, NULL))
-        job_hint(reason, "It is not UTF-8 text. Save it as UTF-8, rather than UTF-16 or a code page.");
-    else if (json_error_code(&problem) == json_error_premature_end_of_input)
-        job_hint(
-            reason,
-            "It ends too soon. Write the whole file under a name that starts with a dot, then rename it.");
+    job_hint(reason, "%s", advise(text, size, &problem));
     return NULL;
 }
 
