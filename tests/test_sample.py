@@ -106,6 +106,12 @@ def test_a_lookup_keeps_all_its_rows(db, fit):
     assert [entry["table"] for entry in job.notes["record"]["target_sample"]] == ["big"]
 
 
+def test_the_target_is_thinned_rather_than_a_larger_table_that_it_joins(db, fit):
+    job = fit(current="SELECT id, big.kind FROM orders JOIN big USING (id)", target="part1")
+    sampled(db, job)
+    assert [entry["table"] for entry in job.notes["record"]["target_sample"]] == ["part1"]
+
+
 def test_the_largest_input_sets_the_share(db, fit):
     job = fit(current=[f"{RAW} WHERE id % 2 = 0", RAW])
     assert len(db.execute(job.sql("sample-reference"))) < len(sampled(db, job, 1))

@@ -8,6 +8,7 @@ assay_fit_SOURCES = \
 	stages/fit/sample.c stages/fit/sample.h \
 	stages/fit/size.c stages/fit/size.h \
 	stages/fit/tables.c stages/fit/tables.h \
+	stages/fit/thinning.c stages/fit/thinning.h \
 	stages/fit/trials.c stages/fit/trials.h \
 	stages/fit/truncation.c stages/fit/truncation.h
 nobase_dist_pkgdata_DATA += stages/fit/rare.sql stages/fit/usual.sql

@@ -1,8 +1,5 @@
 #include "stages/fit/measure.h"
 
-/* Beyond this a count would only use up its time limit, to say no more than "far too many". */
-static const gint64 MOST_WORTH_COUNTING = 100000000;
-
 /* Far above any limit, and small enough that sums of estimates do not overflow. */
 static const double MOST_ESTIMATED = 1e15;
 
@@ -33,6 +30,11 @@ gint64 measure_rows(Db *db, const char *sql, gint64 most)
     return query_number(db, "SELECT pg_catalog.count(*) FROM (SELECT FROM (", sql, after);
 }
 
+gint64 measure_all_rows(Db *db, const char *sql)
+{
+    return query_number(db, "SELECT pg_catalog.count(*) FROM (", sql, ") AS q");
+}
+
 /* A record's binary form is COPY's, but for two more bytes a row and four more a column. */
 gint64 measure_bytes(Db *db, const char *sql)
 {
@@ -50,17 +52,4 @@ char *measure_digest(Db *db, const char *sql)
     g_autoptr(PGresult) result = db_query_around(
         db, "SELECT pg_catalog.sum(pg_catalog.hashtextextended(ROW(q.*)::text, 0)) FROM (", sql, ") AS q");
     return result ? g_strdup(PQgetvalue(result, 0, 0)) : NULL;
-}
-
-gboolean measure_all_rows(Db *db, const char *sql, gint64 estimate, gint64 *rows)
-{
-    if (estimate > MOST_WORTH_COUNTING)
-        return FALSE;
-    gint64 all = query_number(db, "SELECT pg_catalog.count(*) FROM (", sql, ") AS q");
-    if (all == COUNT_FAILED) {
-        db_recover(db);
-        return FALSE;
-    }
-    *rows = all;
-    return TRUE;
 }

@@ -5,7 +5,8 @@
 #include "db/db.h"
 
 enum {
-    COUNT_FAILED = -1
+    COUNT_FAILED = -1,
+    MOST_WORTH_COUNTING = 100000000, /* more would use up the time limit, to say only "far too many" */
 };
 
 typedef struct {
@@ -16,15 +17,12 @@ typedef struct {
 /* The planner's guess, which may be far too high or too low. */
 gboolean measure_estimate(Db *db, const char *sql, Estimate *estimate);
 
-/* Counts no further than `most` rows. */
+/* The first counts no further than `most` rows. */
 gint64 measure_rows(Db *db, const char *sql, gint64 most);
+gint64 measure_all_rows(Db *db, const char *sql);
 
 /* The bytes that fetching the rows would move. */
 gint64 measure_bytes(Db *db, const char *sql);
 
 /* Text that differs when the rows do, whatever their order. NULL after a failure. */
 char *measure_digest(Db *db, const char *sql);
-
-/* Returns TRUE with the whole count in `*rows`. It leaves that alone if the `estimate` is too much to count
- * or the count fails, and then recovers the session if it can. */
-gboolean measure_all_rows(Db *db, const char *sql, gint64 estimate, gint64 *rows);

@@ -47,6 +47,8 @@ static char *column_value(const Column *column)
     g_autofree char *name = sql_name(column->name);
     if (g_str_equal(column->family, "number") || g_str_equal(column->family, "date"))
         return g_steal_pointer(&name);
+    if (g_str_equal(column->family, "text"))
+        return g_strdup_printf("(%s::text COLLATE \"C\")", name);
     return g_strdup_printf("(pg_catalog.substr(%s::text, 1, 64) COLLATE \"C\")", name);
 }
 

@@ -1,19 +1,15 @@
 #include "stages/fit/sample.h"
 
-#include <math.h>
-
 #include "db/needs.h"
 #include "stages/fit/measure.h"
 #include "stages/fit/rare.h"
+#include "stages/fit/thinning.h"
 
 enum {
-    MAX_ROUNDS = 8, /* counts of one input's sample */
     MAX_RARE_ROWS = 1000,
     MAX_RARE_COLUMNS = 32,
+    LOOKUP_RATIO = 50, /* a table this many times smaller than another in its query is a mere lookup */
 };
-
-/* Parts of an input's limit. The room at the top is for rows that arrive before the fetch. */
-static const double AIM = 0.9, ENOUGH = 0.7, MOST = 0.98;
 
 typedef struct {
     Fit *fit;
@@ -69,8 +65,9 @@ static gboolean measure_whole(Sampler *sampler, Load *load)
     double width = 2 * estimate.bytes / (double)MAX(estimate.rows, 1) + 1;
     load->limit =
         MIN((double)settings->limits.input_rows, (double)megabytes(settings->limits.input_mb) / width);
-    gint64 rows = 0;
-    if (measure_all_rows(db, sql, estimate.rows, &rows)) {
+    gboolean countable = estimate.rows <= MOST_WORTH_COUNTING;
+    gint64 rows = countable ? measure_all_rows(db, sql) : COUNT_FAILED;
+    if (rows != COUNT_FAILED) {
         load->rows = (double)rows;
         sampler->sample->whole_rows += sampler->sample->whole_rows < 0 ? 0 : rows;
         return TRUE;
@@ -78,7 +75,7 @@ static gboolean measure_whole(Sampler *sampler, Load *load)
     /* Too many, too slow or in error: a sample may still do. */
     sampler->sample->whole_rows = -1;
     load->rows = MAX((double)estimate.rows, 10 * load->limit);
-    return fit_recover(sampler->fit);
+    return !countable || fit_recover(sampler->fit);
 }
 
 static Draw *find_draw(Sampler *sampler, const Relation *relation)
@@ -101,7 +98,25 @@ static int larger_first(gconstpointer a, gconstpointer b)
     return (one < other) - (one > other);
 }
 
-/* The draws that may thin the input, largest first: none that is a mere lookup beside the largest. */
+static gboolean is_target(const Sampler *sampler, const Draw *draw)
+{
+    return !binding_reads(sampler->fit->current, OWN_TABLES, draw->relation);
+}
+
+/* Drops the lookups, and puts the target's own tables first, then the larger. */
+static void order_draws(const Sampler *sampler, GPtrArray *draws)
+{
+    g_ptr_array_sort(draws, larger_first);
+    gint64 least = draws->len ? ((const Draw *)draws->pdata[0])->rows / LOOKUP_RATIO : 0;
+    for (guint i = 0, targets = 0; i < draws->len; i++) {
+        if (((const Draw *)draws->pdata[i])->rows < least)
+            g_ptr_array_set_size(draws, (int)i);
+        else if (is_target(sampler, draws->pdata[i]))
+            g_ptr_array_insert(draws, (int)targets++, g_ptr_array_steal_index(draws, i));
+    }
+}
+
+/* The draws that may thin the input, in the order in which to try them. */
 static GPtrArray *draws_of(Sampler *sampler, guint input)
 {
     const Binding *current = sampler->fit->current;
@@ -117,9 +132,7 @@ static GPtrArray *draws_of(Sampler *sampler, guint input)
         if (!g_ptr_array_find(draws, draw, NULL))
             g_ptr_array_add(draws, draw);
     }
-    g_ptr_array_sort(draws, larger_first);
-    while (draws->len && ((Draw *)draws->pdata[draws->len - 1])->rows < ((Draw *)draws->pdata[0])->rows / 50)
-        g_ptr_array_set_size(draws, (int)draws->len - 1);
+    order_draws(sampler, draws);
     return g_steal_pointer(&draws);
 }
 
@@ -151,22 +164,6 @@ static gboolean add_rare_rows(Sampler *sampler, Draw *draw)
     return TRUE;
 }
 
-/* The search for the factor by which to thin an input's draws. */
-typedef struct {
-    const GPtrArray *draws;
-    const double *shares; /* theirs before the search */
-    guint thinned;        /* how many of them, from the first, the factor applies to */
-    double factor, rows;  /* of the last count */
-    double power;         /* rows grow as this power of the factor: 2 for a self-join */
-    double best;          /* the largest factor that gave some rows and not too many, or 0 */
-} Search;
-
-static void apply_factor(const Search *search, double factor)
-{
-    for (guint i = 0; i < search->thinned; i++)
-        ((Draw *)search->draws->pdata[i])->share = search->shares[i] * factor;
-}
-
 /* Returns -1 after a failure. */
 static double count_sample(Sampler *sampler, const Load *load)
 {
@@ -177,24 +174,10 @@ static double count_sample(Sampler *sampler, const Load *load)
     }
     g_autoptr(GHashTable) filters = make_filters(sampler);
     g_autofree char *sql = binding_sql(sampler->fit->current, load->index, sampler->side, filters);
-    gint64 rows = measure_rows(sampler->fit->db, sql, (gint64)(MAX(load->rows, load->limit) + 1));
+    gint64 rows = measure_all_rows(sampler->fit->db, sql);
     if (rows == COUNT_FAILED)
         fail(sampler, load->index);
     return (double)rows;
-}
-
-static void learn(Search *search, const Load *load, double factor, double rows, double start_rows)
-{
-    double power = log((rows + 1) / (search->rows + 1)) / log(factor / search->factor);
-    gboolean fits = rows <= MOST * load->limit;
-    if (fits && rows > 0) /* on no rows, any two versions agree */
-        search->best = MAX(search->best, factor);
-    search->factor = factor;
-    search->rows = rows;
-    search->power = isfinite(power) ? CLAMP(power, 0.25, 4) : 1;
-    /* Thinning has all but stopped helping, as in a UNION: the rows come from another table too. */
-    if (!fits && !search->best && power < 0.25 && search->thinned < search->draws->len)
-        *search = (Search){search->draws, search->shares, search->thinned + 1, 1, start_rows, 1, 0};
 }
 
 static guint count_mentions(const Sampler *sampler, guint input, const Draw *draw)
@@ -207,29 +190,19 @@ static guint count_mentions(const Sampler *sampler, guint input, const Draw *dra
     return count;
 }
 
-static gboolean search_factor(Sampler *sampler, const Load *load, const GPtrArray *draws, double start_rows)
+static gboolean find_shares(Sampler *sampler, const Load *load, const GPtrArray *draws, double rows)
 {
-    g_autofree double *shares = g_new(double, draws->len);
-    for (guint i = 0; i < draws->len; i++)
-        shares[i] = ((const Draw *)draws->pdata[i])->share;
-    Search search = {draws, shares, 1, 1, start_rows, count_mentions(sampler, load->index, draws->pdata[0]),
-                     0};
-    for (guint round = 0; round < MAX_ROUNDS + 2 * (search.thinned - 1); round++) {
-        double factor = search.factor * pow(AIM * load->limit / (search.rows + 1), 1 / search.power);
-        if (factor >= 1)
-            factor = (1 + search.factor) / 2;
-        apply_factor(&search, factor);
-        double rows = count_sample(sampler, load);
+    guint mentions = count_mentions(sampler, load->index, draws->pdata[0]);
+    g_auto(Thinning) thinning = thinning_begin(draws, rows, load->limit, mentions);
+    while (thinning_next(&thinning)) {
+        rows = count_sample(sampler, load);
         if (rows < 0)
             return FALSE;
-        learn(&search, load, factor, rows, start_rows);
-        if (rows >= ENOUGH * load->limit && rows <= MOST * load->limit)
-            break;
+        thinning_learn(&thinning, rows);
     }
-    apply_factor(&search, search.best);
-    if (!search.best)
+    if (!thinning.best)
         give_up(sampler, load->index, "gives too many rows or none on every sample tried");
-    return search.best > 0;
+    return thinning.best > 0;
 }
 
 static gboolean thin_input(Sampler *sampler, const Load *load)
@@ -245,11 +218,10 @@ static gboolean thin_input(Sampler *sampler, const Load *load)
     for (guint i = 0; i < draws->len; i++)
         thinned |= ((const Draw *)draws->pdata[i])->share < 1;
     double rows = thinned ? count_sample(sampler, load) : load->rows;
-    return rows >= 0 && (rows <= MOST * load->limit || search_factor(sampler, load, draws, rows));
+    return rows >= 0 && (thinning_fits(rows, load->limit) || find_shares(sampler, load, draws, rows));
 }
 
-/* A table that only the candidate reads, in place of a sampled one, may be a summary of all that one's rows.
- */
+/* A table that only the candidate reads, in place of a sampled one, may sum up all that one's rows. */
 static void check_both_read(Sampler *sampler, const Draw *draw)
 {
     const Fit *fit = sampler->fit;

@@ -4,6 +4,8 @@
 #include "stages/fit/measure.h"
 #include "stages/fit/tables.h"
 
+#define AGGREGATE_HINT "filter and aggregate in SQL, so that only what the report shows is fetched."
+
 typedef struct {
     Fit *fit;
     Trial *trial;
@@ -89,7 +91,7 @@ static json_t *advise(const Fit *fit, json_t *reason)
         return job_hint(reason,
                         "the analysis needs a rewrite for this table: `assay optimize %s` prints the brief.",
                         fit->task->analysis);
-    return job_hint(reason, "filter and aggregate in SQL, so that only what the report shows is fetched.");
+    return job_hint(reason, AGGREGATE_HINT);
 }
 
 static char *describe_rows(const Sizing *sizing, gint64 rows)
@@ -121,6 +123,17 @@ static void reject_total(const Sizing *sizing)
     advise(sizing->fit, put_size(reason, sizing, total_rows(trial, FALSE), trial->total_rows));
 }
 
+/* The verdict is settled: this only gives the reason and the finding their size. */
+static void count_the_rest(Sizing *sizing, PlanInput *input)
+{
+    gboolean countable = input->estimate <= MOST_WORTH_COUNTING;
+    gint64 rows = countable ? measure_all_rows(sizing->fit->db, input->sql) : COUNT_FAILED;
+    if (countable && rows == COUNT_FAILED)
+        fit_recover(sizing->fit);
+    sizing->at_least |= rows == COUNT_FAILED;
+    input->count = MAX(input->count, rows);
+}
+
 static void count_input(Sizing *sizing, guint index)
 {
     Fit *fit = sizing->fit;
@@ -132,7 +145,7 @@ static void count_input(Sizing *sizing, guint index)
         sizing->at_least = TRUE;
         fit_recover(fit);
     } else if (input->count > limit) {
-        sizing->at_least |= !measure_all_rows(fit->db, input->sql, input->estimate, &input->count);
+        count_the_rest(sizing, input);
         reject_rows(sizing, input);
     }
 }
@@ -187,19 +200,18 @@ static void report_movement(Sizing *sizing)
         if (input->count < 0 && !sizing->at_least)
             count_input(sizing, i);
     }
-    gint64 rows = total_rows(sizing->trial, FALSE), limit = job->settings->limits.movement_rows;
+    gint64 rows = total_rows(sizing->trial, FALSE);
+    gint64 limit = MIN(job->settings->limits.movement_rows, job->settings->limits.input_rows);
     g_autofree char *size = describe_rows(sizing, rows), *most = text_count(limit);
     g_autofree char *bytes = g_format_size(sizing->bytes);
+    const char *data = sizing->trial->data;
     json_t *finding =
-        rows > limit || !sizing->bytes
-            ? job_finding(job, "data_movement", "the inputs hold %s on %s, over the limit of %s", size,
-                          sizing->trial->data, rows > limit ? most : "one input")
-            : job_finding(job, "data_movement", "the inputs hold %s in %s on %s", bytes, size,
-                          sizing->trial->data);
+        rows > limit ? job_finding(job, "data_movement", "the inputs hold %s on %s, over the limit of %s",
+                                   size, data, most)
+                     : job_finding(job, "data_movement", "the inputs hold %s in %s on %s", bytes, size, data);
     if (sizing->bytes)
         json_object_set_new(finding, "bytes", json_integer(sizing->bytes));
-    job_hint(put_size(finding, sizing, rows, limit),
-             "filter and aggregate in SQL, so that only what the report shows is fetched.");
+    job_hint(put_size(finding, sizing, rows, limit), AGGREGATE_HINT);
 }
 
 void check_size(Fit *fit, Trial *trial, const Data *data)

@@ -1,0 +1,31 @@
+/* The search for the shares of an input's tables at which its rows nearly fill their limit. The caller counts
+ * the rows after each thinning_next(), and passes them to thinning_learn(). */
+#pragma once
+
+#include "stages/fit/draw.h"
+
+typedef struct {
+    const GPtrArray *draws; /* of Draw, in the order in which they are brought in */
+    double *shares;         /* theirs before the search */
+    double limit, start_rows;
+    guint rounds;
+    guint thinned;       /* how many of the draws, from the first, the factor applies to */
+    double trying;       /* the factor that is being counted */
+    double factor, rows; /* of the last count */
+    double power;        /* rows grow as this power of the factor: 2 for a self-join */
+    double best;         /* the largest factor that gave some rows and not too many, or 0 */
+} Thinning;
+
+/* Whether that many rows leave room for those that arrive before the fetch. */
+gboolean thinning_fits(double rows, double limit);
+
+/* The input has `rows` now, and mentions the first draw's relation `mentions` times. */
+Thinning thinning_begin(const GPtrArray *draws, double rows, double limit, guint mentions);
+
+/* Sets the shares to try. Returns FALSE at the end, when it has set the best ones, if `best` says there are
+ * any. */
+gboolean thinning_next(Thinning *thinning);
+void thinning_learn(Thinning *thinning, double rows);
+
+void thinning_clear(Thinning *thinning);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Thinning, thinning_clear)
