@@ -1,5 +1,6 @@
 import pytest
 from support import sales
+from support.history import History
 from support.postgres import Server
 from support.spool import Spool
 
@@ -38,4 +39,19 @@ def spool(db, tmp_path):
 def shared_spool(db, tmp_path_factory):
     """One spool and warm watcher for all the tests of a module that leave its settings alone."""
     with Spool(tmp_path_factory.mktemp("shared") / "spool", db.conninfo) as spool:
+        yield spool
+
+
+@pytest.fixture(scope="session")
+def history(postgres, tmp_path_factory):
+    """Finished jobs of every kind, for tests that only read them."""
+    database = postgres.new_database()
+    database.execute(sales.TABLES)
+    return History(tmp_path_factory.mktemp("history") / "spool", database)
+
+
+@pytest.fixture
+def copy(history, tmp_path):
+    """A copy of that history's spool."""
+    with history.copy_to(tmp_path / "spool") as spool:
         yield spool

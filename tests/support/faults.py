@@ -17,14 +17,16 @@ class Faults:
         self.log = spool.root.with_name("plan.log")
         self.plan.write_bytes(bytes(PLAN.size))
 
-    def start_watcher(self):
-        environment = {
+    def environment(self):
+        return os.environ | {
             "LD_PRELOAD": str(BUILD / "inject.so"),
             "ASAN_OPTIONS": "verify_asan_link_order=0",
             "FAULT_PLAN": str(self.plan),
             "FAULT_ROOT": str(self.spool.root),
         }
-        self.spool.start("-j", 1, env=os.environ | environment)
+
+    def start_watcher(self):
+        self.spool.start("-j", 1, env=self.environment())
 
     def arm(self, first=0, second=0, error=0, victim=0):
         """Counts from 1 again. Without an `error`, the changes named kill `victim`, or whoever makes them."""
