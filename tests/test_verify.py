@@ -297,6 +297,23 @@ def test_no_alarm_between_a_crash_and_the_restart(spool, thorough):
         spool.assay("verify")
 
 
+def test_no_alarm_when_a_run_overtakes_the_job_that_saved_its_version(spool):
+    faults = Faults(spool)
+    faults.start_watcher()
+    analysis = spool.save(QUICK)
+    faults.arm()
+    spool.ask(QUICK | {"replaces": analysis})
+    swap = next(change.number for change in faults.changes() if change.path.endswith("/latest"))
+    faults.arm(first=swap, second=swap + 1, victim=spool.watcher.pid)
+    edit = spool.drop(QUICK | {"replaces": analysis})
+    spool.watcher.wait(120)
+    assert spool.json("run", analysis)["analysis"]["version"] == 3 and not edit.exists()
+    spool.assay("verify")
+    spool.assay("watch", "--once")
+    assert [entry["status"] for entry in spool.ledger()[-2:]] == ["ran", "saved"]
+    spool.assay("verify")
+
+
 def test_no_alarm_for_a_torn_line_whose_job_is_unfinished(history, copy):
     job = history.job("last")
     (copy.root / history.dir("last")).rename(copy.root / "work" / job)

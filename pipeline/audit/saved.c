@@ -11,7 +11,8 @@ struct Saved {
     json_t *committing; /* as keys, the times that jobs in progress give to the versions that they save */
     json_t *versions;   /* {path: SHA-256} by the ledger */
     json_t *latest;     /* {id: {job, version, outputs: {filename: SHA-256}}}: the last good run */
-    json_t *cut_short;  /* as keys, the jobs whose commit stage kept failing, perhaps after its swap */
+    json_t
+        *doubtful; /* as keys, the jobs of which the ledger cannot tell whether their report is the latest */
 };
 
 void saved_free(Saved *saved)
@@ -20,7 +21,7 @@ void saved_free(Saved *saved)
     json_decref(saved->committing);
     json_decref(saved->versions);
     json_decref(saved->latest);
-    json_decref(saved->cut_short);
+    json_decref(saved->doubtful);
     g_free(saved);
 }
 
@@ -73,11 +74,16 @@ void saved_add(Saved *saved, const json_t *entry, const Record *record)
     if (!store_is_id(id))
         return;
     g_autofree char *path = store_version_path(saved->spool, id, (int)json_count(entry, "version"));
-    json_put_text(saved->versions, spool_relative(saved->spool, path), json_text(entry, "version_sha256"));
-    if (json_flag(entry, "default_tables") && (g_str_equal(status, "saved") || g_str_equal(status, "ran")))
+    const char *version = spool_relative(saved->spool, path);
+    json_put_text(saved->versions, version, json_text(entry, "version_sha256"));
+    gboolean good =
+        json_flag(entry, "default_tables") && (g_str_equal(status, "saved") || g_str_equal(status, "ran"));
+    /* A run may overtake the job that saved its version, and a commit may keep failing after its swap. */
+    if (good && json_object_get(saved->versions, version))
         note_good_run(saved, id, entry, record);
-    if (g_str_equal(status, "error") && g_strcmp0(json_text(entry, "stage"), JOB_LAST_STAGE) == 0)
-        json_object_set(saved->cut_short, json_text(entry, "job"), json_true());
+    else if (good ||
+             (g_str_equal(status, "error") && g_strcmp0(json_text(entry, "stage"), JOB_LAST_STAGE) == 0))
+        json_object_set(saved->doubtful, json_text(entry, "job"), json_true());
 }
 
 static gboolean is_being_saved(const Saved *saved, const char *path)
@@ -123,7 +129,7 @@ static void check_outputs(const Spool *spool, const char *folder, json_t *digest
 static gboolean may_have_swapped(const Saved *saved, const Chain *chain, const char *job)
 {
     g_autofree char *place = spool_find_job(saved->spool, job);
-    return place && (!chain_has_job(chain, job) || json_object_get(saved->cut_short, job));
+    return place && (!chain_has_job(chain, job) || json_object_get(saved->doubtful, job));
 }
 
 static void check_latest(const Saved *saved, const Chain *chain, const char *id, json_t *problems)
