@@ -12,8 +12,8 @@ const char *const LOG_KINDS[] = {"recipe", "candidate", "run", "gc", NULL};
 
 typedef struct {
     const LogFilter *filter;
-    json_t *wanted;      /* ledger keys and their values */
-    gint64 since, until; /* Unix microseconds */
+    json_t *wanted; /* ledger keys and their values */
+    gint64 since;   /* Unix microseconds */
     json_t *page;
 } Search;
 
@@ -52,8 +52,7 @@ static gboolean matches(const Search *search, const json_t *entry, gint64 time)
     json_object_foreach (search->wanted, key, value)
         if (!json_equal(value, json_object_get(entry, key)))
             return FALSE;
-    return time >= search->since && time <= search->until &&
-           (search->filter->before <= 0 || json_count(entry, "seq") < search->filter->before);
+    return time >= search->since;
 }
 
 static gboolean collect(json_t *entry, gpointer data)
@@ -90,14 +89,18 @@ json_t *log_page(const Spool *spool, const LogFilter *filter, GError **error)
 {
     json_auto_t *wanted = wanted_values(filter);
     json_auto_t *page = json_pack("{s[]}", "jobs");
-    Search search = {filter, wanted, G_MININT64, G_MAXINT64, page};
+    Search search = {filter, wanted, G_MININT64, page};
+    gint64 until = -1;
     if (!check_choice("status", filter->status, LOG_STATUSES, error) ||
         !check_choice("stage", filter->stage, JOB_STAGES, error) ||
         !check_choice("kind", filter->kind, LOG_KINDS, error) ||
         !read_bound(filter->since, "T00:00:00", &search.since, error) ||
-        !read_bound(filter->until, "T23:59:59.999999", &search.until, error))
+        !read_bound(filter->until, "T23:59:59.999999", &until, error))
         return NULL;
     const char *key = json_object_iter_key(json_object_iter(wanted));
     g_autofree char *needle = key ? g_strdup_printf("\"%s\":\"%s\"", key, json_text(wanted, key)) : NULL;
-    return ledger_scan_back(spool, needle, collect, &search, error) ? json_incref(page) : NULL;
+    g_autofree char *newest = until < 0 ? NULL : text_time(until);
+    return ledger_scan_older(spool, filter->before, newest, needle, collect, &search, error)
+               ? json_incref(page)
+               : NULL;
 }

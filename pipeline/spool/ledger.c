@@ -117,7 +117,19 @@ typedef struct {
     LedgerVisit visit;
     gpointer data;
     gboolean past_tail;
+    gint64 before;     /* 0 is no bound */
+    const char *until; /* NULL is no bound */
 } Scan;
+
+/* Judges by how ledger_append() starts a line, which costs far less than parsing it. */
+static gboolean is_too_new(const Scan *scan, const char *line, size_t size)
+{
+    char start[80] = "", seq[20], time[32];
+    memcpy(start, line, MIN(size, sizeof start - 1));
+    return sscanf(start, "{\"seq\":%19[0-9],\"time\":\"%31[^\"]", seq, time) == 2 &&
+           ((scan->before > 0 && g_ascii_strtoll(seq, NULL, 10) >= scan->before) ||
+            (scan->until && strcmp(time, scan->until) > 0));
+}
 
 static gboolean visit_entry(const char *line, size_t size, gpointer data)
 {
@@ -126,6 +138,8 @@ static gboolean visit_entry(const char *line, size_t size, gpointer data)
         return scan->past_tail = TRUE;
     if (scan->needle && !memmem(line, size, scan->needle, strlen(scan->needle)))
         return TRUE;
+    if ((scan->before > 0 || scan->until) && is_too_new(scan, line, size))
+        return TRUE;
     json_auto_t *entry = json_loadb(line, size, 0, NULL);
     return !json_is_object(entry) || scan->visit(entry, scan->data);
 }
@@ -133,9 +147,15 @@ static gboolean visit_entry(const char *line, size_t size, gpointer data)
 gboolean ledger_scan_back(const Spool *spool, const char *needle, LedgerVisit visit, gpointer data,
                           GError **error)
 {
+    return ledger_scan_older(spool, 0, NULL, needle, visit, data, error);
+}
+
+gboolean ledger_scan_older(const Spool *spool, gint64 before, const char *until, const char *needle,
+                           LedgerVisit visit, gpointer data, GError **error)
+{
     g_autofree char *path = spool_ledger_path(spool);
     g_auto(Fd) fd = open(path, O_RDONLY | O_CLOEXEC);
-    Scan scan = {needle, visit, data, FALSE};
+    Scan scan = {needle, visit, data, FALSE, before, until};
     return (fd >= 0 && visit_pieces_back(fd, visit_entry, &scan)) || file_fail(error, "read", path);
 }
 
@@ -152,7 +172,7 @@ json_t *ledger_entry_before(const Spool *spool, gint64 offset)
     json_t *entry = NULL;
     if (fd >= 0)
         visit_pieces_before(fd, MIN(offset, lseek(fd, 0, SEEK_END)), visit_entry,
-                            &(Scan){NULL, keep_entry, &entry, FALSE});
+                            &(Scan){.visit = keep_entry, .data = &entry});
     return entry;
 }
 
@@ -181,7 +201,7 @@ gboolean ledger_scan_from(const Spool *spool, gint64 *offset, LedgerVisit visit,
                           GError **error)
 {
     g_autofree char *path = spool_ledger_path(spool);
-    Scan scan = {NULL, visit, data, TRUE};
+    Scan scan = {.visit = visit, .data = data, .past_tail = TRUE};
     return visit_lines(path, offset, G_MAXINT64, visit_entry, &scan, error);
 }
 

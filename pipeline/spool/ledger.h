@@ -28,6 +28,11 @@ typedef gboolean (*LedgerVisit)(json_t *entry, gpointer data);
 gboolean ledger_scan_back(const Spool *spool, const char *needle, LedgerVisit visit, gpointer data,
                           GError **error);
 
+/* The same, less the entries whose `seq` is not below `before` (unless that is 0), or whose `time` is after
+ * `until` (unless that is NULL). */
+gboolean ledger_scan_older(const Spool *spool, gint64 before, const char *until, const char *needle,
+                           LedgerVisit visit, gpointer data, GError **error);
+
 /* Visits entries oldest first from byte `*offset`, and moves that past the last whole line. */
 gboolean ledger_scan_from(const Spool *spool, gint64 *offset, LedgerVisit visit, gpointer data,
                           GError **error);
