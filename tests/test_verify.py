@@ -2,6 +2,7 @@
 
 import json
 import os
+import random
 import shutil
 import subprocess
 
@@ -232,6 +233,17 @@ def test_half_a_line_appended(copy):
 def test_ledger_lines_reordered(copy, source, target, named):
     change_ledger(copy, lambda lines: lines.insert(target, lines.pop(source)))
     assert problems(copy) == [("ledger_line_reordered", named)]
+
+
+def test_any_changed_byte_of_the_ledger_is_noticed_and_breaks_no_reader(history, copy):
+    path, head, generator = copy.root / "ledger.jsonl", copy.json("verify")["head"], random.Random(7)
+    sound = path.read_bytes()
+    for _ in range(20):
+        damaged = bytearray(sound)
+        damaged[generator.randrange(len(sound))] ^= 1 << generator.randrange(8)
+        path.write_bytes(damaged)
+        assert any(code.startswith(("ledger_line", "head")) for code, _ in problems(copy, "--head", head))
+        copy.assay("log")
 
 
 def test_an_edit_with_the_chain_rebuilt_still_contradicts_its_job(copy):

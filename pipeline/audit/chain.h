@@ -10,7 +10,7 @@ void chain_free(Chain *chain);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Chain, chain_free)
 
 /* Takes the next line. Returns its entry, or NULL when it is none or repeats a job: chain_check() says so. */
-json_t *chain_add(Chain *chain, const char *line, size_t size);
+json_t *chain_add(Chain *chain, const char *text, size_t size);
 
 /* Notes that the line just added says other things than its job's manifest does, under `keys`. */
 void chain_contradict(Chain *chain, const char *keys);
