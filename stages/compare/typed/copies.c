@@ -1,0 +1,183 @@
+/* Several constants that equal several values of one result. */
+#include <math.h>
+
+#include "stages/compare/typed/numerals.h"
+#include "stages/compare/typed/rules.h"
+
+/* A match counts when innocent constants would agree as well with at most this chance. A list that is not
+ * shown as it is has to be picked out of all the constants, so more is asked of it. */
+#define SERIES_CHANCE 1e-4
+#define LIST_CHANCE 1e-6
+
+enum {
+    MAX_TYPED = 1000,
+    MAX_SERIES = 100,
+    SHORTEST_LIST = 3
+};
+
+/* As it is, per cent, in thousands and in millions. */
+static const double SCALES[] = {1, 100, 1e-3, 1e-6};
+
+typedef struct {
+    double value, unit;
+    const char *label; /* NULL when unknown */
+    const Constant *constant;
+} Typed;
+
+typedef struct {
+    const Result *result;
+    double scale;
+    guint matched;
+    double log_chance;
+} Match;
+
+static const Cell *cell_for(const Typed *typed, const Result *result, double scale)
+{
+    return result_match(result, typed->value / scale, typed->unit / scale, typed->label);
+}
+
+/* Goals lie near what they are goals for, so an innocent number is taken to fall within a narrow window
+ * around the cell. Any cell in the window would have served, unless the labels agree too. */
+static double chance_of(const Typed *typed, const Result *result, const Cell *cell, double scale)
+{
+    double spread = result_cell(result, result->cells->len - 1)->value - result_cell(result, 0)->value;
+    double window = CLAMP(spread, 0.3 * cell->value, cell->value);
+    guint rivals = typed->label && g_str_equal(typed->label, cell->label)
+                       ? 1
+                       : first_at_least(result->cells, cell->value + window / 2) -
+                             first_at_least(result->cells, cell->value - window / 2);
+    return MIN(1, MAX(rivals, 1) * typed->unit / scale / window);
+}
+
+static Match match_result(const GArray *all_typed, const Result *result, double scale)
+{
+    Match match = {result, scale, 0, 0};
+    const Cell *last = NULL;
+    for (guint i = 0; i < all_typed->len; i++) {
+        const Typed *typed = &g_array_index(all_typed, Typed, i);
+        const Cell *cell = cell_for(typed, result, scale);
+        if (!cell || cell == last)
+            continue;
+        last = cell;
+        match.matched++;
+        match.log_chance += log(chance_of(typed, result, cell, scale));
+    }
+    /* Any others might have been the ones to match. */
+    for (guint i = 0; i < match.matched; i++)
+        match.log_chance += log((double)(all_typed->len - i) / (i + 1));
+    return match;
+}
+
+static Match best_match(const Inquiry *inquiry, const GArray *typed, guint fewest)
+{
+    Match best = {0};
+    for (guint i = 0; i < inquiry->results->all->len; i++) {
+        const Result *result = inquiry->results->all->pdata[i];
+        for (size_t j = 0; result->cells->len >= fewest && j < G_N_ELEMENTS(SCALES); j++) {
+            Match match = match_result(typed, result, SCALES[j]);
+            if (match.matched >= fewest && match.log_chance < best.log_chance)
+                best = match;
+        }
+    }
+    return best;
+}
+
+static void add_typed(GArray *all_typed, const Inquiry *inquiry, const Constant *constant, const char *label)
+{
+    gboolean repeated =
+        all_typed->len && g_array_index(all_typed, Typed, all_typed->len - 1).value == constant->value;
+    if (!repeated && all_typed->len < MAX_TYPED && !inquiry_is_label(inquiry, constant->value))
+        g_array_append_vals(all_typed,
+                            &(Typed){constant->value, rounding_unit(constant->value), label, constant}, 1);
+}
+
+/* One list is rounded to one place, so 4,600 beside 4,427 is exact. A list rounded to so many digits is
+ * matched without this. */
+static void use_finest_unit(GArray *all_typed)
+{
+    double finest = INFINITY;
+    for (guint i = 0; i < all_typed->len; i++)
+        finest = MIN(finest, g_array_index(all_typed, Typed, i).unit);
+    for (guint i = 0; i < all_typed->len; i++)
+        g_array_index(all_typed, Typed, i).unit = finest;
+}
+
+static Match match_series(const Inquiry *inquiry, const Series *series, const GPtrArray *constants)
+{
+    g_autoptr(GArray) typed = g_array_new(FALSE, FALSE, sizeof(Typed));
+    for (guint i = 0; i < constants->len; i++) {
+        const Constant *constant = constants->pdata[i];
+        /* Without the altered trial, a constant that is only compared with may be a check on a computed one.
+         */
+        if (constant && (inquiry->altered || !constant->literal->selects))
+            add_typed(typed, inquiry, constant, series_point(series, i)->label);
+    }
+    if (typed->len < 2)
+        return (Match){0};
+    guint fewest = MAX(2, typed->len / 3);
+    Match as_typed = best_match(inquiry, typed, fewest);
+    use_finest_unit(typed);
+    Match alike = best_match(inquiry, typed, fewest);
+    return alike.log_chance < as_typed.log_chance ? alike : as_typed;
+}
+
+void find_copied_series(Inquiry *inquiry)
+{
+    for (guint i = 0, examined = 0; i < inquiry->series->len && examined < MAX_SERIES; i++) {
+        Series *series = inquiry->series->pdata[i];
+        g_autoptr(GPtrArray) constants =
+            series->still || !inquiry->altered ? inquiry_constants_of(inquiry, series) : NULL;
+        examined += constants != NULL;
+        Match match = constants ? match_series(inquiry, series, constants) : (Match){0};
+        if (match.log_chance > log(SERIES_CHANCE))
+            continue;
+        series->reported = TRUE;
+        g_autofree char *place = series_place(series), *values = constants_text(constants);
+        g_autofree char *result = result_describe(match.result, NULL);
+        inquiry_report(inquiry, VERDICT_RESULT, inquiry_claim(inquiry, constants),
+                       "the values %s are typed in\n%u of them are %s\nThey are shown in %s%s", values,
+                       match.matched, result, place,
+                       inquiry->altered ? ", and stay as they are when the inputs are altered" : "");
+    }
+}
+
+/* A series that stands still and may have been worked out from the matched constants. */
+static Series *find_still_series(const Inquiry *inquiry, guint matched)
+{
+    for (guint i = 0; i < inquiry->series->len; i++) {
+        Series *series = inquiry->series->pdata[i];
+        g_autoptr(GPtrArray) own = series->still ? inquiry_constants_of(inquiry, series) : NULL;
+        if (series->still && !series->reported && !own && series->points->len <= 2 * matched)
+            return series;
+    }
+    return NULL;
+}
+
+void find_copied_lists(Inquiry *inquiry)
+{
+    g_autoptr(GArray) typed = g_array_new(FALSE, FALSE, sizeof(Typed));
+    const GArray *all = inquiry->literals->constants;
+    for (guint i = 0; inquiry->rejections == 0 && i < all->len; i++)
+        if (!g_array_index(all, Constant, i).literal->selects)
+            add_typed(typed, inquiry, &g_array_index(all, Constant, i), NULL);
+    Match match = best_match(inquiry, typed, SHORTEST_LIST);
+    if (match.log_chance > log(LIST_CHANCE))
+        return;
+
+    g_autoptr(GPtrArray) constants = g_ptr_array_new();
+    for (guint i = 0; i < typed->len; i++)
+        if (cell_for(&g_array_index(typed, Typed, i), match.result, match.scale))
+            g_ptr_array_add(constants, (gpointer)g_array_index(typed, Typed, i).constant);
+    g_autofree char *values = constants_text(constants), *result = result_describe(match.result, NULL);
+    Series *series = find_still_series(inquiry, match.matched);
+    if (!series) {
+        inquiry_report(inquiry, VERDICT_DOUBT, constants_spot(constants), "the values %s are %s", values,
+                       result);
+        return;
+    }
+    series->reported = TRUE;
+    g_autofree char *place = series_place(series);
+    inquiry_report(inquiry, VERDICT_RESULT, inquiry_claim(inquiry, constants),
+                   "the values %s are typed in\nThey are %s\n%s stays as it is when the inputs are altered",
+                   values, result, place);
+}

@@ -1,0 +1,243 @@
+/* Fixed text that ranks the label which is first or last today: "North is the busiest region". */
+#include <string.h>
+
+#include "base/text.h"
+#include "stages/compare/typed/rules.h"
+#include "stages/compare/typed/words.h"
+
+#define RANKING                                                                                              \
+    "\\b(most|least|best|worst|tops?|topped|bottom|lead(s|er|ing)?|led|wins?|winner|won|champion|peak(s|ed)" \
+    "?|"                                                                                                     \
+    "dominat\\w+|outsells|outperforms|trails|lags|ahead|number one|no\\. ?1|(ranks?|comes?|came|is) "        \
+    "(first|last)|"                                                                                          \
+    "first place|\\w+iest|(high|low|larg|small|bigg|great|few|long|short|fast|slow|quick|strong|weak|cheap|" \
+    "hott|cold|warm|saf|rich|poor|quiet|rar|common)est)\\b|#1\\b|最|第一|领先|居首|垫底"
+#define NAMES_A_MEASURE "(?<!led |topped |dominated |won )\\b(by|per)\\s+$"
+#define NAMES_A_SCOPE                                                                                        \
+    "\\b(from|at|in|on|for|of|to|among|within|excluding|without|than|vs\\.?|with)\\s+(the\\s+)?$"
+#define SENTENCE_END "<br ?/?>|</(p|h\\d|li|tr|title)>|\\n|(?<=[a-z]{4})[.!?;]\\s|[。！？]"
+
+enum {
+    MAX_SENTENCES = 200,
+    MAX_SIBLINGS = 30,
+    SHORTEST_NAME = 5
+};
+
+typedef struct {
+    const Result *result;
+    const char *label;
+    char *name; /* as the sentence has it */
+} Mention;
+
+/* "ExpressJet" for "ExpressJet Airlines Inc.", when no other label starts so. */
+static char *short_name(const Result *result, const char *label)
+{
+    size_t size = strcspn(label, " ");
+    if (size < SHORTEST_NAME || !label[size] || !g_ascii_isupper(*label))
+        return NULL;
+    g_autofree char *name = g_strndup(label, size);
+    for (guint i = 0; i < result->cells->len; i++)
+        if (!g_str_equal(result_cell(result, i)->label, label) &&
+            words_find(result_cell(result, i)->label, name))
+            return NULL;
+    return g_steal_pointer(&name);
+}
+
+static char *name_in(const char *sentence, const Result *result, const char *label)
+{
+    if (!label || strlen(label) < 2 || !label[strspn(label, "0123456789.")] || words_match(label, RANKING))
+        return NULL;
+    const char *at = words_find_label(sentence, label);
+    if (at)
+        return g_strndup(at, strlen(label));
+    g_autofree char *name = short_name(result, label);
+    return name && words_find(sentence, name) ? g_steal_pointer(&name) : NULL;
+}
+
+/* A sentence that starts with another label is about that one, and one that names them all lists them. */
+static gboolean is_subject(const char *sentence, const Mention *mention)
+{
+    const char *at = words_find(sentence, mention->name);
+    guint named = 0;
+    for (guint i = 0; i < mention->result->cells->len; i++) {
+        const char *label = result_cell(mention->result, i)->label,
+                   *other = words_find_label(sentence, label);
+        if (other && other < at && !g_ascii_isdigit(*label))
+            return FALSE;
+        named += other != NULL;
+    }
+    return named < mention->result->cells->len && !words_match_before(sentence, at, NAMES_A_MEASURE);
+}
+
+static gboolean in_sql(const Inquiry *inquiry, const char *label)
+{
+    for (guint i = 0; i < inquiry->recipe->inputs->len; i++)
+        if (words_find_label(((const RecipeInput *)inquiry->recipe->inputs->pdata[i])->sql, label))
+            return TRUE;
+    return FALSE;
+}
+
+/* In a string of the script that ranks nothing: a filter, a colour map, an order. */
+static gboolean in_script(const Inquiry *inquiry, const char *label)
+{
+    for (guint i = 0; i < inquiry->literals->all->len; i++) {
+        const Literal *literal = &g_array_index(inquiry->literals->all, Literal, i);
+        if (!literal->in_sql && words_find(literal->text, label) && !words_match(literal->text, RANKING))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+/* Whether the code names this label and not all of its kind, as a filter does. */
+static gboolean is_singled_out(const Inquiry *inquiry, const Mention *mention,
+                               gboolean (*names)(const Inquiry *, const char *))
+{
+    if (!names(inquiry, mention->label))
+        return FALSE;
+    guint named = 0, looked_at = MIN(mention->result->cells->len, MAX_SIBLINGS);
+    for (guint i = 0; i < looked_at; i++)
+        named += names(inquiry, result_cell(mention->result, i)->label);
+    return named <= 1 || named * 2 < looked_at;
+}
+
+/* "Busiest routes from JFK" says what the report is about, if the code picks JFK out. */
+static gboolean gives_scope(const Inquiry *inquiry, const char *sentence, const Mention *mention)
+{
+    const char *at = words_find(sentence, mention->name);
+    gboolean worded_so =
+        words_match_before(sentence, at, NAMES_A_SCOPE) || g_str_has_prefix(at + strlen(mention->name), "'s");
+    if (worded_so && in_script(inquiry, mention->label))
+        return TRUE;
+    return is_singled_out(inquiry, mention, in_sql) ||
+           (!mention->result->shown && is_singled_out(inquiry, mention, in_script));
+}
+
+static const Passage *find_passage(const GArray *texts, const char *name, const char *pattern)
+{
+    for (guint i = 0; i < texts->len; i++) {
+        const Passage *passage = &g_array_index(texts, Passage, i);
+        if (words_find(passage->text, name) && words_match(passage->text, pattern))
+            return passage;
+    }
+    return NULL;
+}
+
+/* Whether a string that the report does not show ranks another label, so that the script chooses a text. */
+static gboolean has_alternative(const Inquiry *inquiry, const Mention *mention)
+{
+    for (guint i = 0; i < inquiry->literals->all->len; i++) {
+        const char *text = g_array_index(inquiry->literals->all, Literal, i).text;
+        if (!words_match(text, RANKING))
+            continue;
+        for (guint j = 0; j < mention->result->cells->len; j++) {
+            const char *label = result_cell(mention->result, j)->label;
+            if (!g_ascii_isdigit(*label) && words_find_label(text, label) &&
+                !words_find(text, mention->name) && !find_passage(inquiry->texts, label, RANKING))
+                return TRUE;
+        }
+    }
+    return FALSE;
+}
+
+/* Finds a label that is first or last in a result and that the sentence is about. The caller frees its name.
+ */
+static gboolean find_mention(const Inquiry *inquiry, const char *sentence, Mention *mention)
+{
+    const GPtrArray *results = inquiry->results->all;
+    for (guint i = 0; i < results->len * 2; i++) {
+        const Result *result = results->pdata[i / 2];
+        const char *label = i % 2 ? result->bottom : result->top;
+        g_autofree char *name = result->cells->len > 1 ? name_in(sentence, result, label) : NULL;
+        *mention = (Mention){result, label, name};
+        if (name && is_subject(sentence, mention) && !gives_scope(inquiry, sentence, mention)) {
+            mention->name = g_steal_pointer(&name);
+            return TRUE;
+        }
+    }
+    return FALSE;
+}
+
+static void report(Inquiry *inquiry, Verdict verdict, const Literal *literal, const char *sentence,
+                   const Mention *mention)
+{
+    const char *typed = words_find_label(literal->text, mention->name);
+    g_autofree char *quoted = text_one_line(sentence, 160), *result = result_describe(mention->result, NULL);
+    inquiry_report(inquiry, verdict,
+                   literal_spot(literal, typed ? typed : literal->text, typed ? strlen(mention->name) : 0),
+                   "the text \"%s\" %s today's ranking\n%s is %s in %s", quoted,
+                   verdict == VERDICT_DOUBT ? "may state" : "states", mention->name,
+                   mention->label == mention->result->top ? "highest" : "lowest", result);
+}
+
+static char *without_markup(const char *html)
+{
+    g_autoptr(GRegex) tags = g_regex_new("(\\s|<[^<>]*>)+", 0, 0, NULL);
+    return g_strstrip(g_regex_replace_literal(tags, html, -1, 0, " ", 0, NULL));
+}
+
+static void examine_literal(Inquiry *inquiry, const Literal *literal, int *examined)
+{
+    g_auto(GStrv) parts = g_regex_split_simple(SENTENCE_END, literal->text, 0, 0);
+    for (char **part = parts; *part && *examined < MAX_SENTENCES; part++) {
+        g_autofree char *sentence = words_match(*part, RANKING) ? without_markup(*part) : NULL;
+        Mention mention;
+        if (!sentence || !words_match(sentence, RANKING) || !++*examined ||
+            !find_mention(inquiry, sentence, &mention))
+            continue;
+        g_autofree char *name = mention.name;
+        if (find_passage(inquiry->texts, name, "") && !has_alternative(inquiry, &mention))
+            report(inquiry, VERDICT_WINNER, literal, sentence, &mention);
+    }
+}
+
+/* The literal that is this label alone, unless the script lists its like too. */
+static const Literal *find_lone_label(const Inquiry *inquiry, const Mention *mention)
+{
+    for (guint i = 0; i < inquiry->literals->all->len; i++) {
+        const Literal *literal = &g_array_index(inquiry->literals->all, Literal, i);
+        if (!literal->in_sql && !literal->selects && g_str_equal(literal->text, mention->label))
+            return is_singled_out(inquiry, mention, in_script) ? literal : NULL;
+    }
+    return NULL;
+}
+
+/* Whether another label is first, or last, on altered inputs. */
+static gboolean is_overtaken(const Mention *mention)
+{
+    const Result *result = mention->result;
+    gboolean top = mention->label == result->top;
+    const Cell *own = result_cell(result, top ? result->cells->len - 1 : 0);
+    for (guint i = 0; own->label == mention->label && i < result->cells->len; i++)
+        if (top ? result_cell(result, i)->altered > own->altered
+                : result_cell(result, i)->altered < own->altered)
+            return TRUE;
+    return FALSE;
+}
+
+/* A winner kept in a variable reads like a computed one, until the altered inputs have another. */
+static void examine_passage(Inquiry *inquiry, const Passage *passage)
+{
+    Mention mention;
+    if (!find_mention(inquiry, passage->text, &mention))
+        return;
+    g_autofree char *name = mention.name;
+    const Literal *literal = find_lone_label(inquiry, &mention);
+    if (literal && find_passage(inquiry->altered_texts, name, RANKING))
+        report(inquiry, mention.result->shown && is_overtaken(&mention) ? VERDICT_WINNER : VERDICT_DOUBT,
+               literal, passage->text, &mention);
+}
+
+void find_stated_winners(Inquiry *inquiry)
+{
+    int examined = 0, rejections = inquiry->rejections;
+    for (guint i = 0; i < inquiry->literals->all->len; i++) {
+        const Literal *literal = &g_array_index(inquiry->literals->all, Literal, i);
+        if (literal->is_string && !literal->selects && words_match(literal->text, RANKING))
+            examine_literal(inquiry, literal, &examined);
+    }
+    for (guint i = 0; i < inquiry->texts->len && inquiry->rejections == rejections; i++) {
+        const Passage *passage = &g_array_index(inquiry->texts, Passage, i);
+        if (words_match(passage->text, RANKING) && examined++ < 2 * MAX_SENTENCES)
+            examine_passage(inquiry, passage);
+    }
+}
