@@ -27,7 +27,6 @@ REFUSED = {
     "SELECT 1 FROM sales) AS q --": ("sql_syntax", 1, 20),
     "-- nothing;": ("sql_syntax", None, None),
     "SELECT U&'\\00e9' FROM sales": ("sql_unsupported", 1, 8),
-    "SELECT 'north' AS region, 5871 AS amount": ("sql_reads_no_table", 1, 1),
     "SELECT * FROM (TABLE sales)": ("sql_newer_syntax", 1, 15),
     "SELECT 1_000 FROM sales": ("sql_newer_syntax", 1, 8),
     "SELECT 0x1F FROM sales": ("sql_newer_syntax", 1, 8),
@@ -49,6 +48,7 @@ ACCEPTED = [
     "SELECT percentile_cont(0.5) WITHIN GROUP (ORDER BY extract(hour FROM sold_at AT TIME ZONE 'Asia/Tokyo'))"
     " AS median FROM sales",
     "SELECT generate_series(0, 23) AS hour",
+    "VALUES ('small', 0), ('large', 500)",
     f"SELECT id FROM sales WHERE id IN ({', '.join(map(str, range(5000)))})",
 ]
 
@@ -83,6 +83,18 @@ def test_all_the_problems_of_one_query_come_at_once(shared_spool):
         "sql_not_read_only",
     ]
     assert "sales.parquet, line 2, column 2: nextval() writes to the database" in said(reply)
+
+
+def test_numbers_with_no_table_behind_any_input_are_refused(shared_spool):
+    reply = shared_spool.ask(sales.recipe("SELECT * FROM (VALUES ('north', 5871)) AS t (region, amount)"))
+    assert codes(reply) == ["sql_reads_no_table"]
+
+
+def test_a_function_can_be_the_only_source(db, shared_spool):
+    db.execute(
+        "CREATE FUNCTION sales_over(int) RETURNS SETOF sales AS 'SELECT * FROM sales WHERE amount > $1' LANGUAGE sql"
+    )
+    shared_spool.save(sales.recipe("SELECT region, amount FROM sales_over(100)"))
 
 
 def test_ordinary_sql_is_saved(shared_spool):

@@ -182,6 +182,7 @@ def test_a_limit_that_drops_rows_only_on_the_target_is_tried_without(db, fit, sq
     "sql",
     [
         f"{GROUPED} ORDER BY 2 DESC LIMIT 3",
+        f"WITH ranked AS ({GROUPED} ORDER BY 2 DESC) SELECT * FROM ranked LIMIT 3",
         f"{GROUPED} LIMIT 9",
         f"{DAYS} ORDER BY n DESC, day LIMIT 100",
         f"{GROUPED} HAVING EXISTS (SELECT FROM orders LIMIT 5) LIMIT ALL",

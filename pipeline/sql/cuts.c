@@ -31,11 +31,15 @@ static gboolean is_word(const SqlQuery *query, guint token, int word)
     return kind(query, token) == word && kind(query, token - 1) != TOKEN(AS) && kind(query, token - 1) != '.';
 }
 
+/* The order may come from a subquery or a WITH clause. That of a window or an aggregate is another matter. */
 static gboolean is_ordered(const SqlQuery *query, guint limit)
 {
-    for (guint i = group_start(query, sql_token(query, limit)->inside); i < limit; i = step(query, i))
-        if (is_word(query, i, TOKEN(ORDER)))
+    for (guint i = 0; i < limit; i++) {
+        int opening = kind(query, group_start(query, sql_token(query, i)->inside));
+        if (is_word(query, i, TOKEN(ORDER)) &&
+            (opening == TOKEN(SELECT) || opening == TOKEN(WITH) || opening == TOKEN(TABLE) || opening == '('))
             return TRUE;
+    }
     return FALSE;
 }
 

@@ -22,13 +22,24 @@ static json_t *literal_to_json(const SqlQuery *query, const SqlLiteral *literal,
                      "column", token->column, "input", filename, "role", literal->role);
 }
 
-/* A calendar from generate_series(), the clock or a list of labels may go beside inputs that read tables. */
-static gboolean holds_no_results(const SqlQuery *query)
+/* A function in FROM may read tables of its own. */
+static gboolean may_read_data(const SqlQuery *query)
 {
-    gboolean has_number = FALSE;
+    for (guint i = 0; i < query->scopes->len; i++) {
+        const GPtrArray *sources = ((const SqlScope *)query->scopes->pdata[i])->sources;
+        for (guint j = 0; j < sources->len; j++)
+            if (!((const SqlSource *)sources->pdata[j])->query)
+                return TRUE;
+    }
+    return !query->parsed;
+}
+
+static gboolean lists_numbers(const SqlQuery *query)
+{
     for (guint i = 0; i < query->literals->len; i++)
-        has_number |= !g_array_index(query->literals, SqlLiteral, i).string;
-    return !has_number || sql_find_call(query, "generate_series");
+        if (!g_array_index(query->literals, SqlLiteral, i).string)
+            return !sql_find_call(query, "generate_series");
+    return FALSE;
 }
 
 static void report_no_table(Job *job, const char *filename, const SqlQuery *query)
@@ -37,17 +48,16 @@ static void report_no_table(Job *job, const char *filename, const SqlQuery *quer
     json_t *note = job_reject(
         job, "sql_reads_no_table",
         "the query for %s reads no table, so its result is typed in and can never change", filename);
-    job_hint(job_locate(note, filename, start->line, start->column),
-             "select the values from a table. A fixed lookup can go in the script.");
+    job_hint(job_locate(note, filename, start->line, start->column), "select the values from a table.");
 }
 
 void check_queries(Job *job, const Recipe *recipe)
 {
     g_autoptr(GPtrArray) queries = g_ptr_array_new_with_free_func((GDestroyNotify)sql_query_free);
-    gboolean some_table = FALSE;
+    gboolean reads_data = FALSE;
     for (guint i = 0; i < recipe->inputs->len; i++) {
         SqlQuery *query = sql_parse(((const RecipeInput *)recipe->inputs->pdata[i])->sql);
-        some_table |= query->tables->len > 0 || !query->parsed;
+        reads_data |= may_read_data(query);
         g_ptr_array_add(queries, query);
     }
     json_auto_t *literals = json_array();
@@ -58,7 +68,8 @@ void check_queries(Job *job, const Recipe *recipe)
             report_problem(job, input->filename, &g_array_index(query->problems, SqlProblem, j));
         if (query->problems->len)
             continue;
-        if (!query->tables->len && !(some_table && holds_no_results(query)))
+        /* Beside real data, the altered trial tells typed-in results from a lookup. */
+        if (!reads_data && lists_numbers(query))
             report_no_table(job, input->filename, query);
         for (guint j = 0; j < query->literals->len; j++)
             json_array_append_new(
