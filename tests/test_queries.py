@@ -91,9 +91,8 @@ def test_numbers_with_no_table_behind_any_input_are_refused(shared_spool):
 
 
 def test_a_function_can_be_the_only_source(db, shared_spool):
-    db.execute(
-        "CREATE FUNCTION sales_over(int) RETURNS SETOF sales AS 'SELECT * FROM sales WHERE amount > $1' LANGUAGE sql"
-    )
+    db.execute("""CREATE FUNCTION sales_over(int) RETURNS SETOF sales LANGUAGE sql
+                  AS 'SELECT * FROM sales WHERE amount > $1';""")
     shared_spool.save(sales.recipe("SELECT region, amount FROM sales_over(100)"))
 
 

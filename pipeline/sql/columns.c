@@ -86,11 +86,10 @@ static void begin(Search *search, SqlUse use)
 
 static gboolean has_alias(const SqlScope *scope, const char *alias)
 {
-    for (; scope; scope = scope->outer)
-        for (guint i = 0; i < scope->sources->len; i++)
-            if (g_strcmp0(((const SqlSource *)scope->sources->pdata[i])->alias, alias) == 0)
-                return TRUE;
-    return FALSE;
+    for (guint i = 0; i < scope->sources->len; i++)
+        if (g_strcmp0(((const SqlSource *)scope->sources->pdata[i])->alias, alias) == 0)
+            return TRUE;
+    return scope->outer && has_alias(scope->outer, alias);
 }
 
 /* GROUP BY and ORDER BY may name an output, a bare alias is a whole row, and every table has system columns.
@@ -109,10 +108,11 @@ static void resolve(Search *search, const SqlColumn *column)
     begin(search, (SqlUse){.name = column->name, .mention = column});
     /* A qualifier that no source has is a join's alias. */
     const char *qualifier = column->table && has_alias(column->scope, column->table) ? column->table : NULL;
+    gboolean must_be_column = !may_be_no_column(column);
     for (const SqlScope *scope = column->scope; scope; scope = scope->outer)
         if (sources_give(search, scope, qualifier))
             return;
-    if (!search->unsure && !may_be_no_column(column))
+    if (!search->unsure && must_be_column)
         note_use(search, NULL, column->name);
 }
 

@@ -39,7 +39,7 @@ static char *read_part(const char **text)
 
 static gboolean is_possible(const char *name)
 {
-    return name && *name && strlen(name) <= MAX_NAME_BYTES;
+    return *name && strlen(name) <= MAX_NAME_BYTES;
 }
 
 static void add_reading(GArray *readings, const char *schema, const char *name)
@@ -53,12 +53,12 @@ static void add_reading(GArray *readings, const char *schema, const char *name)
 static void add_sql_reading(GArray *readings, const char *text)
 {
     g_autofree char *first = read_part(&text);
-    if (!*text)
+    if (first && !*text)
         add_reading(readings, NULL, first);
     if (!first || *text++ != '.')
         return;
     g_autofree char *second = read_part(&text);
-    if (!*text)
+    if (second && !*text)
         add_reading(readings, first, second);
 }
 
@@ -76,7 +76,7 @@ GArray *table_name_readings(const char *text)
     add_reading(readings, NULL, text);
     add_sql_reading(readings, text);
     g_auto(GStrv) halves = g_strsplit(text, ".", 2);
-    if (halves[0])
+    if (halves[0] && halves[1])
         add_reading(readings, halves[0], halves[1]);
     return readings;
 }

@@ -355,11 +355,12 @@ static void walk_clause(Place place, const char *key, const json_t *value)
 
 static void walk_select(Place place, const json_t *select, SqlScope *scope)
 {
+    g_assert(scope);
     place.scope = scope;
     place.role = "value";
     place.in_outputs = FALSE;
     const json_t *with = member(select, "withClause");
-    g_autofree Cte *ctes = g_new(Cte, json_array_size(member(with, "ctes")));
+    g_autofree Cte *ctes = g_new0(Cte, json_array_size(member(with, "ctes")));
     walk_with(&place, with, ctes);
     const char *key;
     json_t *value;
