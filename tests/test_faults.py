@@ -7,6 +7,7 @@ import errno
 import json
 import os
 import signal
+import subprocess
 
 import pytest
 from support import sales
@@ -41,11 +42,10 @@ class Bench:
         if self.spool.watcher.poll() is not None:
             assert self.spool.watcher.returncode == -signal.SIGKILL, self.spool.log.read_text()
             self.faults.start_watcher()
-        return path.exists() and not any((self.spool.root / "work").iterdir()) and not self.workers()
-
-    def workers(self):
-        watcher = self.spool.watcher.pid
-        return [pid for pid in descendants(watcher) if program(pid) == "assay"]
+        if not path.exists() or any((self.spool.root / "work").iterdir()):
+            return False
+        job = self.spool.root / json.loads(path.read_text())["dir"]
+        return subprocess.run(["flock", "--nonblock", job, "true"]).returncode == 0
 
     def versions(self):
         return set(self.spool.root.glob("analyses/*/v*.json"))

@@ -3,6 +3,7 @@ libassay_a_SOURCES += \
 	pipeline/base/file.c pipeline/base/file.h \
 	pipeline/base/install.c pipeline/base/install.h \
 	pipeline/base/json.c pipeline/base/json.h \
+	pipeline/base/message.c pipeline/base/message.h \
 	pipeline/base/outcome.c pipeline/base/outcome.h \
 	pipeline/base/process.c pipeline/base/process.h \
 	pipeline/base/progress.c pipeline/base/progress.h \

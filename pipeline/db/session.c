@@ -1,8 +1,11 @@
 /* Connecting, and beginning the transaction. */
 #include <math.h>
+#include <poll.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "db/problem.h"
+#include "job/resident.h"
 
 /* SET LOCAL rather than connection options, which a pooler refuses. Unsynchronised scans start at a table's
  * first page, so that two queries meet its rows in one order. JIT compiles for longer than most queries run.
@@ -33,8 +36,45 @@ Db *db_new(const Settings *settings)
     return db;
 }
 
+/* A resident stage's connection, from one job to the next. */
+static struct {
+    PGconn *connection;
+    char *conninfo;
+} spare;
+
+static void close_spare(void)
+{
+    g_clear_pointer(&spare.connection, PQfinish);
+}
+
+static void keep_spare(Db *db)
+{
+    PGTransactionStatusType state = PQtransactionStatus(db->connection);
+    if ((state != PQTRANS_INTRANS && state != PQTRANS_INERROR) || db->problem.outcome > OUTCOME_REJECT ||
+        !db_command(db, "ROLLBACK") || !db_command(db, "DISCARD ALL"))
+        return;
+    if (!spare.conninfo)
+        atexit(close_spare);
+    close_spare();
+    g_free(spare.conninfo);
+    spare.conninfo = g_strdup(db->settings->database.conninfo);
+    spare.connection = g_steal_pointer(&db->connection);
+}
+
+/* A server says nothing to an idle connection but goodbye. */
+static PGconn *take_spare(const char *conninfo)
+{
+    if (spare.connection &&
+        (!g_str_equal(conninfo, spare.conninfo) ||
+         poll(&(struct pollfd){.fd = PQsocket(spare.connection), .events = POLLIN}, 1, 0)))
+        close_spare();
+    return spare.connection ? g_steal_pointer(&spare.connection) : NULL;
+}
+
 void db_free(Db *db)
 {
+    if (resident_line() >= 0)
+        keep_spare(db);
     PQfinish(db->connection);
     problem_clear(&db->problem);
     g_free(db->snapshot_time);
@@ -60,6 +100,8 @@ static void ignore_notice(G_GNUC_UNUSED void *data, G_GNUC_UNUSED const char *me
 static gboolean log_in(Db *db)
 {
     const char *conninfo = db->settings->database.conninfo;
+    if ((db->connection = take_spare(conninfo)))
+        return TRUE;
     if (!is_readable(conninfo))
         return problem_set(db, OUTCOME_FAULT, DB_MISCONFIGURED,
                            "[database] conninfo is not a libpq connection string, such as "

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "job/reasons.h"
+#include "job/resident.h"
 
 char *job_path(const Job *job, const char *name)
 {
@@ -136,9 +137,16 @@ int job_main(int argc, char **argv, const char *name, const char *summary, void 
         return help ? OUTCOME_OK : OUTCOME_USAGE;
     }
     signal(SIGPIPE, SIG_IGN);
-    Job job = {.stage = name};
-    job_open(&job, argv[1]);
-    stage(&job);
-    job_close(&job);
-    return (int)job.outcome;
+    int line = resident_line();
+    for (char *dir = g_strdup(argv[1]); dir;) {
+        Job job = {.stage = name};
+        job_open(&job, dir);
+        g_free(dir);
+        stage(&job);
+        job_close(&job);
+        if (line < 0)
+            return (int)job.outcome;
+        dir = resident_next_job(line, job.outcome);
+    }
+    return OUTCOME_OK;
 }

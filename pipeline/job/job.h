@@ -26,7 +26,8 @@ typedef struct {
 
 /* A stage's main(): opens the job, calls `stage`, publishes its notes and reasons, and returns the exit
  * status: REJECT after job_reject(), RETRY after job_wait(), FAULT after job_fault(), the gravest if several,
- * else OK. `summary` is the line that --help prints. */
+ * else OK. `summary` is the line that --help prints. One process may do job after job (see resident.h), so
+ * `stage` keeps nothing from one call to the next. */
 int job_main(int argc, char **argv, const char *name, const char *summary, void (*stage)(Job *));
 
 /* Each adds a note {code, message} and returns it (still the job's) for job_hint() and any further keys.

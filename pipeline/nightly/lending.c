@@ -7,7 +7,7 @@
 #include "nightly/slurm.h"
 #include "spool/work.h"
 #include "watcher/notify.h"
-#include "watcher/worker.h"
+#include "watcher/runner.h"
 
 #define SHARES "shares.json"
 
@@ -45,7 +45,7 @@ static gboolean conclude(Batch *batch, Run *run, GError **error)
     g_autoptr(Work) work = adopt_held(batch->spool, run->job, NULL);
     if (!work_set_held(batch->spool, run->job, FALSE, error))
         return FALSE;
-    json_auto_t *reply = work ? worker_conclude(batch->spool, work, NULL) : NULL;
+    json_auto_t *reply = work ? runner_conclude(batch->spool, work, NULL) : NULL;
     if (reply)
         batch_note_reply(batch, run, reply);
     return TRUE;
@@ -214,7 +214,7 @@ gboolean lending_give_up(const Batch *batch, GError **error)
     g_autoptr(GPtrArray) lent = list_lent(batch);
     for (guint i = 0; i < lent->len; i++) {
         g_autoptr(Work) work = adopt_held(batch->spool, ((const Run *)lent->pdata[i])->job, NULL);
-        if (work && !worker_give_up(batch->spool, work, "task_lost",
+        if (work && !runner_give_up(batch->spool, work, "task_lost",
                                     "no Slurm task ran this analysis, and its batch was not resumed in time "
                                     "(batch.resume_hours)",
                                     error))

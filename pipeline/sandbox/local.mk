@@ -1,7 +1,7 @@
 libassay_a_SOURCES += \
 	pipeline/sandbox/landlock.h \
 	pipeline/sandbox/log.c pipeline/sandbox/log.h \
-	pipeline/sandbox/protocol.c pipeline/sandbox/protocol.h \
+	pipeline/sandbox/protocol.h \
 	pipeline/sandbox/runtime.c pipeline/sandbox/runtime.h \
 	pipeline/sandbox/sandbox.c pipeline/sandbox/sandbox.h \
 	pipeline/sandbox/script.c pipeline/sandbox/script.h \
@@ -32,7 +32,7 @@ assay_jail_so_SOURCES = \
 	pipeline/sandbox/jail/jail.c pipeline/sandbox/jail/jail.h \
 	pipeline/sandbox/jail/landlock.c \
 	pipeline/sandbox/jail/pool.c \
-	pipeline/sandbox/protocol.c
+	pipeline/base/message.c
 assay_jail_so_CFLAGS = -std=c11 $(WARNING_CFLAGS) $(SECCOMP_CFLAGS) -fPIC -fvisibility=hidden
 assay_jail_so_LDFLAGS = -shared -Wl,-z,now
 assay_jail_so_LDADD = $(SECCOMP_LIBS)

@@ -13,13 +13,9 @@
 #pragma once
 
 #include <limits.h>
-#include <stdbool.h>
 #include <stdint.h>
-#include <sys/types.h>
 
-enum {
-    MESSAGE_MAX_FDS = 253 /* the kernel's limit */
-};
+#include "base/message.h"
 
 enum {
     LEASE_LINE, /* the jail's standard input */
@@ -39,9 +35,3 @@ typedef struct {
     int64_t clock;                             /* Unix microseconds */
     char names[MESSAGE_MAX_FDS][NAME_MAX + 1]; /* of the inputs; only those in use are sent */
 } JailOrder;
-
-bool message_send(int socket, const void *data, size_t size, const int *fds, int fd_count);
-
-/* Returns the size, 0 once the peer is gone, or -1. `fd_count` holds the room in `fds`, and then how many
- * came. They are close-on-exec. */
-ssize_t message_receive(int socket, void *data, size_t size, int *fds, int *fd_count);

@@ -1,20 +1,20 @@
 #include "watcher/pool.h"
 
-#include <fcntl.h>
 #include <signal.h>
-#include <stdio.h>
 #include <sys/prctl.h>
+#include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "base/outcome.h"
 #include "base/process.h"
-#include "base/text.h"
 #include "sandbox/server.h"
 #include "watcher/worker.h"
 
 enum {
-    GRACE_SECONDS = 5
+    GRACE_SECONDS = 5,
+    /* Then it takes no further job, so that its stages' memory and database logins do not last. */
+    WORKER_SECONDS = 60
 };
 
 /* Counted, so that a server which is replaced lasts until its jobs have ended. */
@@ -24,7 +24,9 @@ typedef struct {
 
 typedef struct {
     pid_t pid;
-    Item *item;
+    Fd line;        /* -1 once it is dismissed */
+    gint64 expires; /* on the monotonic clock */
+    Item *item;     /* NULL between jobs */
     SharedServer *sandbox;
 } Worker;
 
@@ -69,12 +71,18 @@ void pool_warm_up(Pool *pool)
         pool->sandbox = g_rc_box_dup(sizeof shared, &shared);
 }
 
+static Worker *worker_at(const Pool *pool, guint index)
+{
+    return &g_array_index(pool->workers, Worker, index);
+}
+
 gboolean pool_has_room(const Pool *pool, gboolean for_batch)
 {
-    if (pool->workers->len != pool->size || for_batch)
-        return pool->workers->len < pool->size;
+    guint busy = g_hash_table_size(pool->jobs);
+    if (busy != pool->size || for_batch)
+        return busy < pool->size;
     for (guint i = 0; i < pool->workers->len; i++)
-        if (!item_is_batch(g_array_index(pool->workers, Worker, i).item))
+        if (worker_at(pool, i)->item && !item_is_batch(worker_at(pool, i)->item))
             return FALSE;
     return TRUE;
 }
@@ -84,88 +92,115 @@ GHashTable *pool_jobs(const Pool *pool)
     return pool->jobs;
 }
 
-static void log_reply(const Item *item, const json_t *reply)
+G_GNUC_NORETURN static void become_worker(const Pool *pool, pid_t watcher, int line)
 {
-    const json_t *analysis = json_object_get(reply, "analysis");
-    const json_t *reason = json_array_get(json_object_get(reply, "reasons"), 0);
-    g_autofree char *name = text_one_line(item->name, 100);
-    g_autoptr(GString) line = g_string_new(NULL);
-    g_string_printf(line, "%s %s: %s", item->job, name, json_text(reply, "status"));
-    if (analysis)
-        g_string_append_printf(line, " %s v%d", json_text(analysis, "id"),
-                               (int)json_count(analysis, "version"));
-    if (reason)
-        g_string_append_printf(line, " (%s: %s)", json_text(reply, "stage"), json_text(reason, "code"));
-    fprintf(stderr, "%s\n", line->str);
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    /* Ctrl-C is the watcher's to handle, and a worker outside the terminal's group must still log. */
+    setpgid(0, 0);
+    signal(SIGTTOU, SIG_IGN);
+    signal(SIGTERM, SIG_DFL);
+    if (getppid() == watcher)
+        worker_serve(line, pool->spool, pool->options,
+                     pool->sandbox ? sandbox_server_fd(pool->sandbox->server) : -1);
+    _exit(OUTCOME_RETRY);
 }
 
-static Outcome work_on(const Pool *pool, const Item *item, Work *work)
+static Worker *add_worker(Pool *pool, const Work *work)
 {
-    sigset_t stop;
-    sigemptyset(&stop);
-    sigprocmask(SIG_SETMASK, &stop, NULL);
-    if (item->crashed)
-        worker_note_crash(pool->spool, work);
-    g_autoptr(GError) error = NULL;
-    int sandbox_fd = pool->sandbox ? sandbox_server_fd(pool->sandbox->server) : -1;
-    gboolean checked = worker_check(pool->spool, work, sandbox_fd, &error);
-    if (checked && pool->options->lent)
-        return complain(OUTCOME_OK, "job %s is checked", work->id);
-    /* What remains is short, and better finished than left to the next watcher. */
-    sigaddset(&stop, SIGTERM);
-    sigprocmask(SIG_SETMASK, &stop, NULL);
-    json_auto_t *reply = checked ? worker_conclude(pool->spool, work, &error) : NULL;
-    if (!reply)
-        return complain(OUTCOME_RETRY, "job %s waits to try again: %s", work->id, error->message);
-    if (!pool->options->quiet)
-        log_reply(item, reply);
-    return OUTCOME_OK;
+    int ends[2];
+    if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) != 0)
+        return NULL;
+    g_auto(Fd) line = ends[0];
+    g_auto(Fd) far_end = ends[1];
+    pid_t watcher = getpid(), pid = fork();
+    if (pid < 0)
+        return NULL;
+    if (pid == 0) {
+        close(work->lock);
+        become_worker(pool, watcher, far_end);
+    }
+    Worker worker = {.pid = pid,
+                     .line = g_steal_fd(&line),
+                     .expires = g_get_monotonic_time() + (gint64)WORKER_SECONDS * G_USEC_PER_SEC,
+                     .sandbox = pool->sandbox ? g_rc_box_acquire(pool->sandbox) : NULL};
+    g_array_append_val(pool->workers, worker);
+    return worker_at(pool, pool->workers->len - 1);
+}
+
+static void dismiss(Worker *worker)
+{
+    /* Workers that were forked later hold this end too, so closing it would not do. */
+    if (worker->line >= 0 && shutdown(worker->line, SHUT_RDWR) == 0)
+        close(g_steal_fd(&worker->line));
+}
+
+static gboolean is_ready(const Pool *pool, const Worker *worker)
+{
+    return !worker->item && worker->line >= 0 && worker->sandbox == pool->sandbox &&
+           g_get_monotonic_time() < worker->expires;
 }
 
 gboolean pool_start(Pool *pool, Item *item, Work *work, GError **error)
 {
     pool_warm_up(pool);
-    pid_t watcher = getpid(), pid = fork();
-    if (pid < 0)
+    Worker *worker = NULL;
+    for (guint i = 0; !worker && i < pool->workers->len; i++)
+        if (is_ready(pool, worker_at(pool, i)) && worker_assign(worker_at(pool, i)->line, item, work))
+            worker = worker_at(pool, i);
+    if (!worker && !((worker = add_worker(pool, work)) && worker_assign(worker->line, item, work)))
         return file_fail(error, "start a worker for", work->id);
-    if (pid == 0) {
-        prctl(PR_SET_PDEATHSIG, SIGKILL);
-        /* Ctrl-C is the watcher's to handle, and a worker outside the terminal's group must still log. */
-        setpgid(0, 0);
-        signal(SIGTTOU, SIG_IGN);
-        signal(SIGTERM, SIG_DFL);
-        _exit((int)(getppid() == watcher ? work_on(pool, item, work) : OUTCOME_RETRY));
-    }
-    Worker worker = {pid, item, pool->sandbox ? g_rc_box_acquire(pool->sandbox) : NULL};
-    g_array_append_val(pool->workers, worker);
+    worker->item = item;
     g_hash_table_add(pool->jobs, item->job);
     return TRUE;
 }
 
-static Item *retire(Pool *pool, guint index)
+static Item *take_item(Pool *pool, Worker *worker)
 {
-    Worker worker = g_array_index(pool->workers, Worker, index);
-    g_array_remove_index_fast(pool->workers, index);
-    g_hash_table_remove(pool->jobs, worker.item->job);
-    g_clear_pointer(&worker.sandbox, release_server);
-    return worker.item;
+    if (worker->item)
+        g_hash_table_remove(pool->jobs, worker->item->job);
+    return g_steal_pointer(&worker->item);
+}
+
+/* Forgets a worker that has ended, and returns the item that it had, if any. */
+static Item *bury(Pool *pool, guint index)
+{
+    Worker *worker = worker_at(pool, index);
+    Item *item = take_item(pool, worker);
+    dismiss(worker);
+    g_clear_pointer(&worker->sandbox, release_server);
+    g_array_remove_index(pool->workers, index);
+    return item;
 }
 
 Item *pool_reap(Pool *pool, int *wait_status)
 {
-    for (guint i = 0; i < pool->workers->len; i++)
-        if (waitpid(g_array_index(pool->workers, Worker, i).pid, wait_status, WNOHANG) > 0)
-            return retire(pool, i);
-    return NULL;
+    Item *item = NULL;
+    for (guint i = pool->workers->len; !item && i-- > 0;) {
+        Worker *worker = worker_at(pool, i);
+        char outcome;
+        if (worker->item && recv(worker->line, &outcome, 1, MSG_DONTWAIT) == 1) {
+            *wait_status = W_EXITCODE(outcome, 0);
+            item = take_item(pool, worker);
+        } else if (waitpid(worker->pid, wait_status, WNOHANG) > 0) {
+            item = bury(pool, i);
+        } else if (!worker->item && !is_ready(pool, worker)) {
+            dismiss(worker);
+        }
+    }
+    return item;
 }
 
 void pool_free(Pool *pool)
 {
-    for (guint i = 0; i < pool->workers->len; i++)
-        kill(g_array_index(pool->workers, Worker, i).pid, SIGTERM);
+    for (guint i = 0; i < pool->workers->len; i++) {
+        dismiss(worker_at(pool, i));
+        if (worker_at(pool, i)->item)
+            kill(worker_at(pool, i)->pid, SIGTERM);
+    }
     while (pool->workers->len > 0) {
-        process_wait(g_array_index(pool->workers, Worker, 0).pid, GRACE_SECONDS, NULL);
-        item_free(retire(pool, 0));
+        process_wait(worker_at(pool, 0)->pid, GRACE_SECONDS, NULL);
+        Item *item = bury(pool, 0);
+        g_clear_pointer(&item, item_free);
     }
     g_clear_pointer(&pool->sandbox, release_server);
     g_hash_table_unref(pool->jobs);

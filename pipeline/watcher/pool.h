@@ -1,4 +1,4 @@
-/* A watcher's worker processes, one for each job, and the warm sandbox server that they share. */
+/* A watcher's worker processes, and the warm sandbox server that they share. */
 #pragma once
 
 #include "spool/work.h"
@@ -27,5 +27,6 @@ GHashTable *pool_jobs(const Pool *pool);
 /* Takes the item unless it fails. The worker shares the job's lock, so the caller may free `work`. */
 gboolean pool_start(Pool *pool, Item *item, Work *work, GError **error);
 
-/* The item of a worker that has ended, now the caller's, or NULL. */
+/* An item whose try has ended, now the caller's, or NULL. Also dismisses workers that have served their time.
+ */
 Item *pool_reap(Pool *pool, int *wait_status);

@@ -6,11 +6,10 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "base/install.h"
 #include "base/process.h"
 #include "base/text.h"
-#include "sandbox/server.h"
 #include "spool/jobdir.h"
+#include "watcher/launch.h"
 
 void stage_ending_clear(StageEnding *ending)
 {
@@ -61,19 +60,6 @@ static StageEnding interpret(const Work *work, const char *stage, int status, co
     return ending;
 }
 
-static GPid start(const Work *work, const char *stage, int sandbox_fd, int log_fd, GError **error)
-{
-    g_autofree char *name = g_strconcat("assay-", stage, NULL), *program = install_program(name);
-    g_autofree char *number = g_strdup_printf("%d", sandbox_fd);
-    g_auto(GStrv) environment = sandbox_fd >= 0
-                                    ? g_environ_setenv(g_get_environ(), SANDBOX_FD_VARIABLE, number, TRUE)
-                                    : g_environ_unsetenv(g_get_environ(), SANDBOX_FD_VARIABLE);
-    /* The stage shares the job's lock, so that nobody takes the job up before its last process has gone. */
-    ProcessOptions options = {
-        .out = log_fd, .err = log_fd, .keep_fds = {work->lock, sandbox_fd}, .environment = environment};
-    return process_start((const char *[]){program, work->dir, NULL}, &options, error);
-}
-
 StageEnding stage_run(const Work *work, const Settings *settings, const char *stage, int sandbox_fd,
                       json_t *timings)
 {
@@ -83,12 +69,13 @@ StageEnding stage_run(const Work *work, const Settings *settings, const char *st
     g_autoptr(GError) error = NULL;
     g_auto(Fd) log_fd = open(log, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
     gboolean ready = (log_fd >= 0 || file_fail(&error, "write", log)) && tree_remove(notes, &error);
-    GPid pid = ready ? start(work, stage, sandbox_fd, log_fd, &error) : -1;
-    if (pid < 0)
+    gboolean timed_out = FALSE;
+    int status = ready ? launch_stage(stage, work, log_fd, sandbox_fd, settings->limits.stage_seconds,
+                                      &timed_out, &error)
+                       : -1;
+    if (status < 0)
         return ending_with(OUTCOME_RETRY, "system_unavailable", error->message);
 
-    gboolean timed_out;
-    int status = process_wait(pid, settings->limits.stage_seconds, &timed_out);
     json_array_append_new(timings,
                           json_pack("{ss ss sf si}", "name", stage, "started_at", started_at, "seconds",
                                     (double)(g_get_monotonic_time() - began) / G_USEC_PER_SEC, "exit",

@@ -14,7 +14,7 @@ typedef struct {
     const char *prefix; /* take only requests whose names start with it; NULL for all */
     gboolean quiet;
     /* With `once`: the ids of held jobs (see work.h), NULL-ended. Only those are taken, and only as far as
-     * worker_check(), so that nothing outside their folders is written. */
+     * runner_check(), so that nothing outside their folders is written. */
     char **lent;
 } WatcherOptions;
 

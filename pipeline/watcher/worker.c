@@ -1,192 +1,97 @@
 #include "watcher/worker.h"
 
-#include <string.h>
+#include <limits.h>
+#include <signal.h>
+#include <stdio.h>
+#include <sys/socket.h>
+#include <unistd.h>
 
+#include "base/message.h"
 #include "base/text.h"
-#include "job/reasons.h"
-#include "spool/catalog.h"
-#include "spool/history.h"
 #include "spool/jobdir.h"
-#include "spool/store.h"
-#include "watcher/attempts.h"
-#include "watcher/manifest.h"
-#include "watcher/notify.h"
-#include "watcher/stage.h"
+#include "watcher/launch.h"
+#include "watcher/runner.h"
 
-enum {
-    MAX_CRASHES = 3
-};
+typedef struct {
+    char job[NAME_MAX + 1], dir[PATH_MAX];
+    RequestKind kind;
+    gboolean crashed;
+} Assignment;
 
-#define WORKER_DIED "the process that worked on the job died"
-
-void worker_note_crash(const Spool *spool, const Work *work)
+gboolean worker_assign(int line, const Item *item, const Work *work)
 {
-    Attempts attempts = attempts_read(work->dir);
-    attempts.crashes++;
-    if (!history_is_sealed(spool, work))
-        attempts_postpone(&attempts, work->dir, spool->settings, WORKER_DIED, NULL);
+    Assignment assignment = {.kind = work->kind, .crashed = item->crashed};
+    g_strlcpy(assignment.job, work->id, sizeof assignment.job);
+    g_strlcpy(assignment.dir, work->dir, sizeof assignment.dir);
+    return message_send(line, &assignment, sizeof assignment, &work->lock, 1);
 }
 
-/* Whether the job waits for another try, which is then recorded and set as the error. */
-static gboolean tries_again(const Spool *spool, const Work *work, const StageEnding *ending,
-                            gboolean endlessly, GError **error)
+static void log_reply(const Work *work, const json_t *reply)
 {
-    if (ending->outcome != OUTCOME_RETRY && !ending->crashed)
-        return FALSE;
-    Attempts attempts = attempts_read(work->dir);
-    gboolean spent = ending->crashed ? ++attempts.crashes >= MAX_CRASHES
-                                     : ++attempts.waits >= spool->settings->retry.attempts;
-    if (spent && !endlessly)
-        return FALSE;
-    const char *cause = json_text_or(json_array_get(ending->reasons, 0), "message", "");
-    if (attempts_postpone(&attempts, work->dir, spool->settings, cause, error))
-        g_set_error_literal(error, ASSAY_ERROR, OUTCOME_RETRY, cause);
-    return TRUE;
+    const json_t *analysis = json_object_get(reply, "analysis");
+    const json_t *reason = json_array_get(json_object_get(reply, "reasons"), 0);
+    g_autofree char *name = text_one_line(json_text_or(work->envelope, "name", ""), 100);
+    g_autoptr(GString) line = g_string_new(NULL);
+    g_string_printf(line, "%s %s: %s", work->id, name, json_text(reply, "status"));
+    if (analysis)
+        g_string_append_printf(line, " %s v%d", json_text(analysis, "id"),
+                               (int)json_count(analysis, "version"));
+    if (reason)
+        g_string_append_printf(line, " (%s: %s)", json_text(reply, "stage"), json_text(reason, "code"));
+    fprintf(stderr, "%s\n", line->str);
 }
 
-static gboolean record_failure(const Work *work, json_t *verdict, const char *stage,
-                               const StageEnding *ending, GError **error)
+static void set_stoppable(gboolean stoppable)
 {
-    gboolean rejected = ending->outcome == OUTCOME_REJECT;
-    json_t *reason = json_array_get(ending->reasons, 0);
-    if (!rejected) {
-        g_autofree char *hint =
-            g_strconcat("The request is not to blame: send it again once this is mended. ",
-                        json_text(reason, "hint"), NULL);
-        json_put_text(reason, "hint", g_strchomp(hint));
-    }
-    json_put_text(verdict, "status", rejected ? "rejected" : "error");
-    json_put_text(verdict, "stage", stage);
-    if (ending->outcome == OUTCOME_RETRY)
-        json_object_set_new(verdict, "temporary", json_true());
-    json_put(verdict, "reasons", ending->reasons);
-    return reasons_publish(work->dir, work->kind, stage, ending->reasons, error);
+    sigset_t blocked;
+    sigemptyset(&blocked);
+    if (!stoppable)
+        sigaddset(&blocked, SIGTERM);
+    sigprocmask(SIG_SETMASK, &blocked, NULL);
 }
 
-/* Nothing that an earlier try wrote was synced, so none of it is trusted. */
-static gboolean start_afresh(const Spool *spool, const Work *work, GError **error)
-{
-    g_autoptr(GPtrArray) names = dir_list(work->dir, error);
-    for (guint i = 0; names && i < names->len; i++) {
-        g_autofree char *path = work_path(work, names->pdata[i]);
-        if (!g_strv_contains((const char *[]){JOB_ENVELOPE, JOB_REQUEST, JOB_ATTEMPTS, NULL},
-                             names->pdata[i]) &&
-            !tree_remove(path, error))
-            return FALSE;
-    }
-    g_autofree char *path = work_path(work, JOB_RULES);
-    json_auto_t *rules = settings_rules(spool->settings);
-    return names && json_publish(path, rules, PUBLISH_PLAIN, error);
-}
-
-static gboolean run_checks(const Spool *spool, const Work *work, int sandbox_fd, json_t *verdict,
-                           GError **error)
-{
-    if (attempts_read(work->dir).crashes >= MAX_CRASHES) {
-        g_auto(StageEnding) ending = {
-            .outcome = OUTCOME_FAULT,
-            .reasons = json_pack("[{ss ss}]", "code", "stage_crashed", "message", WORKER_DIED " each time")};
-        return record_failure(work, verdict, JOB_FIRST_STAGE, &ending, error);
-    }
-    for (const char *const *stage = JOB_STAGES; stage[1]; stage++) {
-        g_auto(StageEnding) ending =
-            stage_run(work, spool->settings, *stage, sandbox_fd, json_object_get(verdict, "stages"));
-        if (ending.outcome != OUTCOME_OK)
-            return !tries_again(spool, work, &ending, FALSE, error) &&
-                   record_failure(work, verdict, *stage, &ending, error);
-    }
-    return TRUE;
-}
-
-static gboolean publish_verdict(const Work *work, json_t *verdict, GError **error)
-{
-    if (!tree_sync(work->dir, error))
-        return FALSE;
-    g_autofree char *checkpoint = work_path(work, JOB_CHECKED), *now = text_time_now();
-    json_put_text(verdict, "time", now);
-    return json_publish(checkpoint, verdict, PUBLISH_DURABLE, error);
-}
-
-gboolean worker_check(const Spool *spool, const Work *work, int sandbox_fd, GError **error)
-{
-    g_autofree char *checkpoint = work_path(work, JOB_CHECKED);
-    if (history_is_sealed(spool, work))
-        return TRUE;
-    if (file_exists(checkpoint))
-        return file_sync(work->dir, error);
-    json_auto_t *verdict = json_pack("{ss s[]}", "status", "passed", "stages");
-    return start_afresh(spool, work, error) && run_checks(spool, work, sandbox_fd, verdict, error) &&
-           publish_verdict(work, verdict, error);
-}
-
-gboolean worker_give_up(const Spool *spool, const Work *work, const char *code, const char *message,
+static gboolean work_on(const Spool *spool, const WatcherOptions *options, Work *work, int sandbox_fd,
                         GError **error)
 {
-    json_auto_t *verdict = json_pack("{s[]}", "stages");
-    if (!start_afresh(spool, work, error))
+    set_stoppable(TRUE);
+    if (!runner_check(spool, work, sandbox_fd, error))
         return FALSE;
-    /* The first stage says which analysis this is, so that its latest report can be marked as stale. */
-    g_auto(StageEnding) first =
-        stage_run(work, spool->settings, JOB_FIRST_STAGE, -1, json_object_get(verdict, "stages"));
-    g_auto(StageEnding) ending = {.outcome = OUTCOME_FAULT,
-                                  .reasons = json_pack("[{ss ss}]", "code", code, "message", message)};
-    return record_failure(work, verdict, JOB_FIRST_STAGE, first.outcome == OUTCOME_OK ? &ending : &first,
-                          error) &&
-           publish_verdict(work, verdict, error);
-}
-
-/* Whether an unfinished commit got as far as the version, which carries the verdict's time. */
-static gboolean left_a_version(const Spool *spool, const Work *work, const json_t *verdict)
-{
-    json_auto_t *notes = stage_notes(work, JOB_FIRST_STAGE);
-    const json_t *base = json_object_get(json_object_get(notes, "reply"), "analysis");
-    g_autofree char *new_id = store_id_for_job(work->id);
-    json_auto_t *stored = store_read_version(spool, json_text_or(base, "id", new_id),
-                                             (int)json_count(base, "version") + 1, NULL);
-    return g_strcmp0(json_text(stored, "updated_at"), json_text(verdict, "time")) == 0;
-}
-
-static gboolean run_commit(const Spool *spool, const Work *work, json_t *verdict, GError **error)
-{
-    /* A failed run has something to commit too: that the latest report is stale. */
-    gboolean failed = json_object_get(verdict, "reasons") != NULL;
-    if (failed && work->kind != REQUEST_RUN)
+    if (options->lent) {
+        complain(OUTCOME_OK, "job %s is checked", work->id);
         return TRUE;
-    json_t *timings = json_object_get(verdict, "stages");
-    json_auto_t *unrecorded = json_array();
-    g_auto(StageEnding) ending =
-        stage_run(work, spool->settings, JOB_LAST_STAGE, -1, failed ? unrecorded : timings);
-    if (ending.outcome == OUTCOME_OK)
-        return TRUE;
-    /* Once the store may have changed, the job must not end as if it had not. */
-    gboolean endlessly = !ending.crashed || left_a_version(spool, work, verdict);
-    return !tries_again(spool, work, &ending, endlessly, error) &&
-           (failed || record_failure(work, verdict, JOB_LAST_STAGE, &ending, error));
+    }
+    /* What remains is short, and better finished than left to the next watcher. */
+    set_stoppable(FALSE);
+    json_auto_t *reply = runner_conclude(spool, work, error);
+    if (reply && !options->quiet)
+        log_reply(work, reply);
+    return reply != NULL;
 }
 
-static gboolean commit_and_seal(const Spool *spool, const Work *work, GError **error)
+static Outcome take_on(Spool *spool, const WatcherOptions *options, const Assignment *assignment, Fd lock,
+                       int sandbox_fd)
 {
-    g_autofree char *checkpoint = work_path(work, JOB_CHECKED);
-    json_auto_t *verdict = json_read(checkpoint, error);
-    if (!verdict || !history_unseal(work, error) || !run_commit(spool, work, verdict, error) ||
-        !history_unseal(work, error))
-        return FALSE;
-    json_auto_t *manifest = manifest_build(work, verdict, error);
-    return manifest && history_seal(spool, work, manifest, error);
+    g_autoptr(Work) work = g_new(Work, 1);
+    *work = (Work){g_strdup(assignment->job), g_strdup(assignment->dir), lock, NULL, assignment->kind};
+    g_autoptr(GError) error = NULL;
+    g_autofree char *envelope = work_path(work, JOB_ENVELOPE);
+    gboolean ready = (work->envelope = json_read(envelope, &error)) && spool_reload(spool, &error);
+    if (ready && assignment->crashed)
+        runner_note_crash(spool, work);
+    if (ready && work_on(spool, options, work, sandbox_fd, &error))
+        return OUTCOME_OK;
+    return complain(OUTCOME_RETRY, "job %s waits to try again: %s", work->id, error->message);
 }
 
-json_t *worker_conclude(const Spool *spool, Work *work, GError **error)
+void worker_serve(int line, Spool *spool, const WatcherOptions *options, int sandbox_fd)
 {
-    gboolean resumed = history_is_sealed(spool, work);
-    json_auto_t *reply =
-        resumed || commit_and_seal(spool, work, error) ? history_record(spool, work, resumed, error) : NULL;
-    if (!reply)
-        return NULL;
-    /* Before the reply ends the job, so that a crash may repeat a notification but never loses one. */
-    if (work->kind == REQUEST_RUN)
-        notify_run(spool, reply);
-    if (!history_answer(spool, work, error))
-        return NULL;
-    catalog_refresh(spool, NULL);
-    return json_incref(reply);
+    launch_keep_stages();
+    Assignment assignment;
+    for (int lock, count = 1;
+         message_receive(line, &assignment, sizeof assignment, &lock, &count) > 0 && count;) {
+        char outcome = (char)take_on(spool, options, &assignment, lock, sandbox_fd);
+        send(line, &outcome, 1, MSG_NOSIGNAL);
+        kill(getppid(), SIGCHLD);
+    }
+    launch_dismiss_stages();
 }

@@ -1,21 +1,13 @@
-/* One job, from its request to its reply, in two halves that may run on different hosts. Either may be killed
- * at any point and called again. Each returns FALSE with an error when the job has to be tried again later;
- * the time for that is in its Attempts. */
+/* A worker: a fork of the watcher that sees jobs through the chain, one at a time. */
 #pragma once
 
 #include "spool/work.h"
+#include "watcher/queue.h"
+#include "watcher/watcher.h"
 
-/* The stages that check, from the first, unless JOB_CHECKED says that they are over. That file is durable
- * only after all that they wrote. It holds {status: passed|rejected|error, time, stages, stage, reasons}.
- * Writes nothing outside the job. `sandbox_fd` is -1 when there is no server. */
-gboolean worker_check(const Spool *spool, const Work *work, int sandbox_fd, GError **error);
+/* Gives the worker on the other end of `line` a job, and a share in its lock. */
+gboolean worker_assign(int line, const Item *item, const Work *work);
 
-/* In place of worker_check(): ends the checks with an error that is not the request's. */
-gboolean worker_give_up(const Spool *spool, const Work *work, const char *code, const char *message,
-                        GError **error);
-
-/* The commit stage, the ledger, the notifications and the reply, which it returns. */
-json_t *worker_conclude(const Spool *spool, Work *work, GError **error);
-
-/* Counts the death of the job's last worker as a crash. */
-void worker_note_crash(const Spool *spool, const Work *work);
+/* The worker's life. After each job it sends the Outcome as one byte and wakes the watcher with SIGCHLD, as
+ * its death would. Returns when the line is shut. `sandbox_fd` is -1 when there is no server. */
+void worker_serve(int line, Spool *spool, const WatcherOptions *options, int sandbox_fd);

@@ -54,6 +54,7 @@ class Spool:
             self.command(*arguments), capture_output=True, text=True, timeout=300, **options
         )
         assert status in (None, done.returncode), f"exit {done.returncode}\n{done.stdout}{done.stderr}"
+        assert "Sanitizer" not in done.stderr, done.stderr
         return done
 
     def json(self, *arguments, **options):
@@ -79,6 +80,9 @@ class Spool:
         if watcher and watcher.poll() is None:
             watcher.terminate()
             assert watcher.wait(60) == 0, self.log.read_text(errors="replace")
+            assert "Sanitizer" not in self.log.read_text(errors="replace"), self.log.read_text(
+                errors="replace"
+            )
 
     def drop(self, request, folder=None, name=None):
         """Delivers a request (a dict, or bytes) by write-then-rename, and returns the path of its reply."""

@@ -1,4 +1,4 @@
-#include "sandbox/protocol.h"
+#include "base/message.h"
 
 #include <errno.h>
 #include <string.h>
