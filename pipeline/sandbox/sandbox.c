@@ -110,6 +110,6 @@ gboolean sandbox_run_for_job(Sandbox *sandbox, const GPtrArray *scripts, Job *jo
         job_wait(job, "sandbox_interrupted", "waiting for a working sandbox: %s", error->message);
     else
         job_hint(job_fault(job, "sandbox_unavailable", "scripts cannot run on this host: %s", error->message),
-                 "The request is not to blame. `assay doctor` checks the runtime and the sandbox.");
+                 "`assay doctor` checks the runtime and the sandbox.");
     return FALSE;
 }

@@ -46,6 +46,9 @@ static const char *const ALLOWED[] = {
 /* These succeed and do nothing: shutil.copy() and sqlite3 need them, and Landlock does not govern them. */
 static const char *const IGNORED[] = {"chmod", "fchmod", "fchmodat", "flock", "readahead", "umask", "utimensat"};
 
+/* These fail as on a file system with no extended attributes, which shutil.move() expects. */
+static const char *const UNSUPPORTED[] = {"flistxattr", "listxattr", "llistxattr"};
+
 static const int FILE_CONTROLS[] = {F_DUPFD, F_DUPFD_CLOEXEC, F_GETFD, F_SETFD, F_GETFL, F_SETFL, F_GETLK, F_SETLK};
 static const int DEVICE_CONTROLS[] = {FIOCLEX, FIONCLEX, FIONBIO, FIONREAD, TCGETS, TIOCGWINSZ};
 /* clang-format on */
@@ -57,6 +60,12 @@ static void check(int result)
 {
     errno = -result;
     require(result == 0, "compile the system call filter");
+}
+
+static void add_all(scmp_filter_ctx filter, uint32_t action, const char *const *names, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        check(seccomp_rule_add(filter, action, seccomp_syscall_resolve_name(names[i]), 0));
 }
 
 static void allow_if(scmp_filter_ctx filter, const char *name, struct scmp_arg_cmp condition)
@@ -89,10 +98,9 @@ void filter_compile(pid_t pid)
 {
     scmp_filter_ctx filter = seccomp_init(SCMP_ACT_ERRNO(ENOSYS));
     check(filter ? 0 : -ENOMEM);
-    for (size_t i = 0; i < COUNT(ALLOWED); i++)
-        check(seccomp_rule_add(filter, SCMP_ACT_ALLOW, seccomp_syscall_resolve_name(ALLOWED[i]), 0));
-    for (size_t i = 0; i < COUNT(IGNORED); i++)
-        check(seccomp_rule_add(filter, SCMP_ACT_ERRNO(0), seccomp_syscall_resolve_name(IGNORED[i]), 0));
+    add_all(filter, SCMP_ACT_ALLOW, ALLOWED, COUNT(ALLOWED));
+    add_all(filter, SCMP_ACT_ERRNO(0), IGNORED, COUNT(IGNORED));
+    add_all(filter, SCMP_ACT_ERRNO(ENOTSUP), UNSUPPORTED, COUNT(UNSUPPORTED));
     add_conditional(filter, pid);
 
     int file = memfd_create("filter", 0);

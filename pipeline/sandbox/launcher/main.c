@@ -119,8 +119,7 @@ static GStrv list_readable(const Launch *launch)
     g_autoptr(GStrvBuilder) paths = g_strv_builder_new();
     g_autofree char *sources = runtime_source(NULL);
     g_strv_builder_addv(paths, (const char **)SYSTEM_PATHS);
-    g_strv_builder_add_many(paths, "/dev/zero", "/dev/urandom", sources, launch->library, launch->zoneinfo,
-                            NULL);
+    g_strv_builder_add_many(paths, "/dev/zero", "/dev/urandom", sources, launch->zoneinfo, NULL);
     size_t i;
     json_t *path;
     json_array_foreach (json_object_get(launch->runtime, "paths"), i, path)
