@@ -45,7 +45,9 @@ class Server:
         self.as_owner = {}
         if os.geteuid() == 0:  # PostgreSQL refuses to run as root
             nobody = pwd.getpwnam("nobody")
-            os.chown(self.folder, nobody.pw_uid, nobody.pw_gid)
+            # Our group may pass, for the tests that give up root's rights.
+            os.chown(self.folder, nobody.pw_uid, os.getegid())
+            self.folder.chmod(0o710)
             self.as_owner = {"user": nobody.pw_uid, "group": nobody.pw_gid, "extra_groups": []}
         self._run("initdb", "--no-sync", "-A", "trust", "-U", "postgres", "-E", "UTF8", "--locale=C")
         self.start()
