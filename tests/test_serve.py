@@ -159,6 +159,23 @@ def test_history_is_filtered_and_paged(pages, shared_spool, saved, analysis):
     assert linked_jobs(pages.fetch("/history?until=2001-01-01")) == []
 
 
+def test_an_analysis_lists_its_jobs_and_shows_the_output_asked_for(pages, shared_spool):
+    script = sales.BAR_SCRIPT + 'df.head().to_html(f"{OUTPUT_DIR}/rows.html")\n'
+    saved = shared_spool.ask(
+        sales.recipe(script=script, outputs=[{"filename": "report.html"}, {"filename": "rows.html"}])
+    )
+    analysis = saved["analysis"]["id"]
+    ran = shared_spool.ask({"analysis": analysis})
+    for query, shown in (
+        ("", "report.html"),
+        ("?output=rows.html", "rows.html"),
+        ("?output=gone", "report.html"),
+    ):
+        page = pages.fetch(f"/analyses/{analysis}{query}")
+        assert re.findall('<iframe src="([^?"]*)', page.text) == [f"/reports/latest/{analysis}/{shown}"]
+    assert linked_jobs(page) == [ran["job"], saved["job"]]
+
+
 def test_run_works_with_no_watcher(pages, shared_spool, analysis):
     shared_spool.stop()
     waiting = pages.fetch(f"/analyses/{analysis}/run", {"table:sales": "sales_west"}).getheader("Location")
