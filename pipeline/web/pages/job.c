@@ -52,7 +52,15 @@ static json_t *list_reports(const json_t *owner)
     return reports;
 }
 
-/* [{name, data, current, candidate}] for each report that both trials still have. */
+/* What the candidate was held against, for a heading. */
+static json_t *name_expected(const json_t *story, const char *trial)
+{
+    if (g_strcmp0(trial, TRIAL_UNCUT) == 0)
+        return json_string("Without the LIMIT");
+    return json_sprintf("Version %d", (int)json_count(json_object_get(story, "analysis"), "version"));
+}
+
+/* [{name, data, expected, current, candidate}] for each report that both trials still have. */
 static json_t *pair_reports(const json_t *story, const char *current_name, const char *candidate_name)
 {
     const json_t *trials = json_object_get(story, "trials");
@@ -61,10 +69,13 @@ static json_t *pair_reports(const json_t *story, const char *current_name, const
     size_t i;
     json_array_foreach (json_object_get(current, "reports"), i, report) {
         json_t *other = find_named(json_object_get(candidate, "reports"), json_text(report, "name"));
-        if (other)
-            json_array_append_new(pairs, json_pack("{sO sO* sO sO}", "name", json_object_get(report, "name"),
-                                                   "data", json_object_get(current, "data"), "current",
-                                                   report, "candidate", other));
+        if (!other)
+            continue;
+        json_t *pair = json_pack("{so sO sO}", "expected", name_expected(story, current_name), "current",
+                                 report, "candidate", other);
+        json_put(pair, "name", json_object_get(report, "name"));
+        json_put(pair, "data", json_object_get(candidate, "data"));
+        json_array_append_new(pairs, pair);
     }
     return pairs;
 }
@@ -82,6 +93,31 @@ static json_t *side_by_side(const json_t *story)
     return json_object_get(story, "reasons") ? pair_reports(story, TRIAL_REFERENCE, TRIAL_ORIGINAL) : NULL;
 }
 
+/* A template takes a missing cell and a label that is not there for the same nothing. */
+static void spell_nothing(json_t *difference, const char *side)
+{
+    const json_t *value = json_object_get(difference, side);
+    if (!value || json_is_null(value))
+        json_put_text(difference, side, value ? "missing" : "not there");
+}
+
+static void prepare_differences(const json_t *story, json_t *notes)
+{
+    size_t i, j;
+    json_t *note, *difference;
+    json_array_foreach (notes, i, note) {
+        json_t *differences = json_object_get(note, "differences");
+        json_array_foreach (differences, j, difference) {
+            spell_nothing(difference, "current");
+            spell_nothing(difference, "candidate");
+        }
+        json_object_set_new(note, "expected",
+                            name_expected(story, json_text(json_object_get(note, "trials"), "current")));
+        json_object_set_new(note, "is_cut",
+                            json_boolean(json_count(note, "count") > (gint64)json_array_size(differences)));
+    }
+}
+
 gboolean page_job(Visit *visit, GError **error)
 {
     g_autoptr(json_t) story = story_of_job(visit->spool, visit->parts[0], error);
@@ -91,6 +127,8 @@ gboolean page_job(Visit *visit, GError **error)
     json_t *trial;
     json_array_foreach (json_object_get(story, "trials"), i, trial)
         json_object_set_new(trial, "reports", list_reports(trial));
+    prepare_differences(story, json_object_get(story, "reasons"));
+    prepare_differences(story, json_object_get(story, "warnings"));
     json_object_set_new(story, "reports", list_reports(story));
     json_object_set_new(story, "pairs", side_by_side(story));
     json_object_set_new(story, "stages", list_stages(story));
