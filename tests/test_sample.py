@@ -70,6 +70,25 @@ def test_the_sample_is_large_spread_repeatable_and_holds_the_rare_rows(db, fit, 
     assert len(PLANTED.keys() & {row[0] for row in db.execute(plain)}) <= 1
 
 
+@pytest.mark.parametrize(
+    "sql",
+    [
+        "SELECT o.day % 1000 = 777 AND o.id % 9999 = 7773 AS odd, count(*) FROM orders o GROUP BY 1",
+        "SELECT CASE id WHEN 17772 THEN 1 END odd, count(*) FROM orders GROUP BY odd ORDER BY 1",
+        "WITH o AS (TABLE orders) SELECT count(*) FROM o GROUP BY kind, id /* a,b */ IS DISTINCT FROM 17772",
+    ],
+)
+def test_a_rare_value_of_a_computed_key_is_in_the_sample(db, fit, sql):
+    assert 17772 not in {row[0] for row in sampled(db, fit())}
+    assert 17772 in {row[0] for row in sampled(db, fit(sql))}
+
+
+def test_a_key_that_fails_on_other_rows_costs_no_other_rare_row(db, fit):
+    job = fit("SELECT 1 / sign(day) AS one, count(*) FROM orders WHERE day > 0 GROUP BY 1")
+    assert PLANTED.keys() <= {row[0] for row in sampled(db, job)}
+    assert job.notes["warnings"] == []
+
+
 def test_both_versions_see_the_same_rows(db, fit):
     job = fit()
     totals = {}
@@ -191,7 +210,7 @@ def test_a_limit_that_drops_rows_only_on_the_target_is_tried_without(db, fit, sq
     ],
 )
 def test_a_limit_that_is_compared_or_drops_nothing_passes(fit, sql):
-    job = fit(sql)
+    job = fit(sql, script="few, many = 3, 100")
     assert "uncut" not in job.trials
     assert job.notes["warnings"] == []
 
@@ -201,6 +220,10 @@ def test_a_top_n_that_the_current_version_takes_too_earns_only_a_warning(fit, sc
     job = fit(f"{BUSY_DAYS} ORDER BY n DESC LIMIT 20", script=script)
     assert "uncut" not in job.trials
     assert codes(job.notes, "warnings") == ["limit_not_compared"]
+
+
+def test_a_margin_is_tried_without_though_it_drops_rows_on_the_sample_too(fit):
+    assert "uncut" in fit(f"{DAYS} ORDER BY n DESC, day LIMIT 100", script="share = 100 * n / total").trials
 
 
 def test_another_use_of_the_number_clears_no_limit(fit):

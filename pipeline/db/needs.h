@@ -19,6 +19,10 @@ GArray *needs_of(const Binding *binding, Side side);
 /* The relation whose column it is. */
 const Relation *need_relation(const Need *need, Side side);
 
+/* What the queries group by that is computed from the relation's columns and nothing else: an array of SQL
+ * expressions, with no qualifiers. */
+GPtrArray *needs_computed_keys(const Binding *binding, Side side, const Relation *relation);
+
 typedef enum {
     NEED_MET,
     NEED_MISSING,

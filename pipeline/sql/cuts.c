@@ -1,21 +1,10 @@
 #include "sql/cuts.h"
 
-static int kind(const SqlQuery *query, guint token)
-{
-    return sql_token(query, token)->kind;
-}
-
-/* The next token at the same depth. */
-static guint step(const SqlQuery *query, guint token)
-{
-    return MAX(token, sql_token(query, token)->partner) + 1;
-}
-
 /* A group is the tokens within a bracket, or the whole statement when that is NO_TOKEN. */
 static guint group_start(const SqlQuery *query, guint bracket)
 {
     guint token = bracket + 1;
-    while (kind(query, token) == ';')
+    while (sql_kind(query, token) == ';')
         token++;
     return token;
 }
@@ -25,18 +14,12 @@ static guint group_end(const SqlQuery *query, guint bracket)
     return bracket == NO_TOKEN ? query->tokens->len : sql_token(query, bracket)->partner;
 }
 
-/* After AS or a dot, even a reserved word is a name. */
-static gboolean is_word(const SqlQuery *query, guint token, int word)
-{
-    return kind(query, token) == word && kind(query, token - 1) != TOKEN(AS) && kind(query, token - 1) != '.';
-}
-
 /* The order may come from a subquery or a WITH clause. That of a window or an aggregate is another matter. */
 static gboolean is_ordered(const SqlQuery *query, guint limit)
 {
     for (guint i = 0; i < limit; i++) {
-        int opening = kind(query, group_start(query, sql_token(query, i)->inside));
-        if (is_word(query, i, TOKEN(ORDER)) &&
+        int opening = sql_kind(query, group_start(query, sql_token(query, i)->inside));
+        if (sql_is_word(query, i, TOKEN(ORDER)) &&
             (opening == TOKEN(SELECT) || opening == TOKEN(WITH) || opening == TOKEN(TABLE) || opening == '('))
             return TRUE;
     }
@@ -45,7 +28,7 @@ static gboolean is_ordered(const SqlQuery *query, guint limit)
 
 static gint64 integer_at(const SqlQuery *query, guint token)
 {
-    return kind(query, token) == TOKEN(ICONST)
+    return sql_kind(query, token) == TOKEN(ICONST)
                ? g_ascii_strtoll(query->text + sql_token(query, token)->start, NULL, 10)
                : -1;
 }
@@ -55,12 +38,12 @@ static gint64 integer_at(const SqlQuery *query, guint token)
 static SqlCut read_limit(const SqlQuery *query, guint first)
 {
     guint end = group_end(query, sql_token(query, first)->inside), next = first + 1;
-    while (next < end && !is_word(query, next, TOKEN(OFFSET)))
-        next = step(query, next);
+    while (next < end && !sql_is_word(query, next, TOKEN(OFFSET)))
+        next = sql_step(query, next);
     SqlCut cut = {.first = first, .last = next - 1, .rows = -1, .ordered = is_ordered(query, first)};
-    if (kind(query, first) == TOKEN(LIMIT) && cut.last == first + 1)
+    if (sql_kind(query, first) == TOKEN(LIMIT) && cut.last == first + 1)
         cut.rows = integer_at(query, cut.last);
-    else if (kind(query, cut.last) == TOKEN(ONLY) && cut.last <= first + 4)
+    else if (sql_kind(query, cut.last) == TOKEN(ONLY) && cut.last <= first + 4)
         cut.rows = cut.last == first + 3 ? 1 : integer_at(query, first + 2);
     return cut;
 }
@@ -69,10 +52,10 @@ static gboolean starts_limit(const SqlQuery *query, guint token)
 {
     /* EXISTS asks for one row at most. */
     guint bracket = sql_token(query, token)->inside;
-    if (bracket != NO_TOKEN && kind(query, bracket - 1) == TOKEN(EXISTS))
+    if (bracket != NO_TOKEN && sql_kind(query, bracket - 1) == TOKEN(EXISTS))
         return FALSE;
-    return is_word(query, token, TOKEN(FETCH)) ||
-           (is_word(query, token, TOKEN(LIMIT)) && kind(query, token + 1) != TOKEN(ALL));
+    return sql_is_word(query, token, TOKEN(FETCH)) ||
+           (sql_is_word(query, token, TOKEN(LIMIT)) && sql_kind(query, token + 1) != TOKEN(ALL));
 }
 
 GArray *sql_cuts(const SqlQuery *query)
@@ -87,7 +70,8 @@ GArray *sql_cuts(const SqlQuery *query)
         const SqlLiteral *bound = &g_array_index(query->literals, SqlLiteral, i);
         if (!bound->at_most || !g_hash_table_contains(query->ranks, bound->at_most) || bound->number < 1)
             continue;
-        gboolean strict = kind(query, bound->token - 1) == '<' || kind(query, bound->token + 1) == '>';
+        gboolean strict =
+            sql_kind(query, bound->token - 1) == '<' || sql_kind(query, bound->token + 1) == '>';
         SqlCut cut = {bound->token, bound->token, TRUE, (gint64)MIN(bound->number, 1e18) - strict, TRUE};
         g_array_append_val(cuts, cut);
     }
@@ -120,14 +104,14 @@ char *sql_without_cut(const SqlQuery *query, const SqlCut *cut)
  * none. */
 static guint end_of_ctes(const SqlQuery *query, guint with, guint inner)
 {
-    gboolean recursive = kind(query, with + 1) == TOKEN(RECURSIVE);
+    gboolean recursive = sql_kind(query, with + 1) == TOKEN(RECURSIVE);
     guint last_comma = with;
-    for (guint i = with; i < query->tokens->len; i = step(query, i)) {
-        int here = kind(query, i);
+    for (guint i = with; i < query->tokens->len; i = sql_step(query, i)) {
+        int here = sql_kind(query, i);
         if (here == TOKEN(SELECT) || here == TOKEN(TABLE) ||
-            ((here == '(' || here == TOKEN(VALUES)) && kind(query, i - 1) == ')'))
+            ((here == '(' || here == TOKEN(VALUES)) && sql_kind(query, i - 1) == ')'))
             return i;
-        if (!recursive && step(query, i) > inner)
+        if (!recursive && sql_step(query, i) > inner)
             break;
         last_comma = here == ',' ? i : last_comma;
     }
@@ -141,7 +125,7 @@ char *sql_cut_select(const SqlQuery *query, const SqlCut *cut)
     append_lifted(text, query, bracket, cut);
     for (; bracket != NO_TOKEN; bracket = sql_token(query, bracket)->inside) {
         guint with = group_start(query, sql_token(query, bracket)->inside);
-        guint end = kind(query, with) == TOKEN(WITH) ? end_of_ctes(query, with, bracket) : with;
+        guint end = sql_kind(query, with) == TOKEN(WITH) ? end_of_ctes(query, with, bracket) : with;
         if (end == with)
             continue;
         g_autoptr(GString) head = g_string_new(NULL);

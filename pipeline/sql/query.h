@@ -95,3 +95,21 @@ static inline const SqlToken *sql_token(const SqlQuery *query, guint index)
 {
     return tokens_get(query->tokens, index);
 }
+
+static inline int sql_kind(const SqlQuery *query, guint token)
+{
+    return sql_token(query, token)->kind;
+}
+
+/* The next token at the same depth. */
+static inline guint sql_step(const SqlQuery *query, guint token)
+{
+    return MAX(token, sql_token(query, token)->partner) + 1;
+}
+
+/* Whether the token is that keyword. After AS or a dot, even a reserved word is a name. */
+static inline gboolean sql_is_word(const SqlQuery *query, guint token, int word)
+{
+    return sql_kind(query, token) == word && sql_kind(query, token - 1) != TOKEN(AS) &&
+           sql_kind(query, token - 1) != '.';
+}

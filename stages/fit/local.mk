@@ -1,6 +1,7 @@
 pkglibexec_PROGRAMS += assay-fit
 assay_fit_SOURCES = \
 	stages/fit/draw.c stages/fit/draw.h \
+	stages/fit/features.c stages/fit/features.h \
 	stages/fit/fit.c stages/fit/fit.h \
 	stages/fit/main.c \
 	stages/fit/measure.c stages/fit/measure.h \

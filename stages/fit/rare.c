@@ -1,7 +1,6 @@
 #include "stages/fit/rare.h"
 
 #include "base/install.h"
-#include "sql/names.h"
 
 enum {
     PILOT_ROWS = 10000
@@ -41,26 +40,13 @@ static void append_arm(GString *arms, const char *template, const char *const *f
     }
 }
 
-/* What has no order of its own goes by the start of its text. */
-static char *column_value(const Column *column)
-{
-    g_autofree char *name = sql_name(column->name);
-    if (g_str_equal(column->family, "number") || g_str_equal(column->family, "date"))
-        return g_steal_pointer(&name);
-    if (g_str_equal(column->family, "text"))
-        return g_strdup_printf("(%s::text COLLATE \"C\")", name);
-    return g_strdup_printf("(pg_catalog.substr(%s::text, 1, 64) COLLATE \"C\")", name);
-}
-
 /* The relation as rows of (key, v0, v1, ...). */
-static char *select_values(const Draw *draw, const GPtrArray *columns)
+static char *select_values(const Draw *draw, const GPtrArray *features)
 {
     GString *select = g_string_new(NULL);
     g_string_printf(select, "SELECT %s AS key", draw->key);
-    for (guint i = 0; i < columns->len; i++) {
-        g_autofree char *value = column_value(columns->pdata[i]);
-        g_string_append_printf(select, ", %s AS v%u", value, i);
-    }
+    for (guint i = 0; i < features->len; i++)
+        g_string_append_printf(select, ", %s AS v%u", (const char *)features->pdata[i], i);
     g_string_append_printf(select, " FROM %s", draw->relation->qualified);
     return g_string_free(select, FALSE);
 }
@@ -129,13 +115,14 @@ static PGresult *find_keys(Db *db, const Draw *draw, const char *values, const P
     return db_query(db, statement, NULL);
 }
 
-gboolean rare_find(Db *db, Draw *draw, const GPtrArray *columns, gint64 most)
+gboolean rare_find(Db *db, Draw *draw, const GPtrArray *features, gint64 most)
 {
+    g_free(draw->rare_keys);
     draw->rare_keys = g_strdup("");
-    if (!columns->len)
+    if (!features->len)
         return TRUE;
-    g_autofree char *values = select_values(draw, columns);
-    g_autoptr(PGresult) usual = find_usual(db, draw, values, columns->len);
+    g_autofree char *values = select_values(draw, features);
+    g_autoptr(PGresult) usual = find_usual(db, draw, values, features->len);
     g_autoptr(PGresult) keys = usual ? find_keys(db, draw, values, usual, most) : NULL;
     if (!keys)
         return FALSE;

@@ -1,13 +1,12 @@
 #include "stages/fit/sample.h"
 
-#include "db/needs.h"
+#include "stages/fit/features.h"
 #include "stages/fit/measure.h"
 #include "stages/fit/rare.h"
 #include "stages/fit/thinning.h"
 
 enum {
     MAX_RARE_ROWS = 1000,
-    MAX_RARE_COLUMNS = 32,
     LOOKUP_RATIO = 50, /* a table this many times smaller than another in its query is a mere lookup */
 };
 
@@ -136,25 +135,19 @@ static GPtrArray *draws_of(Sampler *sampler, guint input)
     return g_steal_pointer(&draws);
 }
 
-static void add_used_columns(GPtrArray *columns, const Binding *binding, Side side, const Relation *relation)
-{
-    g_autoptr(GArray) needs = needs_of(binding, side);
-    for (guint i = 0; i < needs->len && columns->len < MAX_RARE_COLUMNS; i++) {
-        const Need *need = &g_array_index(needs, Need, i);
-        if (need_relation(need, side) == relation && !need->optional &&
-            !g_ptr_array_find(columns, need->column, NULL))
-            g_ptr_array_add(columns, (gpointer)need->column);
-    }
-}
-
 static gboolean add_rare_rows(Sampler *sampler, Draw *draw)
 {
     Fit *fit = sampler->fit;
-    g_autoptr(GPtrArray) columns = g_ptr_array_new();
-    add_used_columns(columns, fit->recipe, sampler->side, draw->relation);
-    add_used_columns(columns, fit->current, sampler->side, draw->relation);
+    Features features = features_of(fit, sampler->side, draw->relation);
+    g_autoptr(GPtrArray) values = features.values;
     gint64 most = (gint64)CLAMP(draw->share * (double)draw->rows / 10, 1, MAX_RARE_ROWS);
-    if (rare_find(fit->db, draw, columns, most))
+    gboolean found = rare_find(fit->db, draw, values, most);
+    /* A computed key may fail on the rows that its query leaves out. */
+    if (!found && features.columns < values->len && fit_recover(fit)) {
+        g_ptr_array_set_size(values, (int)features.columns);
+        found = rare_find(fit->db, draw, values, most);
+    }
+    if (found)
         return TRUE;
     if (!fit_recover(fit))
         return FALSE;

@@ -77,6 +77,24 @@ static gboolean current_takes(const Binding *current, gint64 rows)
     return script_takes(current->recipe->script, rows);
 }
 
+/* Whether the number is in the current version at all, other than as a factor. */
+static gboolean current_mentions(const Binding *current, gint64 rows)
+{
+    g_autofree char *pattern =
+        g_strdup_printf("(?<![\\w.*/])(?<![*/] )%" G_GINT64_FORMAT "(?![\\w.]|\\s*\\*)", rows);
+    gboolean found = g_regex_match_simple(pattern, current->recipe->script, 0, 0);
+    for (guint i = 0; i < current->queries->len && !found; i++)
+        found = g_regex_match_simple(pattern, ((const SqlQuery *)current->queries->pdata[i])->text, 0, 0);
+    return found;
+}
+
+/* A number that the current version knows nothing of is a margin: it may drop only rows that the script would
+ * drop anyway on a sample, and rows that matter on the target. */
+static gboolean is_top_n(const Binding *current, const SqlCut *cut)
+{
+    return cut->ordered && cut->rows <= MAX_TOP_N && (cut->rows < 0 || current_mentions(current, cut->rows));
+}
+
 static const SqlToken *place_of(const Fit *fit, guint input, const SqlCut *cut)
 {
     return sql_token(fit->recipe->queries->pdata[input], cut->first);
@@ -107,7 +125,7 @@ static char *suspect(const Check *check, guint input, guint number, const SqlCut
     if (cut->rows == 0 || cut->rows == 1) /* no margin of safety, and a scalar subquery needs it */
         return NULL;
     gboolean shared = cut->rows > 0 && current_takes(fit->current, cut->rows);
-    gboolean visible = shared || (cut->ordered && cut->rows <= MAX_TOP_N);
+    gboolean visible = shared || is_top_n(fit->current, cut);
     if (visible && effect_of(fit, input, number, check->original) == DROPS_ROWS)
         return NULL;
     Effect effect = effect_of(fit, input, number, check->target);

@@ -4,6 +4,7 @@
 
 #include "sql/columns.h"
 #include "sql/cuts.h"
+#include "sql/keys.h"
 
 int LLVMFuzzerTestOneInput(const guint8 *data, size_t size);
 
@@ -65,6 +66,7 @@ int LLVMFuzzerTestOneInput(const guint8 *data, size_t size)
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     g_ptr_array_add(names, (char *)"a");
     g_array_unref(sql_column_uses(query, same_names, names));
+    g_array_unref(sql_group_keys(query));
     g_autoptr(GArray) cuts = sql_cuts(query);
     for (guint i = 0; i < cuts->len; i++)
         check_cut(query, &g_array_index(cuts, SqlCut, i));
