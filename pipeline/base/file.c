@@ -173,9 +173,19 @@ static gboolean sync_one(const char *path, G_GNUC_UNUSED gboolean is_folder, G_G
     return file_sync(path, error);
 }
 
+static gboolean start_writing(const char *path, gboolean is_folder, G_GNUC_UNUSED gpointer data,
+                              G_GNUC_UNUSED GError **error)
+{
+    g_auto(Fd) fd = is_folder ? -1 : open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (fd >= 0)
+        sync_file_range(fd, 0, 0, SYNC_FILE_RANGE_WRITE);
+    return TRUE;
+}
+
 gboolean tree_sync(const char *root, GError **error)
 {
-    return walk(root, sync_one, NULL, error);
+    /* With every file on its way to the disk, one journal commit serves them all. */
+    return walk(root, start_writing, NULL, error) && walk(root, sync_one, NULL, error);
 }
 
 static gboolean remove_one(const char *path, gboolean is_folder, G_GNUC_UNUSED gpointer data, GError **error)
