@@ -1,5 +1,5 @@
 /* The cache is a header line, "LEDGER_OFFSET LEDGER_FINGERPRINT BODY_BYTES", then a line for each analysis:
- * its summary, a tab, and an array of the offsets at which its last few ledger lines end.
+ * its summary, an array of the offsets at which its last few ledger lines end, and its row, between tabs.
  * Lines stay text until they are needed, so that its cost hardly grows with the number of analyses. It is
  * never synced: one that is damaged, or does not match the ledger, is worked out again. */
 #include "spool/catalog.h"
@@ -76,7 +76,7 @@ static json_t *take_summary(Catalog *catalog, const char *id)
             continue;
         size_t size = strcspn(line, "\t");
         summary = json_loadb(line, size, 0, NULL);
-        recent = summary ? json_loads(line + size, 0, NULL) : NULL;
+        recent = summary ? json_loads(line + size, JSON_DISABLE_EOF_CHECK, NULL) : NULL;
     }
     json_object_set_new(catalog->recent, id, recent ? recent : json_array());
     if (!summary)
@@ -110,21 +110,24 @@ static Catalog *catalog_load(const Spool *spool, GError **error)
 
 typedef enum {
     FOR_CACHE,
-    FOR_ARRAY
+    FOR_ARRAY,
+    FOR_ROWS
 } Joining;
 
 static void append_line(GString *text, const char *line, Joining joining)
 {
     if (text->len)
-        g_string_append(text, joining == FOR_CACHE ? "\n" : ",\n");
-    g_string_append_len(text, line, joining == FOR_CACHE ? -1 : strchrnul(line, '\t') - line);
+        g_string_append(text, joining == FOR_ARRAY ? ",\n" : "\n");
+    for (int skipped = 0; joining == FOR_ROWS && skipped < 2 && strchr(line, '\t'); skipped++)
+        line = strchr(line, '\t') + 1;
+    g_string_append_len(text, line, joining == FOR_ARRAY ? strchrnul(line, '\t') - line : -1);
 }
 
 static void append_changed(GString *text, const Catalog *catalog, const char *id, Joining joining)
 {
     const json_t *summary = json_object_get(catalog->changed, id);
     g_autofree char *known = json_line(summary), *recent = json_line(json_object_get(catalog->recent, id));
-    g_autofree char *line = g_strconcat(known, "\t", recent, NULL);
+    g_autofree char *row = summary_row(summary), *line = g_strjoin("\t", known, recent, row, NULL);
     if (json_count(summary, "version") > 0)
         append_line(text, line, joining);
 }
@@ -156,6 +159,12 @@ char *catalog_list_text(const Spool *spool, GError **error)
         return NULL;
     g_autoptr(GString) lines = join_summaries(catalog, FOR_ARRAY);
     return lines->len ? g_strconcat("[\n", lines->str, "\n]\n", NULL) : g_strdup("[]\n");
+}
+
+char *catalog_list_rows(const Spool *spool, GError **error)
+{
+    g_autoptr(Catalog) catalog = catalog_load(spool, error);
+    return catalog ? g_string_free(join_summaries(catalog, FOR_ROWS), FALSE) : NULL;
 }
 
 json_t *catalog_list(const Spool *spool, GError **error)

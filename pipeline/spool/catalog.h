@@ -18,6 +18,9 @@ json_t *catalog_list(const Spool *spool, GError **error);
 /* The same array as JSON text, which for a large catalog is much quicker. */
 char *catalog_list_text(const Spool *spool, GError **error);
 
+/* A line for each analysis, for people: see summary_row(). */
+char *catalog_list_rows(const Spool *spool, GError **error);
+
 /* An unknown id is an OUTCOME_REJECT error. */
 json_t *catalog_get(const Spool *spool, const char *id, GError **error);
 

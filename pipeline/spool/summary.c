@@ -1,5 +1,8 @@
 #include "spool/summary.h"
 
+#include <string.h>
+
+#include "base/text.h"
 #include "spool/store.h"
 
 static void copy_keys(json_t *to, const json_t *from, const char *const *keys)
@@ -82,4 +85,32 @@ void summary_apply(json_t *summary, const Spool *spool, const json_t *entry)
     gboolean stale = g_strcmp0(json_text(json_object_get(summary, "last_run"), "job"),
                                json_text(json_object_get(summary, "last_good_run"), "job")) != 0;
     json_object_set_new(summary, "stale", json_boolean(stale));
+}
+
+static char *describe_last_run(const json_t *summary)
+{
+    const char *time = json_text_or(json_object_get(summary, "last_run"), "time", "");
+    if (!*time)
+        return g_strdup("never");
+    return g_strdelimit(g_strdup_printf("%.16s %s", time, json_flag(summary, "stale") ? "failed" : "ok"), "T",
+                        ' ');
+}
+
+static char *describe_findings(const json_t *summary)
+{
+    GString *kinds = g_string_new(NULL);
+    size_t i;
+    json_t *finding;
+    json_array_foreach (json_object_get(summary, "findings"), i, finding)
+        if (!strstr(kinds->str, json_text_or(finding, "kind", "")))
+            g_string_append_printf(kinds, "%s%s", kinds->len ? "," : "", json_text(finding, "kind"));
+    return g_string_free(kinds->len ? kinds : g_string_append(kinds, "-"), FALSE);
+}
+
+char *summary_row(const json_t *summary)
+{
+    g_autofree char *last_run = describe_last_run(summary), *findings = describe_findings(summary);
+    g_autofree char *title = text_one_line(json_text_or(summary, "title", ""), 200);
+    return g_strdup_printf("%s\tv%d\t%s\t%s\t%s", json_text(summary, "id"),
+                           (int)json_count(summary, "version"), last_run, findings, title);
 }
