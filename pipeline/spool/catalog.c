@@ -1,13 +1,14 @@
-/* The cache is a header line, "LEDGER_OFFSET LEDGER_FINGERPRINT BODY_BYTES", then a line for each analysis:
- * its summary, an array of the offsets at which its last few ledger lines end, and its row, between tabs.
- * Lines stay text until they are needed, so that its cost hardly grows with the number of analyses. It is
- * never synced: one that is damaged, or does not match the ledger, is worked out again. */
+/* The cache is a header line, "LEDGER_OFFSET LEDGER_FINGERPRINT BODY_BYTES ASSAY_VERSION", then a line for
+ * each analysis: its summary, an array of the offsets at which its last few ledger lines end, and its row,
+ * between tabs. Lines stay text until they are needed, so that its cost hardly grows with the number of
+ * analyses. It is never synced: one that is damaged, or does not match the ledger, is worked out again. */
 #include "spool/catalog.h"
 
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
 
+#include "base/install.h"
 #include "base/outcome.h"
 #include "spool/ledger.h"
 #include "spool/store.h"
@@ -44,18 +45,22 @@ static char *line_id(const char *line)
     return g_strndup(id, strcspn(id, "\""));
 }
 
+static char *header_for(const Spool *spool, gint64 offset, size_t body_bytes)
+{
+    g_autofree char *fingerprint = ledger_fingerprint(spool, offset);
+    return g_strdup_printf("%" G_GINT64_FORMAT " %s %zu %s\n", offset, fingerprint ? fingerprint : "none",
+                           body_bytes, install_version());
+}
+
 static void read_cache(Catalog *catalog)
 {
     g_autofree char *path = spool_catalog_path(catalog->spool);
     char *body = g_file_get_contents(path, &catalog->cache, NULL, NULL) ? strchr(catalog->cache, '\n') : NULL;
     if (!body)
         return;
-    *body++ = '\0';
     gint64 offset = g_ascii_strtoll(catalog->cache, NULL, 10);
-    g_autofree char *fingerprint = ledger_fingerprint(catalog->spool, offset);
-    g_autofree char *header =
-        g_strdup_printf("%" G_GINT64_FORMAT " %s %zu", offset, fingerprint ? fingerprint : "", strlen(body));
-    if (!g_str_equal(header, catalog->cache))
+    g_autofree char *header = header_for(catalog->spool, offset, strlen(++body));
+    if (!g_str_has_prefix(catalog->cache, header))
         return;
     catalog->offset = offset;
     for (char *line; (line = strsep(&body, "\n"));)
@@ -214,9 +219,7 @@ gboolean catalog_refresh(const Spool *spool, GError **error)
     if (!catalog)
         return FALSE;
     g_autoptr(GString) text = join_summaries(catalog, FOR_CACHE);
-    g_autofree char *fingerprint = ledger_fingerprint(spool, catalog->offset);
-    g_autofree char *header = g_strdup_printf("%" G_GINT64_FORMAT " %s %zu\n", catalog->offset,
-                                              fingerprint ? fingerprint : "none", text->len);
+    g_autofree char *header = header_for(spool, catalog->offset, text->len);
     g_string_prepend(text, header);
     /* Written among the locks, so that what a kill leaves behind is out of sight. */
     g_autofree char *draft = spool_lock_path(spool, "catalog"), *path = spool_catalog_path(spool);
