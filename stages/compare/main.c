@@ -1,9 +1,46 @@
 /* compare: read each trial's reports into facts, and judge the trials. */
 
-#include "job/job.h"
+#include "stages/compare/moved.h"
+#include "stages/compare/trials.h"
+#include "stages/compare/typed.h"
+
+static Reading *read_passed(const Trials *trials, const char *trial)
+{
+    Reading *reading = trials_reading(trials, trial);
+    if (!reading)
+        die(OUTCOME_FAULT, "the trial \"%s\" did not pass, so there is nothing to compare", trial);
+    return reading;
+}
+
+static void publish_facts(const Trials *trials, const Reading *result)
+{
+    g_autofree char *path = jobdir_trial_path(trials->job->dir, trials->plan->result, TRIAL_FACTS, NULL);
+    g_autoptr(GError) error = NULL;
+    if (!facts_publish(path, result->facts, &error))
+        die_error(error);
+}
+
+static void look_for_typed_results(const Trials *trials, const Reading *result)
+{
+    gboolean is_original = g_str_equal(trials->plan->result, TRIAL_ORIGINAL);
+    g_autoptr(Reading) original = is_original ? NULL : read_passed(trials, TRIAL_ORIGINAL);
+    g_autoptr(Reading) altered = trials_reading(trials, TRIAL_ALTERED);
+    g_autoptr(Reading) empty = trials_reading(trials, TRIAL_EMPTY);
+    (void)result;
+#if __has_include("stages/compare/typed.c")
+    check_typed_in(trials->job, trials->task, trials->plan, is_original ? result : original, altered, empty);
+#endif
+}
 
 static void compare(Job *job)
 {
+    g_autoptr(Trials) trials = trials_open(job);
+    g_autoptr(Reading) result = read_passed(trials, trials->plan->result);
+    publish_facts(trials, result);
+    if (job->kind == REQUEST_RUN)
+        report_movement(job, trials->task, result->facts);
+    else
+        look_for_typed_results(trials, result);
     if (job->kind == REQUEST_CANDIDATE)
         job_fault(job, "not_compared", "this build cannot compare reports");
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "facts/facts.h"
+#include "stages/compare/read/report.h"
 
 /* A visible piece of text without its markup: a title, an annotation, a paragraph, a card. */
 typedef struct {
@@ -14,6 +15,9 @@ typedef struct {
     Facts *facts;
     GArray *passages; /* of Passage. Table cells are not among them */
 } Reading;
+
+/* `reports` is an array of Report. Text that shows the `clock`, in Unix microseconds, is marked. */
+Reading *reading_new(const GPtrArray *reports, gint64 clock);
 
 void reading_free(Reading *reading);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Reading, reading_free)

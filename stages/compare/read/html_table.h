@@ -1,0 +1,11 @@
+/* A <table> as rows of text, with its spans filled in. */
+#pragma once
+
+#include "stages/compare/read/markup.h"
+#include "stages/compare/read/report.h"
+
+/* Adds to a string table the rules of a style sheet that select by id alone, as pandas' Styler writes them.
+ */
+void id_styles_add(GHashTable *id_styles, const char *sheet);
+
+void html_table_read(Report *report, const xmlNode *table, const char *title, GHashTable *id_styles);

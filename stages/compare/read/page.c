@@ -1,0 +1,176 @@
+#include "stages/compare/read/page.h"
+
+#include <string.h>
+
+#include "stages/compare/plotly/calls.h"
+#include "stages/compare/read/document.h"
+#include "stages/compare/read/html_table.h"
+
+enum {
+    CARD_LINES = 4,
+    CARD_LENGTH = 60,
+    TITLE_LENGTH = 300
+};
+
+typedef struct {
+    Report *report;
+    const Document *document;
+    Calls *calls;
+    GHashTable *id_styles;
+    GString *line;       /* the text since the last block began or ended */
+    const char *heading; /* the latest */
+    guint settled;       /* the sentences before this one belong to no further card */
+} Page;
+
+static void end_line(Page *page)
+{
+    report_add_sentence(page->report, page->line->str, FALSE);
+    g_string_truncate(page->line, 0);
+}
+
+static void join_sentences(Page *page, guint first)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (guint i = first; i < page->report->sentences->len; i++)
+        g_string_append_printf(text, "%s%s", i > first ? " · " : "", sentence_at(page->report, i)->text);
+    g_array_set_size(page->report->sentences, first);
+    report_add_sentence(page->report, text->str, FALSE);
+    page->settled = page->report->sentences->len;
+}
+
+/* A few short lines in one element are a card, such as a figure and its caption, and are read as one. */
+static void join_card(Page *page, guint first)
+{
+    guint lines = page->report->sentences->len - first, captions = 0;
+    if (first < page->settled || lines < 2 || lines > CARD_LINES)
+        return;
+    for (guint i = first; i < first + lines; i++) {
+        const char *text = sentence_at(page->report, i)->text;
+        if (g_utf8_strlen(text, -1) > CARD_LENGTH)
+            return;
+        captions += !strpbrk(text, "0123456789");
+    }
+    if (captions || lines == 2)
+        join_sentences(page, first);
+}
+
+/* Outside cards, a lone figure belongs to the caption before it: <dt> and <dd>, or a heading and a line. */
+static void join_caption(Page *page, const xmlNode *node)
+{
+    guint count = page->report->sentences->len;
+    const xmlNode *before = xmlPreviousElementSibling((xmlNode *)node);
+    if (count >= page->settled + 2 && before && element_is(before, " dt h2 h3 h4 h5 h6 label ") &&
+        element_is(node, " dd p div ") && !xmlFirstElementChild((xmlNode *)before)) {
+        Value value;
+        if (element_is(node, " dd ") || number_scan(sentence_at(page->report, count - 1)->text, &value))
+            join_sentences(page, count - 2);
+    }
+}
+
+static void add_unread(Page *page, const xmlNode *node)
+{
+    xmlBuffer *markup = xmlBufferCreate();
+    xmlBufferSetAllocationScheme(markup, XML_BUFFER_ALLOC_DOUBLEIT);
+    htmlNodeDump(markup, node->doc, (xmlNode *)node);
+    report_add_unread(page->report,
+                      element_is(node, " img svg ")  ? "an image"
+                      : element_is(node, " canvas ") ? "a canvas"
+                                                     : "embedded content",
+                      (const char *)xmlBufferContent(markup));
+    xmlBufferFree(markup);
+}
+
+static void read_node(Page *page, const xmlNode *node);
+
+static void read_children(Page *page, const xmlNode *node)
+{
+    for (const xmlNode *child = node->children; child; child = child->next)
+        read_node(page, child);
+}
+
+static void find_unread(Page *page, const xmlNode *node)
+{
+    for (const xmlNode *child = node->children; child; child = child->next) {
+        if (element_is(child, " img svg canvas "))
+            add_unread(page, child);
+        else if (child->type == XML_ELEMENT_NODE)
+            find_unread(page, child);
+    }
+}
+
+static void read_table(Page *page, const xmlNode *table)
+{
+    const xmlNode *first = xmlFirstElementChild((xmlNode *)table);
+    g_autofree char *caption = first && element_is(first, " caption ") ? element_text(first) : NULL;
+    if (caption)
+        report_add_sentence(page->report, caption, FALSE);
+    html_table_read(page->report, table, caption ? caption : page->heading, page->id_styles);
+    find_unread(page, table);
+    page->settled = page->report->sentences->len;
+}
+
+static void read_block(Page *page, const xmlNode *node)
+{
+    end_line(page);
+    guint first = page->report->sentences->len;
+    if (element_is(node, " script ")) {
+        calls_read(page->calls, document_script(page->document, node), element_attribute(node, "id"),
+                   page->heading);
+        page->settled = page->report->sentences->len;
+    } else if (element_is(node, " table ") && !element_holds(node, " table script ")) {
+        read_table(page, node);
+    } else {
+        read_children(page, node);
+        end_line(page);
+        if (element_is(node, " h1 h2 h3 h4 h5 h6 summary ") && page->report->sentences->len > first &&
+            strlen(sentence_at(page->report, first)->text) < TITLE_LENGTH)
+            page->heading = sentence_at(page->report, first)->text;
+        if (page->report->sentences->len == first + 1)
+            join_caption(page, node);
+        else if (!element_is(node, " html body ul ol select "))
+            join_card(page, first);
+    }
+}
+
+static void read_node(Page *page, const xmlNode *node)
+{
+    if (node->type == XML_TEXT_NODE && node->content) {
+        g_string_append(page->line, (const char *)node->content);
+    } else if (element_is(node, " style ") && node->children && node->children->content) {
+        id_styles_add(page->id_styles, (const char *)node->children->content);
+    } else if (node->type != XML_ELEMENT_NODE || element_is_hidden(node)) {
+        return;
+    } else if (element_is(node, " img svg canvas iframe object embed video audio progress meter ")) {
+        add_unread(page, node);
+        /* libxml2 does not know that <embed> is empty, and puts the rest of the page in it. */
+        if (element_is(node, " embed "))
+            read_children(page, node);
+    } else if (element_is(node, " br ")) {
+        g_string_append_c(page->line, ' ');
+    } else if (element_is_inline(node)) {
+        /* Styles set neighbouring elements apart: <span>Flights</span><span>120</span>. */
+        if (node->prev && node->prev->type == XML_ELEMENT_NODE)
+            g_string_append_c(page->line, ' ');
+        read_children(page, node);
+    } else {
+        read_block(page, node);
+    }
+}
+
+Report *page_read(const char *output, const char *html, size_t size, const Wording *wording)
+{
+    Report *report = report_new(output, wording);
+    g_auto(Document) document;
+    document_parse(&document, html, size);
+    g_autoptr(Calls) calls = calls_new(report);
+    g_autoptr(GHashTable) id_styles = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    g_autoptr(GString) line = g_string_new(NULL);
+    Page page = {report, &document, calls, id_styles, line, "", 0};
+    for (const xmlNode *node = document.tree ? document.tree->children : NULL; node; node = node->next)
+        read_node(&page, node);
+    end_line(&page);
+    if (document.too_deep)
+        report_add_unread(report, "all after elements nested 500 deep", "");
+    report_finish(report);
+    return report;
+}

@@ -1,0 +1,19 @@
+/* Rows of text, from an HTML table or a Plotly one, as a block with a mark for each row. */
+#pragma once
+
+#include "stages/compare/read/report.h"
+
+typedef struct {
+    GPtrArray *cells; /* of text that the report keeps; NULL where there is no cell */
+    const char *style;
+} Row;
+
+/* An empty array of Row, and a new last row. */
+GArray *rows_new(void);
+Row *rows_add(GArray *rows);
+
+/* The first `heading_rows` name the columns. */
+void table_read(Report *report, Block *block, const GArray *rows, guint heading_rows);
+
+/* The values that are part of a row's label, joined. */
+Label row_label(GStringChunk *strings, const Value *values, guint count);
