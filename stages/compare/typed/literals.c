@@ -117,6 +117,16 @@ gboolean literals_select_by(const Literals *literals, double value)
     return FALSE;
 }
 
+gboolean literals_only_quote(const Literals *literals, double value)
+{
+    guint first = first_at_least(literals->constants, value);
+    const Constant *constant;
+    for (guint i = first; i < first + MAX_ALIKE && (constant = constant_up_to(literals, i, value)); i++)
+        if (!constant->literal->is_string)
+            return FALSE;
+    return TRUE;
+}
+
 static const char *start_of(const Literal *literal)
 {
     const char *at = literal->code;

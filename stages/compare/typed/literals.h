@@ -36,6 +36,9 @@ const Constant *literals_find_number(const Literals *literals, double value, dou
 /* Whether this number is also used to select: as a threshold, a key or a limit. */
 gboolean literals_select_by(const Literals *literals, double value);
 
+/* Whether this number is only ever written inside strings. */
+gboolean literals_only_quote(const Literals *literals, double value);
+
 typedef struct {
     const char *source;
     int line, column;

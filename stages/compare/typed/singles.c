@@ -122,7 +122,7 @@ static void report(Inquiry *inquiry, const Claim *claim, const Finding *finding,
                    const char *place)
 {
     gboolean guilty = finding->chance <= highest_chance;
-    if (finding->chance > highest_chance * DOUBT_FACTOR ||
+    if (!finding->cell || finding->chance > highest_chance * DOUBT_FACTOR ||
         !g_hash_table_add(inquiry->reported, (gpointer)claim->constant))
         return;
     g_autofree char *typed = g_strndup(claim->constant->spelling, claim->constant->size);
@@ -172,6 +172,13 @@ static const Constant *source_of(const Inquiry *inquiry, const char *text, const
                : NULL;
 }
 
+/* A figure such as "1,234" or "31.7%" that the recipe writes out and has no other use for. */
+static gboolean looks_like_a_result(const Inquiry *inquiry, const Claim *claim, const Numeral *numeral)
+{
+    return !numeral->bare && is_precise(claim->value) && claim->excuse <= 1 &&
+           literals_only_quote(inquiry->literals, claim->value);
+}
+
 static void examine_numeral(Inquiry *inquiry, const Passage *passage, const Numeral *numeral,
                             const Constant *constant)
 {
@@ -194,6 +201,10 @@ static void examine_numeral(Inquiry *inquiry, const Passage *passage, const Nume
         g_strdup_printf("It is fixed in the text of %s: \"%s\"", passage->output, quoted);
     report(inquiry, &claim, finer.chance < finding.chance ? &finer : &finding,
            finding.cell && finding.rank == RANK_NAMED ? LABELLED_TEXT_CHANCE : TEXT_CHANCE, place);
+    if (looks_like_a_result(inquiry, &claim, numeral) &&
+        g_hash_table_add(inquiry->reported, (gpointer)constant))
+        inquiry_report(inquiry, VERDICT_DOUBT, constant_spot(constant), "%.*s looks like a result\n%s",
+                       (int)constant->size, constant->spelling, place);
 }
 
 static void examine_texts(Inquiry *inquiry)

@@ -8,13 +8,15 @@
 
 enum {
     /* Fetch leaves whole numbers up to here as they are, so a computed one may stand still. */
-    LARGEST_UNALTERED = 60
+    LARGEST_UNALTERED = 60,
+    /* Any script has numbers up to here, for sizes and positions. */
+    LARGEST_COMMON = 12
 };
 
 /* What the still series of one figure are made of. */
 typedef struct {
     gboolean moves, reported;
-    guint precise, amounts; /* distinct constants: those that look measured, and all that fetch would alter */
+    guint precise, amounts; /* distinct constants: those that look measured, and those that are amounts */
     GPtrArray *constants;
 } Figure;
 
@@ -27,6 +29,17 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Figure, figure_clear)
 static gboolean is_position(const Series *series)
 {
     return g_strv_contains((const char *[]){"lat", "lon", NULL}, series->first->measure);
+}
+
+/* Whether a value that stands still can hardly be a computed one that happens to equal a constant. Ticks and
+ * hours are listed in runs. */
+static gboolean is_amount(const Inquiry *inquiry, double value)
+{
+    if (value > LARGEST_UNALTERED || value != trunc(value))
+        return TRUE;
+    return value > LARGEST_COMMON && !is_favourite(value) &&
+           !(literals_find_number(inquiry->literals, value - 1, 0) &&
+             literals_find_number(inquiry->literals, value - 2, 0));
 }
 
 static void add_series(const Inquiry *inquiry, Figure *figure, const Series *series)
@@ -42,7 +55,7 @@ static void add_series(const Inquiry *inquiry, Figure *figure, const Series *ser
             inquiry_is_label(inquiry, constant->value))
             continue;
         figure->precise += is_precise(constant->value);
-        figure->amounts += constant->value > LARGEST_UNALTERED || constant->value != trunc(constant->value);
+        figure->amounts += is_amount(inquiry, constant->value);
         g_ptr_array_add(figure->constants, (gpointer)constant);
     }
 }
