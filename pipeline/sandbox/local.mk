@@ -29,6 +29,7 @@ assay_jail_so_SOURCES = \
 	pipeline/sandbox/jail/clock.c \
 	pipeline/sandbox/jail/filter.c \
 	pipeline/sandbox/jail/folders.c \
+	pipeline/sandbox/jail/heap.c \
 	pipeline/sandbox/jail/jail.c pipeline/sandbox/jail/jail.h \
 	pipeline/sandbox/jail/landlock.c \
 	pipeline/sandbox/jail/pool.c \

@@ -65,5 +65,5 @@ void landlock_confine(const char *readable);
 /* Stops the time of day for this process. */
 void clock_pin(int64_t unix_microseconds);
 
-/* Takes page faults that a script would otherwise take, for as long as `line` is silent. */
-void prefault_while_idle(int line);
+/* Readies the server's heap for its forks. It changes nothing but their speed. */
+void heap_prepare(void);

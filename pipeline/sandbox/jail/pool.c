@@ -53,6 +53,7 @@ void pool_open(int socket, const char *runtime, int spares, const char *scratch,
     require(pool.self >= 0, "open a process descriptor (Linux 5.9 or later is needed)");
     if (!pool.scratch)
         filter_compile(1);
+    heap_prepare();
 }
 
 static int count_spares(void)

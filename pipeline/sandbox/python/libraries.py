@@ -58,6 +58,19 @@ def seed(number: int) -> None:
     uuid.uuid4 = lambda: uuid.UUID(int=names.getrandbits(128), version=4)
 
 
+def sample_rows() -> Any:
+    pd = library("pandas")
+    return pd.DataFrame(
+        {"k": ["a", "b"], "n": [1, 2], "t": pd.to_datetime(["2020-01-01", "2020-01-02"], utc=True)}
+    )
+
+
+def rehearse() -> None:
+    """Does what most scripts do, and keeps nothing."""
+    sums = sample_rows().groupby("k", as_index=False)["n"].sum().sort_values("n")
+    library("plotly.express").bar(sums, x="k", y="n", color="k", title="t").to_html(include_plotlyjs="cdn")
+
+
 def warm_up() -> None:
     """Fills the libraries' caches. It reads no Parquet, which would start threads that a fork loses."""
     load()
@@ -66,16 +79,12 @@ def warm_up() -> None:
             library(name)
         except ImportError:
             continue
-    pd, px, go = library("pandas"), library("plotly.express"), library("plotly.graph_objects")
-    rows = pd.DataFrame(
-        {"k": ["a", "b"], "n": [1, 2], "t": pd.to_datetime(["2020-01-01", "2020-01-02"], utc=True)}
-    )
-    sums = rows.groupby("k", as_index=False)["n"].sum().sort_values("n")
+    rehearse()
+    px, go, rows = library("plotly.express"), library("plotly.graph_objects"), sample_rows()
     figures = [
-        px.bar(sums, x="k", y="n", color="k", title="t"),
         px.line(rows, x="t", y="n", facet_col="k", template="plotly_white"),
         px.imshow(rows.pivot_table(index="k", columns="t", values="n")),
-        px.pie(sums, names="k", values="n"),
+        px.pie(rows, names="k", values="n"),
         go.Figure([go.Table(header={"values": ["k"]}, cells={"values": [["a"]]}), go.Indicator(value=1)]),
     ]
     for figure in figures:

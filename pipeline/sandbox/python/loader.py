@@ -4,6 +4,7 @@ import ctypes
 import gc
 import json
 import os
+import select
 import sys
 import traceback
 from typing import NoReturn
@@ -13,6 +14,7 @@ import execute
 import libraries
 
 WARM_SPARES = 2
+IDLE_SECONDS = 0.3
 LINE = 0  # to the stage: see protocol.h
 
 
@@ -69,6 +71,9 @@ def main() -> NoReturn:
     gc.freeze()
     serve(jail)
     jail.jail_prepare()
+    # On a quiet host a spare has time to copy the pages that a script would otherwise wait for.
+    if options["warm"] and not select.select([LINE], [], [], IDLE_SECONDS)[0]:
+        libraries.rehearse()
     do_task(jail)
 
 
