@@ -3,7 +3,7 @@ assay_compare_SOURCES += \
 	stages/compare/typed/literals.c stages/compare/typed/literals.h \
 	stages/compare/typed/numerals.c stages/compare/typed/numerals.h \
 	stages/compare/typed/results.c stages/compare/typed/results.h \
-	stages/compare/typed/series.c stages/compare/typed/series.h \
+	stages/compare/typed/shown.c stages/compare/typed/shown.h \
 	stages/compare/typed/words.c stages/compare/typed/words.h \
 	stages/compare/typed/copies.c \
 	stages/compare/typed/rules.h \

@@ -102,7 +102,7 @@ static void use_finest_unit(GArray *all_typed)
         g_array_index(all_typed, Typed, i).unit = finest;
 }
 
-static Match match_series(const Inquiry *inquiry, const Series *series, const GPtrArray *constants)
+static Match match_series(const Inquiry *inquiry, const ShownSeries *series, const GPtrArray *constants)
 {
     g_autoptr(GArray) typed = g_array_new(FALSE, FALSE, sizeof(Typed));
     for (guint i = 0; i < constants->len; i++) {
@@ -110,7 +110,7 @@ static Match match_series(const Inquiry *inquiry, const Series *series, const GP
         /* Without the altered trial, a constant that is only compared with may be a check on a computed one.
          */
         if (constant && (inquiry->altered || !constant->literal->selects))
-            add_typed(typed, inquiry, constant, series_point(series, i)->label);
+            add_typed(typed, inquiry, constant, shown_point(series, i)->label);
     }
     if (typed->len < 2)
         return (Match){0};
@@ -124,7 +124,7 @@ static Match match_series(const Inquiry *inquiry, const Series *series, const GP
 void find_copied_series(Inquiry *inquiry)
 {
     for (guint i = 0, examined = 0; i < inquiry->series->len && examined < MAX_SERIES; i++) {
-        Series *series = inquiry->series->pdata[i];
+        ShownSeries *series = inquiry->series->pdata[i];
         g_autoptr(GPtrArray) constants =
             series->still || !inquiry->altered ? inquiry_constants_of(inquiry, series) : NULL;
         examined += constants != NULL;
@@ -132,7 +132,7 @@ void find_copied_series(Inquiry *inquiry)
         if (match.log_chance > log(SERIES_CHANCE))
             continue;
         series->reported = TRUE;
-        g_autofree char *place = series_place(series), *values = constants_text(constants);
+        g_autofree char *place = shown_place(series), *values = constants_text(constants);
         g_autofree char *result = result_describe(match.result, NULL);
         inquiry_report(inquiry, VERDICT_RESULT, inquiry_claim(inquiry, constants),
                        "the values %s are typed in\n%u of them are %s\nThey are shown in %s%s", values,
@@ -142,10 +142,10 @@ void find_copied_series(Inquiry *inquiry)
 }
 
 /* A series that stands still and may have been worked out from the matched constants. */
-static Series *find_still_series(const Inquiry *inquiry, guint matched)
+static ShownSeries *find_still_series(const Inquiry *inquiry, guint matched)
 {
     for (guint i = 0; i < inquiry->series->len; i++) {
-        Series *series = inquiry->series->pdata[i];
+        ShownSeries *series = inquiry->series->pdata[i];
         g_autoptr(GPtrArray) own = series->still ? inquiry_constants_of(inquiry, series) : NULL;
         if (series->still && !series->reported && !own && series->points->len <= 2 * matched)
             return series;
@@ -169,14 +169,14 @@ void find_copied_lists(Inquiry *inquiry)
         if (cell_for(&g_array_index(typed, Typed, i), match.result, match.scale))
             g_ptr_array_add(constants, (gpointer)g_array_index(typed, Typed, i).constant);
     g_autofree char *values = constants_text(constants), *result = result_describe(match.result, NULL);
-    Series *series = find_still_series(inquiry, match.matched);
+    ShownSeries *series = find_still_series(inquiry, match.matched);
     if (!series) {
         inquiry_report(inquiry, VERDICT_DOUBT, constants_spot(constants), "the values %s are %s", values,
                        result);
         return;
     }
     series->reported = TRUE;
-    g_autofree char *place = series_place(series);
+    g_autofree char *place = shown_place(series);
     inquiry_report(inquiry, VERDICT_RESULT, inquiry_claim(inquiry, constants),
                    "the values %s are typed in\nThey are %s\n%s stays as it is when the inputs are altered",
                    values, result, place);

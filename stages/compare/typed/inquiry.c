@@ -28,13 +28,13 @@ Inquiry *inquiry_new(Job *job, const Task *task, const Reading *original, const 
                          .original = original,
                          .altered = altered,
                          .literals = literals_load(job, task->recipe),
-                         .series = series_list(original),
-                         .altered_series = series_list(altered),
+                         .series = shown_list(original),
+                         .altered_series = shown_list(altered),
                          .texts = list_texts(original),
                          .altered_texts = list_texts(altered),
                          .labels = g_hash_table_new(g_str_hash, g_str_equal),
                          .reported = g_hash_table_new(NULL, NULL)};
-    series_pair(inquiry->series, inquiry->altered_series);
+    shown_pair(inquiry->series, inquiry->altered_series);
     inquiry->results = results_gather(job, inquiry->series);
     for (guint i = 0; i < original->facts->list->len; i++)
         if (facts_at(original->facts, i)->source != FACT_TEXT)
@@ -61,12 +61,12 @@ gboolean inquiry_is_label(const Inquiry *inquiry, double value)
     return g_hash_table_contains(inquiry->labels, g_ascii_formatd(label, sizeof label, "%.15g", value));
 }
 
-GPtrArray *inquiry_constants_of(const Inquiry *inquiry, const Series *series)
+GPtrArray *inquiry_constants_of(const Inquiry *inquiry, const ShownSeries *series)
 {
     g_autoptr(GPtrArray) constants = g_ptr_array_new();
     guint missing = 0;
     for (guint i = 0; i < series->points->len; i++) {
-        const Point *point = series_point(series, i);
+        const Point *point = shown_point(series, i);
         const Constant *constant = literals_find_number(inquiry->literals, point->value, point->fact->unit);
         g_ptr_array_add(constants, (gpointer)constant);
         if (!constant && ++missing * 4 > series->points->len)

@@ -27,7 +27,7 @@ gboolean inquiry_is_label(const Inquiry *inquiry, double value);
 
 /* The constant behind each of the series' points, NULL where there is none. Returns NULL unless most
  * have one. */
-GPtrArray *inquiry_constants_of(const Inquiry *inquiry, const Series *series);
+GPtrArray *inquiry_constants_of(const Inquiry *inquiry, const ShownSeries *series);
 
 /* Where the first of the constants was typed. NULL members are skipped, here and below. */
 Spot constants_spot(const GPtrArray *constants);

@@ -138,29 +138,29 @@ static void add_profile(Results *results, const char *input, const json_t *figur
     add_ratios(results, totals);
 }
 
-static double sum_of(const Series *series)
+static double sum_of(const ShownSeries *series)
 {
     double sum = 0;
     for (guint i = 0; i < series->points->len; i++)
-        sum += series_point(series, i)->fact->number;
+        sum += shown_point(series, i)->fact->number;
     return sum;
 }
 
-static void add_series(Results *results, const Series *series)
+static void add_series(Results *results, const ShownSeries *series)
 {
-    g_autofree char *place = series_place(series);
+    g_autofree char *place = shown_place(series);
     Result *result = add_result(results, g_strconcat("values in ", place, NULL));
     result->shown = TRUE;
     Ranking ranking = {0};
     for (guint i = 0; i < series->points->len; i++) {
-        const Point *point = series_point(series, i);
+        const Point *point = shown_point(series, i);
         const Point *other = g_hash_table_lookup(series->altered->by_label, point->label);
         rank(result, &ranking, point->label, point->fact->number);
         if (i + MAX_SHOWN_POINTS >= series->points->len)
             add_cell(result, point->label, point->value,
-                     series_holds(series->altered, point->value) ? point->value
-                     : other                                     ? other->value
-                                                                 : NAN);
+                     shown_holds(series->altered, point->value) ? point->value
+                     : other                                    ? other->value
+                                                                : NAN);
     }
     if (series->points->len <= MAX_SHOWN_POINTS)
         add_derived(results, result, sum_of(series), sum_of(series->altered));
@@ -182,7 +182,7 @@ Results *results_gather(const Job *job, const GPtrArray *series)
     json_object_foreach (results->profile, input, figures)
         add_profile(results, input, figures, json_object_get(altered, input));
     for (guint i = 0; i < MIN(series->len, MAX_SHOWN_SERIES); i++) {
-        const Series *one = series->pdata[i];
+        const ShownSeries *one = series->pdata[i];
         if (one->altered && !one->still)
             add_series(results, one);
     }

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "job/job.h"
-#include "stages/compare/typed/series.h"
+#include "stages/compare/typed/shown.h"
 
 typedef struct {
     double value;   /* without its sign; never 0 */

@@ -223,7 +223,7 @@ static void examine_texts(Inquiry *inquiry)
     }
 }
 
-static void examine_point(Inquiry *inquiry, Series *series, const Point *point, const Constant *constant)
+static void examine_point(Inquiry *inquiry, ShownSeries *series, const Point *point, const Constant *constant)
 {
     const Fact *fact = point->fact;
     g_autofree char *context = g_strjoin(" ", fact->series, fact->label, fact->measure, NULL);
@@ -247,10 +247,10 @@ static void examine_points(Inquiry *inquiry)
 {
     int claims = 0;
     for (guint i = 0; i < inquiry->series->len; i++) {
-        Series *series = inquiry->series->pdata[i];
+        ShownSeries *series = inquiry->series->pdata[i];
         gboolean reported = series->reported;
         for (guint j = 0; !reported && j < series->points->len && claims < MAX_CLAIMS; j++) {
-            const Point *point = series_point(series, j);
+            const Point *point = shown_point(series, j);
             const Constant *constant =
                 point->still ? literals_find_number(inquiry->literals, point->value, point->fact->unit)
                              : NULL;

@@ -26,9 +26,9 @@ static void figure_clear(Figure *figure)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Figure, figure_clear)
 
-static gboolean is_position(const Series *series)
+static gboolean is_position(const ShownSeries *series)
 {
-    return g_strv_contains((const char *[]){"lat", "lon", NULL}, series->first->measure);
+    return g_strv_contains((const char *[]){"lat", "latitude", "longitude", NULL}, series->first->measure);
 }
 
 /* Whether a value that stands still can hardly be a computed one that happens to equal a constant. Ticks and
@@ -42,7 +42,7 @@ static gboolean is_amount(const Inquiry *inquiry, double value)
              literals_find_number(inquiry->literals, value - 2, 0));
 }
 
-static void add_series(const Inquiry *inquiry, Figure *figure, const Series *series)
+static void add_series(const Inquiry *inquiry, Figure *figure, const ShownSeries *series)
 {
     figure->moves |= !series->still;
     figure->reported |= series->reported;
@@ -63,7 +63,7 @@ static void add_series(const Inquiry *inquiry, Figure *figure, const Series *ser
 static gboolean any_series_moves(const Inquiry *inquiry)
 {
     for (guint i = 0; i < inquiry->series->len; i++)
-        if (!((const Series *)inquiry->series->pdata[i])->still)
+        if (!((const ShownSeries *)inquiry->series->pdata[i])->still)
             return TRUE;
     return FALSE;
 }
@@ -85,7 +85,7 @@ static void judge_figure(Inquiry *inquiry, const Figure *figure, const Fact *fir
                    values, place);
 }
 
-static gboolean share_figure(const Series *a, const Series *b)
+static gboolean share_figure(const ShownSeries *a, const ShownSeries *b)
 {
     return g_str_equal(a->first->output, b->first->output) && g_str_equal(a->first->figure, b->first->figure);
 }
@@ -95,7 +95,7 @@ static void examine_figures(Inquiry *inquiry)
     const GPtrArray *all = inquiry->series;
     gboolean report_moves = any_series_moves(inquiry);
     for (guint i = 0; i < all->len;) {
-        const Series *first = all->pdata[i];
+        const ShownSeries *first = all->pdata[i];
         g_auto(Figure) figure = {.constants = g_ptr_array_new()};
         for (; i < all->len && share_figure(first, all->pdata[i]); i++)
             add_series(inquiry, &figure, all->pdata[i]);
@@ -114,9 +114,9 @@ static gboolean is_same_file(const Job *job, const char *output, const char *tri
 static gboolean charts_several_values(const Inquiry *inquiry, const char *output)
 {
     for (guint i = 0; i < inquiry->series->len; i++) {
-        const Series *series = inquiry->series->pdata[i];
+        const ShownSeries *series = inquiry->series->pdata[i];
         if (series->first->source == FACT_CHART && g_str_equal(series->first->output, output) &&
-            series_point(series, 0)->value < series_point(series, series->points->len - 1)->value)
+            shown_point(series, 0)->value < shown_point(series, series->points->len - 1)->value)
             return TRUE;
     }
     return FALSE;

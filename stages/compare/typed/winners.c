@@ -169,7 +169,7 @@ static void report(Inquiry *inquiry, Verdict verdict, const Literal *literal, co
                    mention->label == mention->result->top ? "highest" : "lowest", result);
 }
 
-static char *without_markup(const char *html)
+static char *plain_text(const char *html)
 {
     g_autoptr(GRegex) tags = g_regex_new("(\\s|<[^<>]*>)+", 0, 0, NULL);
     return g_strstrip(g_regex_replace_literal(tags, html, -1, 0, " ", 0, NULL));
@@ -179,7 +179,7 @@ static void examine_literal(Inquiry *inquiry, const Literal *literal, int *exami
 {
     g_auto(GStrv) parts = g_regex_split_simple(SENTENCE_END, literal->text, 0, 0);
     for (char **part = parts; *part && *examined < MAX_SENTENCES; part++) {
-        g_autofree char *sentence = words_match(*part, RANKING) ? without_markup(*part) : NULL;
+        g_autofree char *sentence = words_match(*part, RANKING) ? plain_text(*part) : NULL;
         Mention mention;
         if (!sentence || !words_match(sentence, RANKING) || !++*examined ||
             !find_mention(inquiry, sentence, &mention))

@@ -1,4 +1,4 @@
-#include "stages/compare/typed/series.h"
+#include "stages/compare/typed/shown.h"
 
 #include <math.h>
 
@@ -8,7 +8,7 @@
 
 static void series_free(gpointer data)
 {
-    Series *series = data;
+    ShownSeries *series = data;
     g_array_unref(series->points);
     g_hash_table_unref(series->by_label);
     g_free(series);
@@ -33,23 +33,23 @@ static gboolean is_lone_point(const Facts *facts, guint index)
            (!share_series(facts, index, index - 1) && !share_series(facts, index, index + 1));
 }
 
-static Series *series_for(GPtrArray *list, GHashTable *by_key, const Fact *fact, const char *name)
+static ShownSeries *series_for(GPtrArray *list, GHashTable *by_key, const Fact *fact, const char *name)
 {
     g_autofree char *key = g_strjoin("\n", fact->output, fact->figure, name, fact->measure, NULL);
-    Series *series = g_hash_table_lookup(by_key, key);
+    ShownSeries *series = g_hash_table_lookup(by_key, key);
     if (series)
         return series;
-    series = g_new(Series, 1);
-    *series = (Series){.first = fact,
-                       .name = name,
-                       .points = g_array_new(FALSE, FALSE, sizeof(Point)),
-                       .by_label = g_hash_table_new(g_str_hash, g_str_equal)};
+    series = g_new(ShownSeries, 1);
+    *series = (ShownSeries){.first = fact,
+                            .name = name,
+                            .points = g_array_new(FALSE, FALSE, sizeof(Point)),
+                            .by_label = g_hash_table_new(g_str_hash, g_str_equal)};
     g_ptr_array_add(list, series);
     g_hash_table_insert(by_key, g_steal_pointer(&key), series);
     return series;
 }
 
-GPtrArray *series_list(const Reading *reading)
+GPtrArray *shown_list(const Reading *reading)
 {
     GPtrArray *list = g_ptr_array_new_with_free_func(series_free);
     g_autoptr(GHashTable) by_key = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
@@ -62,36 +62,36 @@ GPtrArray *series_list(const Reading *reading)
         g_array_append_val(series_for(list, by_key, fact, lone ? "" : fact->series)->points, point);
     }
     for (guint i = 0; i < list->len; i++) {
-        Series *series = list->pdata[i];
+        ShownSeries *series = list->pdata[i];
         g_array_sort(series->points, compare_values);
         for (guint j = 0; j < series->points->len; j++)
-            g_hash_table_insert(series->by_label, (gpointer)series_point(series, j)->label,
-                                series_point(series, j));
+            g_hash_table_insert(series->by_label, (gpointer)shown_point(series, j)->label,
+                                shown_point(series, j));
     }
     return list;
 }
 
-gboolean series_holds(const Series *series, double value)
+gboolean shown_holds(const ShownSeries *series, double value)
 {
     guint index = first_at_least(series->points, value * (1 - SAME_RATIO));
-    return index < series->points->len && series_point(series, index)->value <= value * (1 + SAME_RATIO);
+    return index < series->points->len && shown_point(series, index)->value <= value * (1 + SAME_RATIO);
 }
 
-static void compare_with(Series *series, const Series *altered)
+static void compare_with(ShownSeries *series, const ShownSeries *altered)
 {
     series->altered = altered;
     series->still = TRUE;
     for (guint i = 0; i < altered->points->len; i++)
-        series->still &= series_holds(series, series_point(altered, i)->value);
+        series->still &= shown_holds(series, shown_point(altered, i)->value);
     for (guint i = 0; i < series->points->len; i++) {
-        Point *point = series_point(series, i);
+        Point *point = shown_point(series, i);
         const Point *other = g_hash_table_lookup(altered->by_label, point->label);
         point->still = other && fabs(other->value - point->value) <= point->value * SAME_RATIO;
     }
 }
 
 /* Titles and names may hold figures that move, so a series is known by ever less of its key. */
-static char *key_of(const Series *series, int attempt)
+static char *key_of(const ShownSeries *series, int attempt)
 {
     const Fact *fact = series->first;
     return g_strjoin("\n", fact->output, fact->measure, attempt < 2 ? series->name : "",
@@ -110,23 +110,23 @@ static void pair_by_key(const GPtrArray *original, const GPtrArray *altered, int
             g_queue_push_tail(g_hash_table_lookup(waiting, key), altered->pdata[i]);
     }
     for (guint i = 0; i < original->len; i++) {
-        Series *series = original->pdata[i];
+        ShownSeries *series = original->pdata[i];
         g_autofree char *key = key_of(series, attempt);
         GQueue *alike = series->altered ? NULL : g_hash_table_lookup(waiting, key);
-        Series *other = alike ? g_queue_pop_head(alike) : NULL;
+        ShownSeries *other = alike ? g_queue_pop_head(alike) : NULL;
         if (other && g_hash_table_add(paired, other))
             compare_with(series, other);
     }
 }
 
-void series_pair(const GPtrArray *original, const GPtrArray *altered)
+void shown_pair(const GPtrArray *original, const GPtrArray *altered)
 {
     g_autoptr(GHashTable) paired = g_hash_table_new(NULL, NULL);
     for (int attempt = 0; attempt < 3 && g_hash_table_size(paired) < altered->len; attempt++)
         pair_by_key(original, altered, attempt, paired);
 }
 
-char *series_place(const Series *series)
+char *shown_place(const ShownSeries *series)
 {
     Fact whole = *series->first;
     whole.series = series->name;
