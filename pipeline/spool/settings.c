@@ -54,7 +54,7 @@ static const Setting TABLE[] = {
     {RULE(sandbox, allow_weak_isolation, FLAG), "false", 0, 0,
      "Whether scripts may run without namespaces where the host forbids them."},
     {RULE(sandbox, script_seconds, NUMBER), "120", 0.1, DAY, "How long one script may run."},
-    {RULE(sandbox, memory_mb, COUNT), "4096", 512, 1e7, "Megabytes of address space for one script."},
+    {RULE(sandbox, memory_mb, COUNT), "4096", 1024, 1e7, "Megabytes of address space for one script."},
     {RULE(sandbox, threads, COUNT), "128", 8, 1e5, "Threads in one script. It can start no process."},
     {RULE(sandbox, disk_mb, COUNT), "256", 1, 1e6,
      "Megabytes that a script may write to each of its folders."},
