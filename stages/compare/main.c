@@ -1,5 +1,6 @@
 /* compare: read each trial's reports into facts, and judge the trials. */
 
+#include "stages/compare/candidate.h"
 #include "stages/compare/moved.h"
 #include "stages/compare/trials.h"
 #include "stages/compare/typed.h"
@@ -26,10 +27,7 @@ static void look_for_typed_results(const Trials *trials, const Reading *result)
     g_autoptr(Reading) original = is_original ? NULL : read_passed(trials, TRIAL_ORIGINAL);
     g_autoptr(Reading) altered = trials_reading(trials, TRIAL_ALTERED);
     g_autoptr(Reading) empty = trials_reading(trials, TRIAL_EMPTY);
-    (void)result;
-#if __has_include("stages/compare/typed.c")
     check_typed_in(trials->job, trials->task, trials->plan, is_original ? result : original, altered, empty);
-#endif
 }
 
 static void compare(Job *job)
@@ -42,7 +40,7 @@ static void compare(Job *job)
     else
         look_for_typed_results(trials, result);
     if (job->kind == REQUEST_CANDIDATE)
-        job_fault(job, "not_compared", "this build cannot compare reports");
+        judge_candidate(trials);
 }
 
 int main(int argc, char **argv)

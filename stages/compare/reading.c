@@ -1,6 +1,7 @@
 #include "stages/compare/reading.h"
 
 #include "stages/compare/read/dates.h"
+#include "stages/compare/read/report.h"
 
 static void add_value(Facts *facts, Fact fact, const char *measure, const Value *value)
 {

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "facts/facts.h"
-#include "stages/compare/read/report.h"
 
 /* A visible piece of text without its markup: a title, an annotation, a paragraph, a card. */
 typedef struct {

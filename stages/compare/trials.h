@@ -2,6 +2,7 @@
 #pragma once
 
 #include "job/plan.h"
+#include "stages/compare/read/report.h"
 #include "stages/compare/reading.h"
 
 typedef struct {

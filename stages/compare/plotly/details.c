@@ -70,6 +70,8 @@ static const char *name_before(Report *report, const char *template, const char 
     while (start > template && start[-1] != '>' && start[-1] != '}')
         start--;
     g_autofree char *text = g_strndup(start, (size_t)(field - start));
+    if (*field != ':' && !strpbrk(text, ":="))
+        return "";
     g_auto(GStrv) words = words_of(text);
     g_autofree char *name = g_strjoinv(" ", words);
     return report_keep(report, name);
@@ -127,15 +129,26 @@ static const char *shared_look(const Trace *trace)
     for (size_t i = 0; i < G_N_ELEMENTS(LOOKS); i++)
         if (!trace_array(trace, LOOKS[i]))
             append_look(look, member(trace->json, LOOKS[i]));
-    return report_keep(trace->report, look->str);
+    return report_keep(trace->report, look->len ? look->str : " ");
+}
+
+/* A colour of its own for each point sets none apart, and would hide a look that does. */
+static void add_look(Details *details, const json_t *array)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    size_t distinct = 0;
+    for (const char *text; (text = json_string_value(json_array_get(array, distinct))) &&
+                           g_hash_table_add(seen, (gpointer)text);)
+        distinct++;
+    if (array && (distinct < json_array_size(array) || distinct <= 2))
+        g_ptr_array_add(details->looks, (gpointer)array);
 }
 
 static void find_looks(Details *details)
 {
     const Trace *trace = details->trace;
     for (size_t i = 0; i < G_N_ELEMENTS(LOOKS); i++)
-        if (trace_array(trace, LOOKS[i]))
-            g_ptr_array_add(details->looks, (gpointer)trace_array(trace, LOOKS[i]));
+        add_look(details, trace_array(trace, LOOKS[i]));
     size_t i;
     json_t *item;
     json_array_foreach (trace_array(trace, "selectedpoints"), i, item)
@@ -157,7 +170,7 @@ Details *details_new(Trace *trace)
         const json_t *array = trace_array(trace, MEASURES[i].path);
         gboolean is_marker = g_str_has_prefix(MEASURES[i].path, "marker");
         if (array && is_marker && (!holds_numbers(array) || is_emphasis(trace, array)))
-            g_ptr_array_add(details->looks, (gpointer)array);
+            add_look(details, array);
         else
             add_channel(details, MEASURES[i].name, array, -1, FALSE);
     }
@@ -233,7 +246,7 @@ static void add_line(Details *details, Draft *draft, const char *name, char *lin
             : NULL;
     for (guint i = 0; i < details->scratch->len; i++) {
         Value value = *value_at(details->scratch, i);
-        value.name = *value.name ? value.name : name;
+        value.name = i > 0 ? "" : colon ? value.name : name;
         add_value(details, draft, value);
     }
     if (!pattern && *stated && !g_str_equal(stated, "(?)") && !strstr(stated, "%{") &&
