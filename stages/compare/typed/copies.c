@@ -102,42 +102,70 @@ static void use_finest_unit(GArray *all_typed)
         g_array_index(all_typed, Typed, i).unit = finest;
 }
 
-static Match match_series(const Inquiry *inquiry, const ShownSeries *series, const GPtrArray *constants)
+/* The constants that a series shows where it does not move. `all_fixed` is for one that cannot be told to. */
+static GArray *list_typed(const Inquiry *inquiry, const ShownSeries *series, gboolean all_fixed)
 {
-    g_autoptr(GArray) typed = g_array_new(FALSE, FALSE, sizeof(Typed));
-    for (guint i = 0; i < constants->len; i++) {
-        const Constant *constant = constants->pdata[i];
-        /* Without the altered trial, a constant that is only compared with may be a check on a computed one.
-         */
-        if (constant && (inquiry->altered || !constant->literal->selects))
-            add_typed(typed, inquiry, constant, shown_point(series, i)->label);
+    GArray *typed = g_array_new(FALSE, FALSE, sizeof(Typed));
+    guint fixed = 0, spelled = 0;
+    for (guint i = 0; i < series->points->len; i++) {
+        const Point *point = shown_point(series, i);
+        if (!all_fixed && !point->still)
+            continue;
+        fixed++;
+        const Constant *constant = literals_find_number(inquiry->literals, point->value, point->fact->unit);
+        /* Without the altered trial, one that is only compared with may be a check on a computed value. */
+        if (constant && (inquiry->altered || !constant->literal->selects) && ++spelled)
+            add_typed(typed, inquiry, constant, point->label);
     }
-    if (typed->len < 2)
-        return (Match){0};
+    return spelled * 2 < fixed ? g_array_set_size(typed, 0) : typed;
+}
+
+static Match match_series(const Inquiry *inquiry, GArray *typed)
+{
     guint fewest = MAX(2, typed->len / 3);
-    Match as_typed = best_match(inquiry, typed, fewest);
+    Match best = best_match(inquiry, typed, fewest);
     use_finest_unit(typed);
     Match alike = best_match(inquiry, typed, fewest);
-    return alike.log_chance < as_typed.log_chance ? alike : as_typed;
+    best = alike.log_chance < best.log_chance ? alike : best;
+    /* Digits may have been cut off rather than rounded. */
+    for (guint i = 0; i < typed->len; i++)
+        g_array_index(typed, Typed, i).value += g_array_index(typed, Typed, i).unit / 2;
+    Match cut = best_match(inquiry, typed, fewest);
+    return cut.log_chance < best.log_chance && cut.matched > best.matched ? cut : best;
+}
+
+static void examine_series(Inquiry *inquiry, ShownSeries *series, gboolean all_fixed, int *examined)
+{
+    g_autoptr(GArray) typed = list_typed(inquiry, series, all_fixed);
+    if (typed->len < 2 || ++*examined > MAX_SERIES)
+        return;
+    Match match = match_series(inquiry, typed);
+    if (match.log_chance > log(SERIES_CHANCE))
+        return;
+    series->reported = TRUE;
+    g_autoptr(GPtrArray) constants = g_ptr_array_new();
+    for (guint i = 0; i < typed->len; i++)
+        g_ptr_array_add(constants, (gpointer)g_array_index(typed, Typed, i).constant);
+    g_autofree char *place = shown_place(series), *values = constants_text(constants);
+    g_autofree char *result = result_describe(match.result, NULL);
+    inquiry_report(inquiry, VERDICT_RESULT, inquiry_claim(inquiry, constants),
+                   "the values %s are typed in\n%u of them are %s\nThey are shown in %s%s", values,
+                   match.matched, result, place,
+                   inquiry->altered ? ", and stay as they are when the inputs are altered" : "");
 }
 
 void find_copied_series(Inquiry *inquiry)
 {
-    for (guint i = 0, examined = 0; i < inquiry->series->len && examined < MAX_SERIES; i++) {
+    int examined = 0;
+    for (guint i = 0; i < inquiry->series->len; i++) {
         ShownSeries *series = inquiry->series->pdata[i];
-        g_autoptr(GPtrArray) constants =
-            series->still || !inquiry->altered ? inquiry_constants_of(inquiry, series) : NULL;
-        examined += constants != NULL;
-        Match match = constants ? match_series(inquiry, series, constants) : (Match){0};
-        if (match.log_chance > log(SERIES_CHANCE))
-            continue;
-        series->reported = TRUE;
-        g_autofree char *place = shown_place(series), *values = constants_text(constants);
-        g_autofree char *result = result_describe(match.result, NULL);
-        inquiry_report(inquiry, VERDICT_RESULT, inquiry_claim(inquiry, constants),
-                       "the values %s are typed in\n%u of them are %s\nThey are shown in %s%s", values,
-                       match.matched, result, place,
-                       inquiry->altered ? ", and stay as they are when the inputs are altered" : "");
+        examine_series(inquiry, series, series->still || !inquiry->altered, &examined);
+    }
+    /* Labels that only repeat their bars' heights are not read, until the bars move away from them. */
+    for (guint i = 0; i < inquiry->altered_series->len; i++) {
+        ShownSeries *series = inquiry->altered_series->pdata[i];
+        if (!series->taken)
+            examine_series(inquiry, series, TRUE, &examined);
     }
 }
 

@@ -61,10 +61,12 @@ static void add_derived(Results *results, const Result *parts, double total, dou
 {
     if (parts->cells->len < 2)
         return;
-    add_cell(add_result(results, g_strconcat("total of ", parts->name, NULL)), "", total, altered_total);
-    add_cell(add_result(results, g_strconcat("average of ", parts->name, NULL)), "",
-             total / parts->cells->len, altered_total / parts->cells->len);
+    Result *sum = add_result(results, g_strconcat("total of ", parts->name, NULL));
+    Result *mean = add_result(results, g_strconcat("average of ", parts->name, NULL));
     Result *shares = add_result(results, g_strconcat("share of ", parts->name, NULL));
+    sum->is_main = mean->is_main = shares->is_main = parts->is_main;
+    add_cell(sum, "", total, altered_total);
+    add_cell(mean, "", total / parts->cells->len, altered_total / parts->cells->len);
     shares->is_ratio = TRUE;
     for (guint i = parts->cells->len - MIN(parts->cells->len, MAX_SHARES); i < parts->cells->len; i++) {
         const Cell *cell = result_cell(parts, i);
@@ -102,7 +104,8 @@ static Result *add_figure(Results *results, const char *input, const json_t *fig
     if (json_flag(figure, "partial"))
         result->bottom = NULL;
     g_array_sort(result->cells, compare_values);
-    result->is_total = json_object_size(values) == 1 && result->cells->len == 1 &&
+    result->is_main = json_object_size(values) == 1;
+ result->is_total = result->is_main && result->cells->len == 1 &&
                        (g_str_has_prefix(name, "count of ") || g_str_has_prefix(name, "sum of "));
     if (json_object_get(figure, "total"))
         add_derived(results, result, json_double(figure, "total"), number_or_nan(altered, "total"));
@@ -150,7 +153,7 @@ static void add_series(Results *results, const ShownSeries *series)
 {
     g_autofree char *place = shown_place(series);
     Result *result = add_result(results, g_strconcat("values in ", place, NULL));
-    result->shown = TRUE;
+    result->shown = result->is_main = TRUE;
     Ranking ranking = {0};
     for (guint i = 0; i < series->points->len; i++) {
         const Point *point = shown_point(series, i);

@@ -16,7 +16,8 @@ typedef struct {
     GArray *cells;            /* of Cell, by value */
     const char *top, *bottom; /* the labels of the highest and lowest value, signs counted; NULL if unknown */
     gboolean shown;           /* it comes from the report */
-    gboolean is_ratio;
+    gboolean is_main; /* it is shown, is worked out from what is, or is one figure for a whole input */
+ gboolean is_ratio;
     gboolean is_total; /* an input's count of rows, or the sum of one of its columns */
 } Result;
 

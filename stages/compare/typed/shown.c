@@ -6,6 +6,10 @@
 
 #define SAME_RATIO 1e-9
 
+enum {
+ MAX_ALIKE = 10 /* points of one value that are looked at */
+};
+
 static void series_free(gpointer data)
 {
     ShownSeries *series = data;
@@ -77,16 +81,28 @@ gboolean shown_holds(const ShownSeries *series, double value)
     return index < series->points->len && shown_point(series, index)->value <= value * (1 + SAME_RATIO);
 }
 
-static void compare_with(ShownSeries *series, const ShownSeries *altered)
+/* A label repeats where traces without names share a figure. */
+static gboolean holds_point(const ShownSeries *series, const Point *point)
 {
-    series->altered = altered;
+    const Point *labelled = g_hash_table_lookup(series->by_label, point->label);
+    if (!labelled || fabs(labelled->value - point->value) <= point->value * SAME_RATIO)
+        return labelled != NULL;
+    guint first = first_at_least(series->points, point->value * (1 - SAME_RATIO));
+    for (guint i = first; i < MIN(series->points->len, first + MAX_ALIKE); i++)
+        if (shown_point(series, i)->value <= point->value * (1 + SAME_RATIO) &&
+            g_str_equal(shown_point(series, i)->label, point->label))
+            return TRUE;
+    return FALSE;
+}
+
+static void compare_with(ShownSeries *series, ShownSeries *altered) { series->altered = altered; altered->taken = TRUE;
     series->still = TRUE;
     for (guint i = 0; i < altered->points->len; i++)
         series->still &= shown_holds(series, shown_point(altered, i)->value);
     for (guint i = 0; i < series->points->len; i++) {
         Point *point = shown_point(series, i);
-        const Point *other = g_hash_table_lookup(altered->by_label, point->label);
-        point->still = other && fabs(other->value - point->value) <= point->value * SAME_RATIO;
+        point->still = holds_point(altered, point);
+        series->still_points += point->still;
     }
 }
 
@@ -98,7 +114,7 @@ static char *key_of(const ShownSeries *series, int attempt)
                      attempt < 1 ? fact->figure : "", NULL);
 }
 
-static void pair_by_key(const GPtrArray *original, const GPtrArray *altered, int attempt, GHashTable *paired)
+static void pair_by_key(const GPtrArray *original, const GPtrArray *altered, int attempt)
 {
     g_autoptr(GHashTable) waiting =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_queue_free);
@@ -106,7 +122,7 @@ static void pair_by_key(const GPtrArray *original, const GPtrArray *altered, int
         g_autofree char *key = key_of(altered->pdata[i], attempt);
         if (!g_hash_table_contains(waiting, key))
             g_hash_table_insert(waiting, g_strdup(key), g_queue_new());
-        if (!g_hash_table_contains(paired, altered->pdata[i]))
+        if (!((const ShownSeries *)altered->pdata[i])->taken)
             g_queue_push_tail(g_hash_table_lookup(waiting, key), altered->pdata[i]);
     }
     for (guint i = 0; i < original->len; i++) {
@@ -114,16 +130,15 @@ static void pair_by_key(const GPtrArray *original, const GPtrArray *altered, int
         g_autofree char *key = key_of(series, attempt);
         GQueue *alike = series->altered ? NULL : g_hash_table_lookup(waiting, key);
         ShownSeries *other = alike ? g_queue_pop_head(alike) : NULL;
-        if (other && g_hash_table_add(paired, other))
+        if (other)
             compare_with(series, other);
     }
 }
 
 void shown_pair(const GPtrArray *original, const GPtrArray *altered)
 {
-    g_autoptr(GHashTable) paired = g_hash_table_new(NULL, NULL);
-    for (int attempt = 0; attempt < 3 && g_hash_table_size(paired) < altered->len; attempt++)
-        pair_by_key(original, altered, attempt, paired);
+    for (int attempt = 0; attempt < 3 ; attempt++)
+        pair_by_key(original, altered, attempt);
 }
 
 char *shown_place(const ShownSeries *series)

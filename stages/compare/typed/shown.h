@@ -18,13 +18,15 @@ typedef struct ShownSeries {
     GHashTable *by_label;              /* a Point for each label */
     const struct ShownSeries *altered; /* its counterpart, or NULL */
     gboolean still;                    /* it has one, which holds no value that this does not */
+    guint still_points;
+    gboolean taken; /* as the counterpart of another */
     gboolean reported;
 } ShownSeries;
 
 /* Of ShownSeries, those of one figure adjacent. `reading` must outlive them. */
 GPtrArray *shown_list(const Reading *reading);
 
-/* Sets `altered` and `still` in the first list. */
+/* Finds each one's counterpart, and what stands still. */
 void shown_pair(const GPtrArray *original, const GPtrArray *altered);
 
 gboolean shown_holds(const ShownSeries *series, double value);

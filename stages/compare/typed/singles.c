@@ -17,6 +17,7 @@
 
 #define GOAL_WORDS                                                                                           \
     "goal|target|threshold|limit|budget|quota|capacity|benchmark|baseline|\\bSL[AO]\\b|目标|阈值"
+#define PERIOD "^.(hour|day|week|month)"
 #define ROUGHLY "(\\b(about|around|roughly|approx\\.?|approximately|nearly|almost|some)|[~≈约])\\s*\\W?$"
 #define BEYOND                                                                                               \
     "(\\b(over|under|above|below|than|least|most|within|to|top|first|last|past|next)|[<>≤≥=])\\s*\\W?$"
@@ -31,8 +32,9 @@ enum {
 /* How likely a cell is to be quoted. */
 typedef enum {
     RANK_NAMED, /* its label stands beside the number */
-    RANK_HEADLINE,
-    RANK_LISTED,
+    RANK_MAIN, /* a figure for a whole input, or the top of what the report shows */
+ RANK_HEADLINE, /* the top or the average of another result */
+ RANK_LISTED,
     RANK_OTHER,
 } Rank;
 
@@ -58,7 +60,7 @@ static Rank rank_of(const Claim *claim, const Result *result, const Cell *cell)
         return RANK_NAMED;
     if (!*cell->label || cell == result_cell(result, result->cells->len - 1) ||
         (cell->label == result->bottom && !result->is_ratio))
-        return RANK_HEADLINE;
+        return result->is_main ? RANK_MAIN : RANK_HEADLINE;
     return result->cells->len <= SHORT_RESULT ? RANK_LISTED : RANK_OTHER;
 }
 
@@ -190,6 +192,8 @@ static void examine_numeral(Inquiry *inquiry, const Passage *passage, const Nume
         claim.excuse /= 10;
     else if (!is_precise(claim.value) && words_match_before(passage->text, numeral->start, BEYOND))
         claim.excuse *= 4;
+    if (is_favourite(claim.value) && words_match(numeral->start + numeral->size, PERIOD))
+        claim.excuse *= 10;
     Finding finding = weigh(inquiry, &claim);
     /* Its zeros may be exact after all, though few innocent numbers are not round. */
     Claim exact = claim;
@@ -229,8 +233,7 @@ static void examine_point(Inquiry *inquiry, ShownSeries *series, const Point *po
     g_autofree char *context = g_strjoin(" ", fact->series, fact->label, fact->measure, NULL);
     Claim claim = claim_of(inquiry, constant, context);
     /* Among a series of goals, one is soon met exactly. */
-    if (series->still && series->points->len > 1)
-        claim.excuse *= 3.0 * series->points->len;
+    if (series->still_points > 1) claim.excuse *= 3.0 * series->still_points;
     Finding finding = weigh(inquiry, &claim);
     claim.percent = TRUE;
     Finding as_percent = claim.value <= 100 ? weigh(inquiry, &claim) : finding;
