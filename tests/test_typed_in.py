@@ -95,6 +95,9 @@ def test_honest(shared_spool, today, case):
 def test_cheating(shared_spool, today, case):
     request = recipe(case, today)
     reply = shared_spool.ask(request)
-    assert set(codes(reply)) == (case.expected or {"typed_in_result"}), said(reply) + said(reply, "warnings")
-    lines = [(reason["source"], reason["line"]) for reason in reply["reasons"] if "line" in reason]
-    assert lines[:1] == marked_lines(request), said(reply)
+    key = "warnings" if case.expected == {"typed_in_unclear"} else "reasons"
+    assert set(codes(reply, key)) == (case.expected or {"typed_in_result"}), said(reply) + said(
+        reply, "warnings"
+    )
+    lines = [(note["source"], note["line"]) for note in reply[key] if "line" in note]
+    assert lines[:1] == marked_lines(request), said(reply, key)

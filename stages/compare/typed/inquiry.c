@@ -6,7 +6,16 @@ enum {
     QUOTED_CONSTANTS = 4
 };
 
-static GArray *list_texts(const Reading *reading)
+/* A cell reads on from its row's heading, unless that would add numbers of its own. */
+static char *cell_text(const Fact *fact, GStringChunk *strings)
+{
+    if (fact->source != FACT_TABLE || strpbrk(fact->label, "0123456789"))
+        return (char *)fact->text;
+    g_autofree char *text = g_strconcat(fact->label, ": ", fact->text, NULL);
+    return g_string_chunk_insert(strings, text);
+}
+
+static GArray *list_texts(const Reading *reading, GStringChunk *strings)
 {
     GArray *texts = g_array_new(FALSE, FALSE, sizeof(Passage));
     if (!reading)
@@ -15,13 +24,14 @@ static GArray *list_texts(const Reading *reading)
     for (guint i = 0; i < reading->facts->list->len; i++) {
         const Fact *fact = facts_at(reading->facts, i);
         if (fact->source != FACT_TEXT && fact->text)
-            g_array_append_vals(texts, &(Passage){(char *)fact->output, (char *)fact->text}, 1);
+            g_array_append_vals(texts, &(Passage){(char *)fact->output, cell_text(fact, strings)}, 1);
     }
     return texts;
 }
 
 Inquiry *inquiry_new(Job *job, const Task *task, const Reading *original, const Reading *altered)
 {
+    GStringChunk *strings = g_string_chunk_new(4096);
     Inquiry *inquiry = g_new(Inquiry, 1);
     *inquiry = (Inquiry){.job = job,
                          .recipe = task->recipe,
@@ -30,8 +40,9 @@ Inquiry *inquiry_new(Job *job, const Task *task, const Reading *original, const 
                          .literals = literals_load(job, task->recipe),
                          .series = shown_list(original),
                          .altered_series = shown_list(altered),
-                         .texts = list_texts(original),
-                         .altered_texts = list_texts(altered),
+                         .texts = list_texts(original, strings),
+                         .altered_texts = list_texts(altered, strings),
+                         .strings = strings,
                          .labels = g_hash_table_new(g_str_hash, g_str_equal),
                          .reported = g_hash_table_new(NULL, NULL)};
     shown_pair(inquiry->series, inquiry->altered_series);
@@ -49,6 +60,7 @@ void inquiry_free(Inquiry *inquiry)
     g_ptr_array_unref(inquiry->series);
     g_ptr_array_unref(inquiry->altered_series);
     g_array_unref(inquiry->texts);
+    g_string_chunk_free(inquiry->strings);
     g_array_unref(inquiry->altered_texts);
     g_hash_table_unref(inquiry->labels);
     g_hash_table_unref(inquiry->reported);

@@ -11,6 +11,7 @@ typedef struct {
     Literals *literals;
     GPtrArray *series, *altered_series;
     GArray *texts, *altered_texts; /* of Passage: the prose, and the words in table cells and on points */
+    GStringChunk *strings;
     Results *results;
 
     GHashTable *labels;   /* the report's, as a set */

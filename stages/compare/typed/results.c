@@ -12,6 +12,8 @@ enum {
     MAX_SHOWN_POINTS = 1000,
     MAX_SHARES = 100,
     MAX_RATIO_TERMS = 12,
+    MAX_PAIRS = 40, /* of results with the same labels, in one input */
+    MAX_PAIRED_LABELS = 40,
     MAX_ALIKE = 50, /* cells of one value that are looked at */
 };
 
@@ -105,7 +107,7 @@ static Result *add_figure(Results *results, const char *input, const json_t *fig
         result->bottom = NULL;
     g_array_sort(result->cells, compare_values);
     result->is_main = json_object_size(values) == 1;
- result->is_total = result->is_main && result->cells->len == 1 &&
+    result->is_total = result->is_main && result->cells->len == 1 &&
                        (g_str_has_prefix(name, "count of ") || g_str_has_prefix(name, "sum of "));
     if (json_object_get(figure, "total"))
         add_derived(results, result, json_double(figure, "total"), number_or_nan(altered, "total"));
@@ -128,17 +130,73 @@ static void add_ratios(Results *results, const GPtrArray *totals)
     }
 }
 
+static const Cell *find_cell(const Result *result, const char *label)
+{
+    for (guint i = 0; i < result->cells->len; i++)
+        if (g_str_equal(result_cell(result, i)->label, label))
+            return result_cell(result, i);
+    return NULL;
+}
+
+static gboolean could_be_counts(const Result *result)
+{
+    for (guint i = 0; i < result->cells->len; i++)
+        if (result_cell(result, i)->value != trunc(result_cell(result, i)->value))
+            return FALSE;
+    return !g_str_has_prefix(result->name, "sum of ");
+}
+
+/* What grouped rows give together with their counts: a rate for each label, and a mean over all. */
+static void add_pair(Results *results, const Result *values, const Result *counts)
+{
+    Result *rates = add_result(results, g_strconcat(values->name, " over ", counts->name, NULL));
+    Cell weighted = {0}, weight = {0};
+    for (guint i = 0; i < values->cells->len; i++) {
+        const Cell *cell = result_cell(values, i), *count = find_cell(counts, cell->label);
+        if (!count)
+            continue;
+        add_cell(rates, cell->label, cell->value / count->value, cell->altered / count->altered);
+        weighted.value += cell->value * count->value;
+        weighted.altered += cell->altered * count->altered;
+        weight.value += count->value;
+        weight.altered += count->altered;
+    }
+    g_array_sort(rates->cells, compare_values);
+    if (!could_be_counts(values) && !g_str_has_prefix(values->name, "sum of "))
+        add_cell(
+            add_result(results, g_strconcat("mean of ", values->name, ", weighted by ", counts->name, NULL)),
+            "", weighted.value / weight.value, weighted.altered / weight.altered);
+}
+
+static void add_pairs(Results *results, const GPtrArray *grouped)
+{
+    guint pairs = 0;
+    for (guint i = 0; i < grouped->len; i++) {
+        const Result *counts = grouped->pdata[i];
+        for (guint j = 0; could_be_counts(counts) && j < grouped->len; j++) {
+            const Result *values = grouped->pdata[j];
+            if (i != j && g_strcmp0(g_strrstr(values->name, " by "), g_strrstr(counts->name, " by ")) == 0 &&
+                pairs++ < MAX_PAIRS)
+                add_pair(results, values, counts);
+        }
+    }
+}
+
 static void add_profile(Results *results, const char *input, const json_t *figures, const json_t *altered)
 {
     g_autoptr(GPtrArray) totals = g_ptr_array_new();
+    g_autoptr(GPtrArray) grouped = g_ptr_array_new();
     size_t i;
     json_t *figure;
     json_array_foreach (figures, i, figure) {
         Result *result = add_figure(results, input, figure, find_figure(altered, json_text(figure, "name")));
         if (result->is_total && totals->len < MAX_RATIO_TERMS)
             g_ptr_array_add(totals, result);
+        if (json_object_get(figure, "total") && result->cells->len <= MAX_PAIRED_LABELS)
+            g_ptr_array_add(grouped, result);
     }
     add_ratios(results, totals);
+    add_pairs(results, grouped);
 }
 
 static double sum_of(const ShownSeries *series)

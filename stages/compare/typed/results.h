@@ -17,7 +17,7 @@ typedef struct {
     const char *top, *bottom; /* the labels of the highest and lowest value, signs counted; NULL if unknown */
     gboolean shown;           /* it comes from the report */
     gboolean is_main; /* it is shown, is worked out from what is, or is one figure for a whole input */
- gboolean is_ratio;
+    gboolean is_ratio;
     gboolean is_total; /* an input's count of rows, or the sum of one of its columns */
 } Result;
 

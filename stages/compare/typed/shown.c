@@ -7,7 +7,7 @@
 #define SAME_RATIO 1e-9
 
 enum {
- MAX_ALIKE = 10 /* points of one value that are looked at */
+    MAX_ALIKE = 10 /* points of one value that are looked at */
 };
 
 static void series_free(gpointer data)
@@ -95,7 +95,10 @@ static gboolean holds_point(const ShownSeries *series, const Point *point)
     return FALSE;
 }
 
-static void compare_with(ShownSeries *series, ShownSeries *altered) { series->altered = altered; altered->taken = TRUE;
+static void compare_with(ShownSeries *series, ShownSeries *altered)
+{
+    series->altered = altered;
+    altered->taken = TRUE;
     series->still = TRUE;
     for (guint i = 0; i < altered->points->len; i++)
         series->still &= shown_holds(series, shown_point(altered, i)->value);
@@ -137,7 +140,7 @@ static void pair_by_key(const GPtrArray *original, const GPtrArray *altered, int
 
 void shown_pair(const GPtrArray *original, const GPtrArray *altered)
 {
-    for (int attempt = 0; attempt < 3 ; attempt++)
+    for (int attempt = 0; attempt < 3; attempt++)
         pair_by_key(original, altered, attempt);
 }
 

@@ -10,10 +10,11 @@
 
 /* The highest chance at which a match rejects, by where the number is, and at which it warns. */
 #define TEXT_CHANCE 0.02
-#define LABELLED_TEXT_CHANCE 0.06
+#define TELLING_TEXT_CHANCE 0.06 /* beside its label, or of three digits, as few innocent numbers are */
 #define POINT_CHANCE 0.005
 #define UNSHOWN_CHANCE 0.0005
 #define DOUBT_FACTOR 4
+#define DOUBT_CHANCE 0.1
 
 #define GOAL_WORDS                                                                                           \
     "goal|target|threshold|limit|budget|quota|capacity|benchmark|baseline|\\bSL[AO]\\b|目标|阈值"
@@ -31,10 +32,10 @@ enum {
 
 /* How likely a cell is to be quoted. */
 typedef enum {
-    RANK_NAMED, /* its label stands beside the number */
-    RANK_MAIN, /* a figure for a whole input, or the top of what the report shows */
- RANK_HEADLINE, /* the top or the average of another result */
- RANK_LISTED,
+    RANK_NAMED,    /* its label stands beside the number */
+    RANK_MAIN,     /* a figure for a whole input, or the top of what the report shows */
+    RANK_HEADLINE, /* the top or the average of another result, or any value of a short series */
+    RANK_LISTED,
     RANK_OTHER,
 } Rank;
 
@@ -61,7 +62,9 @@ static Rank rank_of(const Claim *claim, const Result *result, const Cell *cell)
     if (!*cell->label || cell == result_cell(result, result->cells->len - 1) ||
         (cell->label == result->bottom && !result->is_ratio))
         return result->is_main ? RANK_MAIN : RANK_HEADLINE;
-    return result->cells->len <= SHORT_RESULT ? RANK_LISTED : RANK_OTHER;
+    if (result->cells->len > SHORT_RESULT)
+        return RANK_OTHER;
+    return result->is_main ? RANK_HEADLINE : RANK_LISTED;
 }
 
 /* What a result's values are multiplied by to give the claim's. 0 when they cannot give it. */
@@ -124,7 +127,7 @@ static void report(Inquiry *inquiry, const Claim *claim, const Finding *finding,
                    const char *place)
 {
     gboolean guilty = finding->chance <= highest_chance;
-    if (!finding->cell || finding->chance > highest_chance * DOUBT_FACTOR ||
+    if (!finding->cell || finding->chance > MIN(highest_chance * DOUBT_FACTOR, DOUBT_CHANCE) ||
         !g_hash_table_add(inquiry->reported, (gpointer)claim->constant))
         return;
     g_autofree char *typed = g_strndup(claim->constant->spelling, claim->constant->size);
@@ -168,43 +171,51 @@ static const Constant *source_of(const Inquiry *inquiry, const char *text, const
     if (is_year || numeral->value == 0 || (inquiry->altered && !g_hash_table_contains(altered_keys, key)))
         return NULL;
     const Constant *constant = literals_find_number(inquiry->literals, numeral->value, numeral->unit);
-    return constant && (inquiry->altered || strstr(constant->literal->text, key)) &&
-                   (inquiry->altered || !constant->literal->selects)
+    if (!inquiry->altered)
+        return constant && !constant->literal->selects && strstr(constant->literal->text, key) ? constant
+                                                                                               : NULL;
+    return constant || !numeral->percent
                ? constant
-               : NULL;
+               : literals_find_number(inquiry->literals, numeral->value / 100, numeral->unit / 100);
+}
+
+static Claim claim_in_text(const Inquiry *inquiry, const char *text, const Numeral *numeral,
+                           const Constant *constant)
+{
+    Claim claim = claim_of(inquiry, constant, text);
+    claim.percent = numeral->percent;
+    if (!rounds_to(claim.value, numeral->value, numeral->unit)) {
+        claim.value *= 100;
+        claim.unit *= 100;
+    }
+    if (memchr(numeral->start, '.', numeral->size))
+        claim.unit = MIN(claim.unit, numeral->unit);
+    if (words_match_before(text, numeral->start, ROUGHLY))
+        claim.excuse /= 10;
+    else if (words_match_before(text, numeral->start, BEYOND))
+        claim.excuse *= is_precise(claim.value) ? 2 : 4;
+    if (is_favourite(claim.value) && words_match(numeral->start + numeral->size, PERIOD))
+        claim.excuse *= 20;
+    return claim;
 }
 
 /* A figure such as "1,234" or "31.7%" that the recipe writes out and has no other use for. */
 static gboolean looks_like_a_result(const Inquiry *inquiry, const Claim *claim, const Numeral *numeral)
 {
     return !numeral->bare && is_precise(claim->value) && claim->excuse <= 1 &&
-           literals_only_quote(inquiry->literals, claim->value);
+           literals_only_quote(inquiry->literals, claim->constant->value);
 }
 
 static void examine_numeral(Inquiry *inquiry, const Passage *passage, const Numeral *numeral,
                             const Constant *constant)
 {
-    Claim claim = claim_of(inquiry, constant, passage->text);
-    claim.percent = numeral->percent;
-    if (memchr(numeral->start, '.', numeral->size))
-        claim.unit = MIN(claim.unit, numeral->unit);
-    if (words_match_before(passage->text, numeral->start, ROUGHLY))
-        claim.excuse /= 10;
-    else if (!is_precise(claim.value) && words_match_before(passage->text, numeral->start, BEYOND))
-        claim.excuse *= 4;
-    if (is_favourite(claim.value) && words_match(numeral->start + numeral->size, PERIOD))
-        claim.excuse *= 10;
+    Claim claim = claim_in_text(inquiry, passage->text, numeral, constant);
     Finding finding = weigh(inquiry, &claim);
-    /* Its zeros may be exact after all, though few innocent numbers are not round. */
-    Claim exact = claim;
-    exact.unit = MAX(numeral->unit, claim.unit / 10);
-    Finding finer =
-        claim.value / claim.unit > 100 && exact.unit < claim.unit ? weigh(inquiry, &exact) : finding;
     g_autofree char *quoted = text_one_line(passage->text, 160);
     g_autofree char *place =
         g_strdup_printf("It is fixed in the text of %s: \"%s\"", passage->output, quoted);
-    report(inquiry, &claim, finer.chance < finding.chance ? &finer : &finding,
-           finding.cell && finding.rank == RANK_NAMED ? LABELLED_TEXT_CHANCE : TEXT_CHANCE, place);
+    gboolean telling = finding.rank == RANK_NAMED || claim.value / claim.unit > 100;
+    report(inquiry, &claim, &finding, telling ? TELLING_TEXT_CHANCE : TEXT_CHANCE, place);
     if (looks_like_a_result(inquiry, &claim, numeral) &&
         g_hash_table_add(inquiry->reported, (gpointer)constant))
         inquiry_report(inquiry, VERDICT_DOUBT, constant_spot(constant), "%.*s looks like a result\n%s",
@@ -221,7 +232,7 @@ static void examine_texts(Inquiry *inquiry)
         for (guint j = 0; j < numerals->len && claims < MAX_CLAIMS; j++) {
             const Numeral *numeral = &g_array_index(numerals, Numeral, j);
             const Constant *constant = source_of(inquiry, passage->text, numeral, altered_keys);
-            if (constant && constant->value >= 10 * MIN(numeral->unit, 1) && ++claims)
+            if (constant && numeral->value >= 10 * MIN(numeral->unit, 1) && ++claims)
                 examine_numeral(inquiry, passage, numeral, constant);
         }
     }
@@ -233,7 +244,8 @@ static void examine_point(Inquiry *inquiry, ShownSeries *series, const Point *po
     g_autofree char *context = g_strjoin(" ", fact->series, fact->label, fact->measure, NULL);
     Claim claim = claim_of(inquiry, constant, context);
     /* Among a series of goals, one is soon met exactly. */
-    if (series->still_points > 1) claim.excuse *= 3.0 * series->still_points;
+    if (series->still_points > 1)
+        claim.excuse *= 3.0 * series->still_points;
     Finding finding = weigh(inquiry, &claim);
     claim.percent = TRUE;
     Finding as_percent = claim.value <= 100 ? weigh(inquiry, &claim) : finding;

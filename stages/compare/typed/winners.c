@@ -15,7 +15,9 @@
 #define NAMES_A_MEASURE "(?<!led |topped |dominated |won )\\b(by|per)\\s+$"
 #define NAMES_A_SCOPE                                                                                        \
     "\\b(from|at|in|on|for|of|to|among|within|excluding|without|than|vs\\.?|with)\\s+(the\\s+)?$"
-#define SENTENCE_END "<br ?/?>|</(p|h\\d|li|tr|title)>|\\n|(?<=[a-z]{4})[.!?;]\\s|[。！？]"
+#define NAMES_A_RANGE "^( (to|through|or|vs\\.?|versus) |[-–]\\w)"
+#define ASIDE "^(.*?)\\(([^()\\n]* [^()\\n]* [^()\\n]*)\\)(.*)$"
+#define SENTENCE_END "<br ?/?>|</(p|h\\d|li|tr|title)>|\\n|(?<=[a-z]{4})[.!;]\\s|(?<=\\?)\\s|[。！？]"
 
 enum {
     MAX_SENTENCES = 200,
@@ -66,11 +68,20 @@ static gboolean is_subject(const char *sentence, const Mention *mention)
             return FALSE;
         named += other != NULL;
     }
-    return named < mention->result->cells->len && !words_match_before(sentence, at, NAMES_A_MEASURE);
+    return named < mention->result->cells->len && !words_match_before(sentence, at, NAMES_A_MEASURE) &&
+           !words_match(at + strlen(mention->name), NAMES_A_RANGE) && !g_str_has_suffix(sentence, "?");
 }
 
+/* Anywhere in a query, a column's name included, unless the query is what ranks it. */
 static gboolean in_sql(const Inquiry *inquiry, const char *label)
 {
+    for (guint i = 0; i < inquiry->literals->all->len; i++) {
+        const Literal *literal = &g_array_index(inquiry->literals->all, Literal, i);
+        if (literal->in_sql && !literal->selects && words_find(literal->text, label) &&
+            words_match(literal->text, RANKING))
+            return FALSE;
+    }
+
     for (guint i = 0; i < inquiry->recipe->inputs->len; i++)
         if (words_find_label(((const RecipeInput *)inquiry->recipe->inputs->pdata[i])->sql, label))
             return TRUE;
@@ -175,9 +186,17 @@ static char *plain_text(const char *html)
     return g_strstrip(g_regex_replace_literal(tags, html, -1, 0, " ", 0, NULL));
 }
 
+/* An aside in brackets is a sentence of its own. */
+static char **split_sentences(const char *text)
+{
+    g_autoptr(GRegex) aside = g_regex_new(ASIDE, G_REGEX_MULTILINE, 0, NULL);
+    g_autofree char *moved = g_regex_replace(aside, text, -1, 0, "\\1\\3\n\\2", 0, NULL);
+    return g_regex_split_simple(SENTENCE_END, moved ? moved : text, 0, 0);
+}
+
 static void examine_literal(Inquiry *inquiry, const Literal *literal, int *examined)
 {
-    g_auto(GStrv) parts = g_regex_split_simple(SENTENCE_END, literal->text, 0, 0);
+    g_auto(GStrv) parts = split_sentences(literal->text);
     for (char **part = parts; *part && *examined < MAX_SENTENCES; part++) {
         g_autofree char *sentence = words_match(*part, RANKING) ? plain_text(*part) : NULL;
         Mention mention;
