@@ -59,7 +59,8 @@ def test_the_runtime_is_built_once(checkout):
 
 
 def test_dev_adds_the_tests_packages(checkout):
-    checkout.setup("--dev")
+    python = checkout.python("--dev")
+    assert checkout.python("--dev") == python
     assert {"pytest-xdist", "python-duckdb", "pandas-stubs"} <= set(checkout.calls.read_text().split())
 
 

@@ -109,9 +109,8 @@ static gboolean install(const char *conda, const char *folder, gboolean dev, con
     g_autoptr(GStrvBuilder) command = g_strv_builder_new();
     g_autofree char *python = g_build_filename(folder, "bin", "python", NULL);
     if (conda)
-        g_strv_builder_add_many(command, conda, file_exists(folder) ? "install" : "create", "--yes",
-                                "--prefix", folder, "--override-channels", "--channel", "conda-forge",
-                                "python>=3.11", NULL);
+        g_strv_builder_add_many(command, conda, "create", "--yes", "--prefix", folder, "--override-channels",
+                                "--channel", "conda-forge", "python>=3.11", NULL);
     else
         g_strv_builder_add_many(command, python, "-I", "-m", "pip", "install", "--no-input",
                                 "--prefer-binary", "--disable-pip-version-check", NULL);
@@ -138,9 +137,4 @@ gboolean installer_create(const char *conda, const char *folder, gboolean dev, c
                           GError **error)
 {
     return (conda || make_venv(folder, log, error)) && install(conda, folder, dev, log, error);
-}
-
-gboolean installer_add_dev(const char *conda, const char *folder, const char *log, GError **error)
-{
-    return install(conda, folder, TRUE, log, error);
 }

@@ -17,6 +17,3 @@ const char *installer_find_conda(void);
 /* Makes a runtime in `folder`, which must not exist. What the installer prints goes to the file `log`. */
 gboolean installer_create(const char *conda, const char *folder, gboolean dev, const char *log,
                           GError **error);
-
-/* Adds DEV_PACKAGES to a runtime that the same installer made. */
-gboolean installer_add_dev(const char *conda, const char *folder, const char *log, GError **error);

@@ -12,6 +12,8 @@
 #include "base/process.h"
 #include "sandbox/runtime.h"
 
+#define LAUNCHER "assay-sandbox"
+
 enum {
     COMPLAINT_BYTES = 2000,
     PARTING_SECONDS = 2
@@ -42,7 +44,7 @@ SandboxServer *sandbox_server_start(const Settings *settings, gboolean warm, GEr
         file_fail(error, "start", "the sandbox server");
         return NULL;
     }
-    g_autofree char *launcher = install_program("assay-sandbox");
+    g_autofree char *launcher = install_program(LAUNCHER);
     const char *argv[] = {launcher, server->python, warm ? "warm" : "cold",
                           server->allow_weak ? "allow-weak" : "namespaces", NULL};
     ProcessOptions options = {
@@ -85,11 +87,12 @@ void sandbox_server_explain(SandboxServer *server, GError **error)
     gboolean lasting =
         spoke && WIFEXITED(server->wait_status) && WEXITSTATUS(server->wait_status) == OUTCOME_FAULT;
     g_autofree char *ending = process_describe(server->wait_status);
+    const char *cause = g_strchomp(said) + (g_str_has_prefix(said, LAUNCHER ": ") ? sizeof LAUNCHER + 1 : 0);
     if (lasting)
-        g_set_error_literal(error, ASSAY_ERROR, OUTCOME_FAULT, g_strchomp(said));
+        g_set_error_literal(error, ASSAY_ERROR, OUTCOME_FAULT, cause);
     else
         g_set_error(error, ASSAY_ERROR, OUTCOME_RETRY, "the sandbox server ended with %s%s%s", ending,
-                    spoke ? "\n" : "", g_strchomp(said));
+                    spoke ? "\n" : "", cause);
 }
 
 void sandbox_server_free(SandboxServer *server)

@@ -117,17 +117,6 @@ static json_t *build_new(const char *home, const char *current, gboolean dev, GE
     return NULL;
 }
 
-static json_t *add_dev(const char *home, const char *current, GError **error)
-{
-    g_autofree char *mark = g_build_filename(current, "conda-meta", NULL);
-    const char *conda = file_exists(mark) ? installer_find_conda() : NULL;
-    if (file_exists(mark) && !conda)
-        return build_new(home, current, TRUE, error);
-    fprintf(stderr, "Adding the tests' packages with %s\n", conda ? conda : "pip");
-    g_autofree char *log = g_build_filename(home, LOG_NAME, NULL);
-    return installer_add_dev(conda, current, log, error) ? describe_folder(current, error) : NULL;
-}
-
 json_t *setup_build(SetupOptions options, GError **error)
 {
     g_autofree char *home = runtime_home();
@@ -136,7 +125,7 @@ json_t *setup_build(SetupOptions options, GError **error)
         return NULL;
     g_autofree char *current = runtime_current();
     json_auto_t *runtime = describe_folder(current, NULL);
-    if (!runtime || options.upgrade)
-        return build_new(home, current, options.dev || has_dev(runtime), error);
-    return options.dev && !has_dev(runtime) ? add_dev(home, current, error) : g_steal_pointer(&runtime);
+    if (runtime && !options.upgrade && (!options.dev || has_dev(runtime)))
+        return g_steal_pointer(&runtime);
+    return build_new(home, current, options.dev || has_dev(runtime), error);
 }
