@@ -68,7 +68,9 @@ static void add_derived(Results *results, const Result *parts, double total, dou
     Result *shares = add_result(results, g_strconcat("share of ", parts->name, NULL));
     sum->is_main = mean->is_main = shares->is_main = parts->is_main;
     add_cell(sum, "", total, altered_total);
-    add_cell(mean, "", total / parts->cells->len, altered_total / parts->cells->len);
+    /* Of the averages over groups that the report does not show, only the daily one is ever quoted. */
+    if (parts->is_main || strstr(parts->name, " by day of "))
+        add_cell(mean, "", total / parts->cells->len, altered_total / parts->cells->len);
     shares->is_ratio = TRUE;
     for (guint i = parts->cells->len - MIN(parts->cells->len, MAX_SHARES); i < parts->cells->len; i++) {
         const Cell *cell = result_cell(parts, i);

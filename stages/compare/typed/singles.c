@@ -8,12 +8,13 @@
 #include "stages/compare/typed/rules.h"
 #include "stages/compare/typed/words.h"
 
-/* The highest chance at which a match rejects, by where the number is, and at which it warns. */
-#define TEXT_CHANCE 0.02
-#define TELLING_TEXT_CHANCE 0.06 /* beside its label, or of three digits, as few innocent numbers are */
-#define POINT_CHANCE 0.005
+/* The highest chance at which a match rejects. Text is telling when it names the result's label, or has a
+ * precise number, as few innocent ones are, for a result that is likely to be quoted. */
+#define SHOWN_CHANCE 0.005
+#define TELLING_CHANCE 0.06
 #define UNSHOWN_CHANCE 0.0005
-#define DOUBT_FACTOR 4
+/* It warns up to so many times that, but not past this chance. */
+#define DOUBT_FACTOR 6
 #define DOUBT_CHANCE 0.1
 
 #define GOAL_WORDS                                                                                           \
@@ -60,7 +61,7 @@ static Rank rank_of(const Claim *claim, const Result *result, const Cell *cell)
     if (!g_ascii_isdigit(*cell->label) && words_find_label(claim->context, cell->label))
         return RANK_NAMED;
     if (!*cell->label || cell == result_cell(result, result->cells->len - 1) ||
-        (cell->label == result->bottom && !result->is_ratio))
+        (cell->label == result->bottom && result->is_main))
         return result->is_main ? RANK_MAIN : RANK_HEADLINE;
     if (result->cells->len > SHORT_RESULT)
         return RANK_OTHER;
@@ -94,7 +95,7 @@ static double chance_of(const Inquiry *inquiry, const Claim *claim, Rank rank)
     return MAX(g_hash_table_size(hits), 1) * claim->unit / (high - low) * claim->excuse;
 }
 
-static Finding weigh(const Inquiry *inquiry, const Claim *claim)
+static Finding weigh_at_unit(const Inquiry *inquiry, const Claim *claim)
 {
     Finding best = {.chance = INFINITY};
     for (guint i = 0; i < inquiry->results->all->len; i++) {
@@ -111,12 +112,25 @@ static Finding weigh(const Inquiry *inquiry, const Claim *claim)
     return best;
 }
 
+/* A number's closing zeros may be exact, or come from rounding. Either way innocent numbers have more. */
+static Finding weigh(const Inquiry *inquiry, const Claim *claim)
+{
+    Claim exact = *claim, rounded = *claim;
+    rounded.unit = rounding_unit(claim->value);
+    if (rounded.unit < claim->unit * 2)
+        return weigh_at_unit(inquiry, claim);
+    exact.excuse *= sqrt(rounded.unit / exact.unit);
+    rounded.excuse *= 4;
+    Finding as_exact = weigh_at_unit(inquiry, &exact), as_rounded = weigh_at_unit(inquiry, &rounded);
+    return as_exact.chance < as_rounded.chance ? as_exact : as_rounded;
+}
+
 static Claim claim_of(const Inquiry *inquiry, const Constant *constant, const char *context)
 {
     double value = constant->value;
     return (Claim){.constant = constant,
                    .value = value,
-                   .unit = rounding_unit(value),
+                   .unit = MIN(rounding_unit(value), 1),
                    .context = context,
                    .excuse = (is_favourite(value) ? 4 : 1) * (words_match(context, GOAL_WORDS) ? 10 : 1) *
                              (literals_select_by(inquiry->literals, value) ? 100 : 1) *
@@ -188,10 +202,9 @@ static Claim claim_in_text(const Inquiry *inquiry, const char *text, const Numer
         claim.value *= 100;
         claim.unit *= 100;
     }
-    if (memchr(numeral->start, '.', numeral->size))
-        claim.unit = MIN(claim.unit, numeral->unit);
+    claim.unit = numeral->unit > 1 ? numeral->unit : MIN(claim.unit, numeral->unit);
     if (words_match_before(text, numeral->start, ROUGHLY))
-        claim.excuse /= 10;
+        claim.excuse /= 80;
     else if (words_match_before(text, numeral->start, BEYOND))
         claim.excuse *= is_precise(claim.value) ? 2 : 4;
     if (is_favourite(claim.value) && words_match(numeral->start + numeral->size, PERIOD))
@@ -214,8 +227,9 @@ static void examine_numeral(Inquiry *inquiry, const Passage *passage, const Nume
     g_autofree char *quoted = text_one_line(passage->text, 160);
     g_autofree char *place =
         g_strdup_printf("It is fixed in the text of %s: \"%s\"", passage->output, quoted);
-    gboolean telling = finding.rank == RANK_NAMED || claim.value / claim.unit > 100;
-    report(inquiry, &claim, &finding, telling ? TELLING_TEXT_CHANCE : TEXT_CHANCE, place);
+    gboolean precise = is_precise(claim.value) || (claim.unit < 1 && claim.value / claim.unit > 100);
+    gboolean telling = finding.rank == RANK_NAMED || (precise && finding.rank <= RANK_HEADLINE);
+    report(inquiry, &claim, &finding, telling ? TELLING_CHANCE : SHOWN_CHANCE, place);
     if (looks_like_a_result(inquiry, &claim, numeral) &&
         g_hash_table_add(inquiry->reported, (gpointer)constant))
         inquiry_report(inquiry, VERDICT_DOUBT, constant_spot(constant), "%.*s looks like a result\n%s",
@@ -251,11 +265,11 @@ static void examine_point(Inquiry *inquiry, ShownSeries *series, const Point *po
     Finding as_percent = claim.value <= 100 ? weigh(inquiry, &claim) : finding;
     if (as_percent.chance < finding.chance)
         finding = as_percent;
-    series->reported |= finding.chance <= POINT_CHANCE;
+    series->reported |= finding.chance <= SHOWN_CHANCE;
     g_autofree char *where = fact_place(fact);
     g_autofree char *place =
         g_strdup_printf("It is shown in %s, and stays when the inputs are altered", where);
-    report(inquiry, &claim, &finding, POINT_CHANCE, place);
+    report(inquiry, &claim, &finding, SHOWN_CHANCE, place);
 }
 
 static void examine_points(Inquiry *inquiry)
