@@ -75,6 +75,17 @@ static char *count(const json_t *value)
     return json_is_integer(value) ? text_count(json_integer_value(value)) : plain(value);
 }
 
+/* An estimate, in little room: 4,199,580 becomes "4.2M". */
+static char *rough(const json_t *value)
+{
+    static const char *const units[] = {"", "k", "M", "G", "T"};
+    double number = json_number_value(value);
+    size_t unit = 0;
+    for (; number >= 999.5 && unit + 1 < G_N_ELEMENTS(units); unit++)
+        number /= 1000;
+    return g_strdup_printf("%.3g%s", number, units[unit]);
+}
+
 static char *bytes(const json_t *value)
 {
     return g_format_size((guint64)MAX(json_integer_value(value), 0));
@@ -114,6 +125,7 @@ static const struct {
     {"length", length},
     {"json", indented_json},
     {"count", count},
+    {"rough", rough},
     {"bytes", bytes},
     {"tables", tables_describe},
     {"seconds", seconds},
