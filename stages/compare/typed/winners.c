@@ -32,12 +32,14 @@ typedef struct {
 } Mention;
 
 /* "ExpressJet" for "ExpressJet Airlines Inc.", when no other label starts so. */
-static char *short_name(const Result *result, const char *label)
+static char *short_name_in(const char *sentence, const Result *result, const char *label)
 {
     size_t size = strcspn(label, " ");
     if (size < SHORTEST_NAME || !label[size] || !g_ascii_isupper(*label))
         return NULL;
     g_autofree char *name = g_strndup(label, size);
+    if (!words_find(sentence, name))
+        return NULL;
     for (guint i = 0; i < result->cells->len; i++)
         if (!g_str_equal(result_cell(result, i)->label, label) &&
             words_find(result_cell(result, i)->label, name))
@@ -50,10 +52,7 @@ static char *name_in(const char *sentence, const Result *result, const char *lab
     if (!label || strlen(label) < 2 || !label[strspn(label, "0123456789.")] || words_match(label, RANKING))
         return NULL;
     const char *at = words_find_label(sentence, label);
-    if (at)
-        return g_strndup(at, strlen(label));
-    g_autofree char *name = short_name(result, label);
-    return name && words_find(sentence, name) ? g_steal_pointer(&name) : NULL;
+    return at ? g_strndup(at, strlen(label)) : short_name_in(sentence, result, label);
 }
 
 /* A sentence that starts with another label is about that one, and one that names them all lists them. */
