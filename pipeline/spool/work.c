@@ -266,7 +266,7 @@ Work *work_adopt(const Spool *spool, const char *id, gboolean *busy, GError **er
         return NULL;
     }
     work->kind = request_kind_named(json_text(work->envelope, "kind"));
-    return settle_claim(spool, work, error) ? g_steal_pointer(&work) : NULL;
+    return work->kind == REQUEST_KINDS || settle_claim(spool, work, error) ? g_steal_pointer(&work) : NULL;
 }
 
 GPtrArray *work_list(const Spool *spool, GError **error)
