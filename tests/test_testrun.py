@@ -167,10 +167,11 @@ def test_empty_inputs_are_tried_only_on_a_report_that_did_not_move(shared_spool)
     assert empty_trial(PRELUDE + OPEN + '.write(" ".join(sorted(set(df.region))) + ".")') == "passed"
 
 
-def test_a_slow_script_is_a_finding(spool):
-    analysis = spool.save(recipe(script=BAR_SCRIPT + "import time\ntime.sleep(0.2)\n"))
-    assert "slow_script" not in codes(spool.ask({"analysis": analysis}), "findings")
-    spool.configure("findings", slow_script_seconds="0.1")
-    reply = spool.ask({"analysis": analysis})
+def test_a_slow_script_is_a_finding(shared_spool):
+    run = {"analysis": shared_spool.save(recipe(script=BAR_SCRIPT + "import time\ntime.sleep(0.2)\n"))}
+    shared_spool.configure("findings", slow_script_seconds="0.1")
+    reply = shared_spool.ask(run)
+    shared_spool.configure("findings", slow_script_seconds="100")
     assert (reply["status"], codes(reply, "findings")) == ("ran", ["slow_script"])
     assert reply["findings"][0]["seconds"] >= 0.2
+    assert codes(shared_spool.ask(run), "findings") == []

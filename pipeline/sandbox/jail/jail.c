@@ -25,10 +25,8 @@ enum {
 
 static bool awaiting_order;
 
-void require(bool done, const char *action)
+void give_up(const char *action)
 {
-    if (done)
-        return;
     int cause = errno;
     dprintf(STDERR_FILENO, "cannot %s: %s\n", action, strerror(cause));
     /* A spare that left at once would be replaced without end, and no stage would learn why. */

@@ -45,8 +45,14 @@ typedef struct {
 
 const Birthright *pool_birthright(void);
 
-/* Unless `done`, says "cannot ACTION: errno" and exits, with 75 if waiting may help and otherwise 70. */
-void require(bool done, const char *action);
+/* Says "cannot ACTION: errno" and exits, with 75 if waiting may help and otherwise 70. */
+_Noreturn void give_up(const char *action);
+
+static inline void require(bool done, const char *action)
+{
+    if (!done)
+        give_up(action);
+}
 
 /* Makes the jail's folders, each of `disk_bytes` under namespaces, and enters its working folder. */
 void folders_make(const char *root, int64_t disk_bytes);
