@@ -76,12 +76,10 @@ void coverage_add(Coverage *coverage, const Comparison *comparison, const char *
                          "it has no chart, no table and no computed value in its text");
     add_unread(coverage, comparison, report);
     add_unread(coverage, comparison, comparison->candidate);
-    for (guint i = 0; i < comparison->remarks->len; i++) {
-        const Difference *remark = difference_at(comparison->remarks, i);
-        if (remark->kind == REMARK_UNCHECKED)
-            coverage_add_gap(coverage, report->output, remark->candidate.text,
-                             "only the candidate has it, in place of something that cannot be read");
-    }
+    for (guint i = 0; i < comparison->remarks->len; i++)
+        if (difference_at(comparison->remarks, i)->kind == REMARK_UNCHECKED)
+            coverage_add_gap(coverage, report->output, "what only the candidate shows",
+                             "it may stand for something that cannot be read");
 }
 
 static char *list_gaps(const Coverage *coverage)

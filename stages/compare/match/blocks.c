@@ -89,7 +89,7 @@ static GArray *list_blocks(const Report *report, BlockKind kind)
 
 void blocks_compare(Comparison *comparison)
 {
-    gboolean replaces_unread = comparison->current->unread->len > comparison->candidate->unread->len;
+
     for (BlockKind kind = 0; kind < BLOCK_KINDS; kind++) {
         g_autoptr(GArray) ours = list_blocks(comparison->current, kind);
         g_autoptr(GArray) theirs = list_blocks(comparison->candidate, kind);
@@ -99,6 +99,6 @@ void blocks_compare(Comparison *comparison)
                 compare_pair(comparison, party_at(ours, i)->item,
                              party_at(theirs, (guint)party_at(ours, i)->partner)->item);
         note_unpaired(comparison, DIFFERENCE_MISSING, ours);
-        note_unpaired(comparison, replaces_unread ? REMARK_UNCHECKED : DIFFERENCE_EXTRA, theirs);
+        note_unpaired(comparison, comparison_kind_of_extra(comparison), theirs);
     }
 }

@@ -68,6 +68,13 @@ void comparison_note_texts(Comparison *comparison, DifferenceKind kind, const ch
 /* Notes a whole figure, series or column that one side lacks, such as "a series of 12 values". */
 void comparison_note_part(Comparison *comparison, DifferenceKind kind, const char *part, guint values);
 
+/* What only the candidate shows cannot be judged if it may have replaced something that cannot be read. */
+static inline DifferenceKind comparison_kind_of_extra(const Comparison *comparison)
+{
+    return comparison->current->unread->len > comparison->candidate->unread->len ? REMARK_UNCHECKED
+                                                                                 : DIFFERENCE_EXTRA;
+}
+
 /* Notes two values that should be equal if they are not. */
 void comparison_check(Comparison *comparison, const char *label, const Value *current,
                       const Value *candidate);

@@ -59,7 +59,8 @@ static char *value_text(const Difference *difference, const Value *value)
 {
     if (!value->text) {
         g_autofree char *number = fact_number_text(value->number);
-        return g_strconcat(number, value->percent ? "%" : "", NULL);
+        return g_strconcat(number, value->percent ? "%" : "", value->suffix ? " " : NULL, value->suffix,
+                           NULL);
     }
     g_autofree char *line = text_one_line(value->text, QUOTE_WIDTH);
     gboolean describes = difference->is_part || difference->kind == DIFFERENCE_HIGHLIGHT ||

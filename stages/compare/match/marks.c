@@ -3,18 +3,11 @@
 #include <string.h>
 
 #include "stages/compare/match/fit.h"
-
-enum {
-    ALWAYS_TRIED = 16, /* neighbours, however far they lie */
-    LONGEST_CHAIN = 200,
-    EFFORT_PER_MARK = 60,
-    EFFORT_AT_LEAST = 2000000
-};
+#include "stages/compare/match/nearness.h"
 
 typedef struct Slot {
     const Mark *mark;
     struct Slot *partner;
-    guint visit;
 } Slot;
 
 typedef struct {
@@ -26,9 +19,6 @@ typedef struct {
     Comparison *comparison;
     Side current, candidate;
     double span;
-    GPtrArray *nearby; /* the candidate's slots, by nearness */
-    gint64 effort;     /* how many more neighbours may be tried */
-    guint visit;
 } Match;
 
 static int order_marks(const Mark *a, const Mark *b)
@@ -94,112 +84,22 @@ static guint pair_in_step(Match *match)
     return pairs;
 }
 
-/* Placed marks are near each other by position, and others by value under the same label. */
-static const char *district(const Mark *mark)
-{
-    return mark_is_placed(mark) ? "" : mark->label.text;
-}
-
-static double address(const Mark *mark)
-{
-    return mark_is_placed(mark) ? mark->label.position : mark_number(mark);
-}
-
-static int order_by_nearness(const Mark *a, const Mark *b)
-{
-    int order = strcmp(district(a), district(b));
-    order = order ? order : numbers_order(address(a), address(b));
-    return order ? order : numbers_order(mark_number(a), mark_number(b));
-}
-
-static int order_nearby(gconstpointer a, gconstpointer b)
-{
-    return order_by_nearness((*(Slot *const *)a)->mark, (*(Slot *const *)b)->mark);
-}
-
-/* Walks outwards from where a mark would stand among the candidate's. */
-typedef struct {
-    const Mark *mark;
-    gint64 below, above;
-    double reach;
-    guint steps;
-} Search;
-
-static Search search_start(const Match *match, const Mark *mark)
-{
-    guint low = 0, high = match->nearby->len;
-    while (low < high) {
-        guint middle = low + (high - low) / 2;
-        if (order_by_nearness(((Slot *)match->nearby->pdata[middle])->mark, mark) < 0)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    double reach = mark_is_placed(mark)
-                       ? mark_reach(match->comparison, mark, match->span)
-                       : 2 * match->comparison->rules->tolerance.relative * fabs(address(mark));
-    return (Search){mark, (gint64)low - 1, low, reach, 0};
-}
-
-static double distance(const Match *match, const Search *search, gint64 index)
-{
-    const Slot *slot = index >= 0 && index < match->nearby->len ? match->nearby->pdata[index] : NULL;
-    if (!slot || !g_str_equal(district(slot->mark), district(search->mark)))
-        return INFINITY;
-    double gap = fabs(address(slot->mark) - address(search->mark));
-    return isnan(gap) ? 0 : MIN(gap, G_MAXDOUBLE);
-}
-
-static Slot *search_next(Match *match, Search *search)
-{
-    double down = distance(match, search, search->below), up = distance(match, search, search->above);
-    gboolean stretching = search->steps++ >= ALWAYS_TRIED;
-    if (isinf(MIN(down, up)) || (stretching && (MIN(down, up) > search->reach || match->effort < 0)))
-        return NULL;
-    match->effort--;
-    gboolean downwards = down < up || (down == up && search->steps % 2 == 0);
-    return match->nearby->pdata[downwards ? search->below-- : search->above++];
-}
-
-/* Takes the nearest free mark that fits, or else one whose partner can find another. */
-static gboolean find_partner(Match *match, Slot *ours, guint chain)
-{
-    Search search = search_start(match, ours->mark);
-    for (Slot *theirs; (theirs = search_next(match, &search));) {
-        if (!theirs->partner && fits(match, ours, theirs)) {
-            join(ours, theirs);
-            return TRUE;
-        }
-    }
-    search = search_start(match, ours->mark);
-    for (Slot *theirs; chain > 0 && match->effort >= 0 && (theirs = search_next(match, &search));) {
-        if (!theirs->partner || theirs->visit == match->visit || !fits(match, ours, theirs))
-            continue;
-        theirs->visit = match->visit;
-        if (find_partner(match, theirs->partner, chain - 1)) {
-            join(ours, theirs);
-            return TRUE;
-        }
-    }
-    return FALSE;
-}
-
 static void pair_by_nearness(Match *match)
 {
-    g_autoptr(GPtrArray) nearby = g_ptr_array_sized_new(match->candidate.count);
-    for (guint i = 0; i < match->candidate.count; i++)
-        g_ptr_array_add(nearby, &match->candidate.slots[i]);
-    g_ptr_array_sort(nearby, order_nearby);
-    match->nearby = nearby;
-    for (guint chain = 0; chain <= LONGEST_CHAIN; chain += LONGEST_CHAIN) {
-        match->effort = EFFORT_AT_LEAST + (gint64)EFFORT_PER_MARK * match->current.count;
-        for (guint i = 0; i < match->current.count; i++) {
-            match->visit++;
-            if (!match->current.slots[i].partner)
-                find_partner(match, &match->current.slots[i], chain);
-        }
+    g_autofree gint *partners = g_new(gint, match->current.count);
+    g_autoptr(GPtrArray) ours = g_ptr_array_new();
+    g_autoptr(GPtrArray) theirs = g_ptr_array_new();
+    for (guint i = 0; i < match->current.count; i++) {
+        const Slot *slot = &match->current.slots[i];
+        g_ptr_array_add(ours, (gpointer)slot->mark);
+        partners[i] = slot->partner ? (gint)(slot->partner - match->candidate.slots) : -1;
     }
-    match->nearby = NULL;
+    for (guint i = 0; i < match->candidate.count; i++)
+        g_ptr_array_add(theirs, (gpointer)match->candidate.slots[i].mark);
+    nearness_pair(match->comparison, ours, theirs, match->span, partners);
+    for (guint i = 0; i < match->current.count; i++)
+        if (partners[i] >= 0)
+            join(&match->current.slots[i], &match->candidate.slots[partners[i]]);
 }
 
 static const char *by_name(const Mark *mark)

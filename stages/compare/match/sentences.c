@@ -10,7 +10,8 @@
 enum {
     MOST_TRIED = 40000, /* pairs of reworded sentences */
     MOST_VALUES = 64,   /* in a reworded sentence that are paired one by one */
-    MOST_TIES = 20
+    MOST_TIES = 20,
+    MOST_PHRASES = 200
 };
 
 typedef struct Line {
@@ -23,7 +24,7 @@ typedef struct {
     Comparison *comparison;
     GArray *current, *candidate; /* of Line */
     Stated *ours, *theirs;
-    guint ties_tried;
+    guint ties_tried, phrases_tried;
 } Text;
 
 static Line *line_at(const GArray *lines, guint index)
@@ -181,7 +182,8 @@ static void check_stray(Text *text, const Value *value, gboolean is_current)
     if (found)
         comparison_check(text->comparison, "", is_current ? value : found, is_current ? found : value);
     else
-        comparison_note(text->comparison, is_current ? DIFFERENCE_MISSING : DIFFERENCE_EXTRA, "",
+        comparison_note(text->comparison,
+                        is_current ? DIFFERENCE_MISSING : comparison_kind_of_extra(text->comparison), "",
                         is_current ? value : NULL, is_current ? NULL : value);
 }
 
@@ -250,9 +252,14 @@ static void check_single(Text *text, const GArray *lines, gboolean is_current)
 {
     for (guint i = 0; i < lines->len; i++) {
         const Sentence *sentence = line_at(lines, i)->sentence;
+        if (line_at(lines, i)->partner)
+            continue;
         enter(text, is_current ? sentence : NULL, is_current ? NULL : sentence);
-        for (guint j = 0; !line_at(lines, i)->partner && j < sentence->values->len; j++)
+        guint before = text->comparison->differences->len;
+        for (guint j = 0; j < sentence->values->len; j++)
             check_stray(text, value_at(sentence->values, j), is_current);
+        if (text->comparison->differences->len == before && text->phrases_tried++ < MOST_PHRASES)
+            phrases_check_single(text->comparison, sentence, is_current);
     }
 }
 
@@ -262,7 +269,7 @@ void sentences_compare(Comparison *comparison)
     g_autoptr(GArray) candidate = list_lines(comparison->candidate);
     g_autoptr(Stated) ours = stated_new(comparison->current);
     g_autoptr(Stated) theirs = stated_new(comparison->candidate);
-    Text text = {comparison, current, candidate, ours, theirs, 0};
+    Text text = {comparison, current, candidate, ours, theirs, 0, 0};
     pair_by(&text, by_text);
     pair_by(&text, by_labels);
     pair_by(&text, by_pattern);

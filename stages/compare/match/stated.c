@@ -5,11 +5,6 @@ struct Stated {
     GHashTable *words;
 };
 
-static int order_numbers(gconstpointer a, gconstpointer b)
-{
-    return values_order(a, b);
-}
-
 static void add_words(Stated *stated, const char *text)
 {
     g_autofree GStrv words = words_of(text);
@@ -36,7 +31,7 @@ Stated *stated_new(const Report *report)
                        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
     for (guint i = 0; i < report->sentences->len; i++)
         add_sentence(stated, sentence_at(report, i));
-    g_array_sort(stated->numbers, order_numbers);
+    values_sort(stated->numbers);
     return stated;
 }
 
@@ -62,17 +57,5 @@ const Value *stated_find(const Stated *stated, const Value *value, Tolerance tol
 {
     if (value->text)
         return has_text(stated, value->text) ? value : NULL;
-    guint low = 0, high = stated->numbers->len;
-    while (low < high) {
-        guint middle = low + (high - low) / 2;
-        if (value_at(stated->numbers, middle)->number < value->number)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    if (low < stated->numbers->len && values_agree(value, value_at(stated->numbers, low), tolerance))
-        return value_at(stated->numbers, low);
-    return low > 0 && values_agree(value, value_at(stated->numbers, low - 1), tolerance)
-               ? value_at(stated->numbers, low - 1)
-               : NULL;
+    return values_find(stated->numbers, value, tolerance);
 }

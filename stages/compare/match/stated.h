@@ -9,5 +9,5 @@ Stated *stated_new(const Report *report);
 void stated_free(Stated *stated);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Stated, stated_free)
 
-/* The nearest stated value that agrees with `value`, else NULL. Words may be in any case. */
+/* A stated value that agrees with `value`, else NULL. Words may be in any case. */
 const Value *stated_find(const Stated *stated, const Value *value, Tolerance tolerance);

@@ -120,7 +120,8 @@ static guint ranking_column(const Block *block)
 
 GHashTable *ties_at_cutoff(const Comparison *comparison, const Block *current, const Block *candidate)
 {
-    if (current->is_grid || current->kind == BLOCK_GUIDES)
+    if (current->is_grid || current->kind == BLOCK_GUIDES ||
+        ((const Series *)current->series->pdata[0])->is_line)
         return NULL;
     return ties_in_column(comparison, current, candidate, ranking_column(current));
 }

@@ -60,11 +60,13 @@ static gboolean read_plot(Calls *calls)
 {
     finish_figure(calls);
     json_auto_t *data = skip_element(&calls->source) ? read_argument(&calls->source) : NULL;
-    if (json_is_array(json_object_get(data, "data")))
-        calls->figure = json_copy(data);
-    else if (json_is_array(data))
-        calls->figure = json_pack("{sO so*}", "data", data, "layout", read_argument(&calls->source));
-    return calls->figure != NULL;
+    if (!json_is_array(data)) {
+        calls->figure = json_is_array(json_object_get(data, "data")) ? json_copy(data) : NULL;
+        return calls->figure != NULL;
+    }
+    json_t *layout = source_take(&calls->source, ")") ? json_object() : read_argument(&calls->source);
+    calls->figure = json_pack("{sO so*}", "data", data, "layout", layout);
+    return layout != NULL;
 }
 
 static gboolean read_frames(Calls *calls)
@@ -115,7 +117,9 @@ static void read_statement_part(Calls *calls)
     } else if (!source_take(source, "==") && !source_take(source, "=>") && source_take(source, "=")) {
         read_assignment(calls, name);
     } else if (*source->at == '.' || *source->at == '[') {
-        /* The script may be changing it. */
+        /* The script may be changing it, and so whatever already holds it. */
+        const json_t *known = json_object_get(source->variables, name);
+        calls->unclear |= json_is_array(known) || json_is_object(known);
         json_object_del(source->variables, name);
     }
 }

@@ -4,6 +4,10 @@
 
 #include "stages/compare/read/prose.h"
 
+enum {
+    NAME_LENGTH = 80
+};
+
 typedef struct {
     const char *name;
     const json_t *array;
@@ -63,18 +67,19 @@ static void add_channel(Details *details, const char *name, const json_t *array,
         g_array_append_val(details->channels, channel);
 }
 
-/* The words before a template's field, back to the previous tag or field: "mean delay=%{customdata[0]}". */
-static const char *name_before(Report *report, const char *template, const char *field)
+/* A value goes by its caption, as in "delay=%{customdata[0]}", or else by the words on both sides of it.
+ * `start` and `end` enclose it. */
+static const char *name_around(Report *report, const char *text, const char *start, const char *end)
 {
-    const char *start = field;
-    while (start > template && start[-1] != '>' && start[-1] != '}')
-        start--;
-    g_autofree char *text = g_strndup(start, (size_t)(field - start));
-    if (*field != ':' && !strpbrk(text, ":="))
-        return "";
-    g_auto(GStrv) words = words_of(text);
+    const char *from = start;
+    while (from > text && start - from < NAME_LENGTH && from[-1] != '>' && from[-1] != '}')
+        from = g_utf8_prev_char(from);
+    g_autofree char *before = g_strndup(from, (size_t)(start - from));
+    g_autofree char *after = g_strndup(end, strpbrk(before, ":=") ? 0 : strcspn(end, "<{"));
+    g_autofree char *around = g_strconcat(before, " ", after, NULL);
+    g_auto(GStrv) words = words_of(around);
     g_autofree char *name = g_strjoinv(" ", words);
-    return report_keep(report, name);
+    return g_string_chunk_insert_const(report->strings, name);
 }
 
 /* Custom data shows only where a template asks for it. */
@@ -85,9 +90,11 @@ static void add_custom_channels(Details *details, const char *key)
     const json_t *templates = json_object_get(trace->json, key);
     const char *template =
         json_string_value(json_is_array(templates) ? json_array_get(templates, 0) : templates);
-    for (const char *at = template; at && (at = strstr(at, FIELD)); at++) {
+    for (const char *at = template; at && details->channels->len <= DRAFT_VALUES && (at = strstr(at, FIELD));
+         at++) {
         const char *after = at + strlen(FIELD);
-        add_channel(details, name_before(trace->report, template, at), trace_array(trace, "customdata"),
+        add_channel(details, name_around(trace->report, template, at, after + strcspn(after, "}")),
+                    trace_array(trace, "customdata"),
                     *after == '[' ? g_ascii_strtoll(after + 1, NULL, 10) : -1, TRUE);
     }
 }
@@ -244,15 +251,17 @@ static void add_line(Details *details, Draft *draft, const char *name, char *lin
         strpbrk(stated, "0123456789")
             ? prose_split(&(Prose){report->strings, report->wording, NULL}, line, details->scratch)
             : NULL;
-    for (guint i = 0; i < details->scratch->len; i++) {
+    const char *hole = pattern;
+    for (guint i = 0; i < MIN(details->scratch->len, DRAFT_VALUES + 1); i++, hole += 2) {
         Value value = *value_at(details->scratch, i);
-        value.name = i > 0 ? "" : colon ? value.name : name;
+        hole = strstr(hole, "{}");
+        value.name = g_str_equal(pattern, "{}") ? name : name_around(report, pattern, hole, hole + 2);
         add_value(details, draft, value);
     }
     if (!pattern && *stated && !g_str_equal(stated, "(?)") && !strstr(stated, "%{") &&
         !g_str_equal(stated, "nan"))
         add_value(details, draft,
-                  value_of_text(colon ? name_before(report, line, colon) : name,
+                  value_of_text(colon ? name_around(report, line, stated, stated) : name,
                                 label_of_text(report->strings, stated).text));
 }
 

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "stages/compare/plotly/notes.h"
 #include "stages/compare/plotly/trace.h"
 
 static const struct {
@@ -31,6 +32,7 @@ typedef struct {
     const json_t *layout, *traces;
     const char *title, *name;
     GHashTable *panels, *shared_bins;
+    GHashTable *legend; /* the legend groups that have an entry so far */
 } Frame;
 
 static size_t find_reader(const char *type)
@@ -62,7 +64,7 @@ static Block *find_panel(Frame *frame, const json_t *json, gboolean alone)
     if (block)
         return block;
     gboolean whole = area.right - area.left > 0.9 && area.top - area.bottom > 0.9;
-    g_autofree char *above = layout_panel_title(frame->report, frame->layout, area);
+    g_autofree char *above = whole ? g_strdup("") : layout_panel_title(frame->report, frame->layout, area);
     frame->report->values += (guint)json_array_size(json_object_get(frame->layout, "annotations")) / 16;
     const char *own = alone ? plain(frame->report, title_of(json)) : "";
     const char *title = *own     ? own
@@ -89,15 +91,25 @@ static gboolean repeats_labels(const Series *series)
     return TRUE;
 }
 
+/* Facets repeat a series in each panel, under one entry. */
+static gboolean is_in_legend(Frame *frame, const json_t *json)
+{
+    const char *group = json_text_or(json, "legendgroup", "");
+    if (json_is_false(json_object_get(frame->layout, "showlegend")))
+        return FALSE;
+    if (json_is_false(json_object_get(json, "showlegend")))
+        return *group && g_hash_table_contains(frame->legend, group);
+    g_hash_table_add(frame->legend, (gpointer)group);
+    return json_array_size(frame->traces) > 1 || json_flag(json, "showlegend");
+}
+
 static void read_trace(Frame *frame, const json_t *json, size_t index)
 {
     const char *type = json_text_or(json, "type", "scatter");
     size_t reader = find_reader(type);
     const json_t *name = READERS[reader].alone ? NULL : json_object_get(json, "name");
     Series *series = series_new(name ? label_of_json(frame->report, name).text : "");
-    series->unlisted = json_is_false(json_object_get(frame->layout, "showlegend")) ||
-                       json_is_false(json_object_get(json, "showlegend")) ||
-                       (json_array_size(frame->traces) == 1 && !json_flag(json, "showlegend"));
+    series->unlisted = !is_in_legend(frame, json);
     Trace trace = {frame->report,
                    json,
                    frame->layout,
@@ -144,7 +156,8 @@ static void read_frame(Report *report, const json_t *layout, const json_t *trace
 {
     g_autoptr(GHashTable) panels = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GHashTable) shared_bins = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
-    Frame frame = {report, layout, traces, title, name, panels, shared_bins};
+    g_autoptr(GHashTable) legend = g_hash_table_new(g_str_hash, g_str_equal);
+    Frame frame = {report, layout, traces, title, name, panels, shared_bins, legend};
     gboolean switchable = json_object_get(layout, "updatemenus") || json_object_get(layout, "sliders");
     const char *norm = json_text_or(layout, "barnorm", "");
     guint first = report->blocks->len;
@@ -221,18 +234,18 @@ void figure_read(Report *report, const json_t *figure, const char *heading)
         return;
     report->figures++;
     const char *title = *title_of(layout) ? plain(report, title_of(layout)) : heading;
-    layout_read_text(report, layout);
+    notes_read_text(report, layout);
     json_auto_t *still = json_copy(traces);
     size_t i;
     json_array_foreach (json_object_get(figure, "frames"), i, item) {
         json_auto_t *changed = report_is_full(report) ? NULL : animated_traces(traces, item, still);
         read_frame(report, layout, changed, title, label_of_json(report, json_object_get(item, "name")).text);
-        layout_read_text(report, json_object_get(item, "layout"));
+        notes_read_text(report, json_object_get(item, "layout"));
     }
     read_frame(report, layout, still, title, "");
     json_array_foreach (json_object_get(layout, "updatemenus"), i, item)
         read_buttons(report, figure, json_object_get(item, "buttons"), title);
     json_array_foreach (json_object_get(layout, "sliders"), i, item)
         read_buttons(report, figure, json_object_get(item, "steps"), title);
-    layout_read_guides(report, layout, report_add_block(report, BLOCK_GUIDES, title, ""));
+    notes_read_guides(report, layout, report_add_block(report, BLOCK_GUIDES, title, ""));
 }

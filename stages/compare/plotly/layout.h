@@ -25,9 +25,3 @@ Area layout_area(const json_t *layout, const json_t *trace);
 
 /* The titles above and beside a panel, less the "column=" of Plotly Express. */
 char *layout_panel_title(Report *report, const json_t *layout, Area area);
-
-/* Adds the titles and annotations as sentences. */
-void layout_read_text(Report *report, const json_t *layout);
-
-/* Adds the reference lines, the bands and the places that annotations point at. */
-void layout_read_guides(Report *report, const json_t *layout, Block *guides);

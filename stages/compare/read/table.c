@@ -59,8 +59,10 @@ static Value read_cell(Report *report, const char *text)
         return value_of_number("", NAN);
     Value value;
     size_t length = number_scan(text, &value);
-    if (length && is_unit(text + length))
+    if (length && is_unit(text + length) && wording_has_words(report->wording, text + length, -1)) {
+        value.suffix = text[length] ? text + length + (text[length] == ' ') : NULL;
         return value;
+    }
     return value_of_text("", label_of_text(report->strings, text).text);
 }
 
@@ -159,11 +161,11 @@ static void name_columns(Report *report, Block *block, const GArray *columns)
 Label row_label(GStringChunk *strings, const Value *values, guint count)
 {
     g_autoptr(GString) label = g_string_new(NULL);
-    for (guint i = 0; i < count; i++)
-        if (values[i].is_label)
-            g_string_append_printf(label, "%s%s", label->len ? ", " : "",
-                                   values[i].text ? values[i].text
-                                                  : label_of_number(strings, values[i].number).text);
+    for (const Value *value = values; value < values + count; value++)
+        if (value->is_label)
+            g_string_append_printf(label, "%s%s%s%s", label->len ? ", " : "",
+                                   value->text ? value->text : label_of_number(strings, value->number).text,
+                                   value->suffix ? " " : "", value->suffix ? value->suffix : "");
     return (Label){g_string_chunk_insert(strings, label->str), NAN, FALSE};
 }
 

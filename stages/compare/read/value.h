@@ -5,11 +5,12 @@
 #include <math.h>
 
 typedef struct {
-    const char *name; /* "value", "size", a column's heading, the words before it in a hover text; or "" */
-    const char *text; /* NULL for a number */
-    double number;    /* NAN for text; a value with neither is missing */
-    float unit;       /* of a printed number, its last place: 0.1 for "25.2". Else 0 */
-    float slack;      /* how far a statistic that was worked out here depends on the method */
+    const char *name;   /* "value", "size", a column's heading, the words before it in a hover text; or "" */
+    const char *text;   /* NULL for a number */
+    const char *suffix; /* after a table's number, such as "min" or "▲"; else NULL */
+    double number;      /* NAN for text; a value with neither is missing */
+    float unit;         /* of a printed number, its last place: 0.1 for "25.2". Else 0 */
+    float slack;        /* how far a statistic that was worked out here depends on the method */
     gboolean percent : 1;
     gboolean exact : 1;    /* a year, for which no tolerance makes sense */
     gboolean degrees : 1;  /* a latitude: the tolerance is a share of one degree */
@@ -49,3 +50,7 @@ gboolean values_are_other_wholes(const Value *a, const Value *b);
 /* A total order, in which NAN comes last. */
 int numbers_order(double a, double b);
 int values_order(const Value *a, const Value *b);
+
+/* Sorts an array of numbers as Value, and finds in it a neighbour that agrees with `value`, or NULL. */
+void values_sort(GArray *values);
+const Value *values_find(const GArray *sorted, const Value *value, Tolerance tolerance);

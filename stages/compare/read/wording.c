@@ -138,3 +138,15 @@ gboolean wording_has_literal(const Wording *wording, const char *phrase)
                     *twice = g_strconcat("\"", lower, "\"", NULL);
     return strstr(wording->text->str, single) || strstr(wording->text->str, twice);
 }
+
+gboolean wording_share_line(const Wording *wording, const Wording *other, const char *phrase)
+{
+    g_autofree char *lower = g_utf8_strdown(phrase, -1);
+    const char *text = wording->text->str, *start = strstr(text, lower);
+    if (!start)
+        return FALSE;
+    while (start > text && start[-1] != '\n')
+        start--;
+    g_autofree char *line = g_strstrip(g_strndup(start, strcspn(start, "\n")));
+    return *line != '#' && strstr(other->text->str, line);
+}

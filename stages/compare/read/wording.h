@@ -22,6 +22,9 @@ gboolean wording_has_words(const Wording *wording, const char *text, gssize leng
 gboolean wording_has_phrase(const Wording *wording, const char *phrase);
 gboolean wording_has_literal(const Wording *wording, const char *phrase);
 
+/* Whether the first line that holds the phrase, if it is no comment, is in the other source too. */
+gboolean wording_share_line(const Wording *wording, const Wording *other, const char *phrase);
+
 /* The bytes of the word at the start of `text`: letters and digits, or one ideograph. 0 if there is none. */
 size_t word_length(const char *text);
 

@@ -1,0 +1,62 @@
+"""The compare stage in whole jobs: the sample, the repeat trial, and how a run's facts moved."""
+
+import json
+
+from support import sales
+from support.spool import codes, said
+
+
+def test_a_right_rewrite_is_compared_on_both_tables(shared_spool):
+    inline = sales.BAR_SCRIPT.replace('"cdn"', "True")
+    reply = shared_spool.ask(sales.candidate(shared_spool.save(sales.recipe()), script=inline))
+    assert (reply["status"], reply["comparison"]) == ("saved", "matched")
+    assert [entry["values"] for entry in reply["compared"]] == [5, 5]
+    assert "sample of sales_all" in reply["compared"][1]["data"]
+
+
+def test_a_mistake_that_shows_only_on_the_target(shared_spool):
+    sql = "SELECT region, sum(amount) AS amount FROM sales WHERE sold_at < '2024-03-01' GROUP BY region"
+    reply = shared_spool.ask(sales.candidate(shared_spool.save(sales.recipe()), sql))
+    assert (codes(reply), reply["comparison"]) == (["value_differs"], "different")
+    assert "sample of sales_all; the two versions agree on sales\n" in said(reply)
+    for trial in reply["reasons"][0]["trials"].values():
+        assert shared_spool.job_file(reply, f"trials/{trial}/outputs/report.html").exists()
+
+
+def test_unseeded_randomness_is_not_blamed_on_the_candidate(shared_spool):
+    noisy = "import time\nticks = [time.perf_counter_ns() * 7919 % 10007 for _ in range(5)]\n"
+    noisy += 'fig.add_scatter(name="noise", x=totals["region"], y=ticks)\n'
+    script = sales.BAR_SCRIPT.replace(sales.WRITE_FIGURE, noisy + sales.WRITE_FIGURE)
+    reply = shared_spool.ask(sales.candidate(shared_spool.save(sales.recipe(script=script)), script=script))
+    assert (reply["status"], reply["comparison"]) == ("saved", "partial"), said(reply)
+    assert "unstable" in codes(reply, "warnings")
+
+
+def test_a_run_says_how_its_facts_moved(shared_spool, db):
+    db.execute("CREATE TABLE moving AS SELECT * FROM sales")
+    title = 'f"{totals.amount.sum():,} at {pd.Timestamp.now()}"'
+    script = sales.BAR_SCRIPT.replace('"Sales by region"', title)
+    run = {"analysis": shared_spool.save(sales.recipe("SELECT region, amount FROM moving", script))}
+    shared_spool.ask(run)
+    same = shared_spool.ask(run)
+    assert same["change"] == "unchanged" and not same.get("findings")
+
+    db.execute("UPDATE moving SET amount = amount + 1 WHERE id = 1")
+    slight = shared_spool.ask(run)
+    assert slight["change"] == "changed" and not slight.get("findings")
+
+    db.execute("UPDATE moving SET amount = 2 * amount WHERE region = 'east'")
+    db.execute("DELETE FROM moving WHERE region = 'north'")
+    moved = shared_spool.ask(run)
+    (finding,) = moved["findings"]
+    assert (finding["kind"], finding["since"]) == ("facts_moved", slight["job"])
+    assert [(change.get("label"), change["change"]) for change in finding["changes"]] == [
+        ("east", "moved"),
+        (None, "moved"),
+        ("north", "removed"),
+    ]
+    assert finding["changes"][0]["ratio"] == 1 and "(+100.0%)" in finding["message"]
+    facts = json.loads(shared_spool.job_file(moved, "trials/run/facts.json").read_text())
+    assert sorted(fact[0] for fact in facts["groups"][0]["facts"]) == ["central", "east", "south", "west"]
+
+    assert "change" not in shared_spool.ask(run | {"tables": {"moving": "sales_west"}})
