@@ -24,6 +24,9 @@ SAME_REPORT = {
     "atexit": FIGURE + f"import atexit\natexit.register(lambda: {WRITE_FIGURE})\n",
     "thread": FIGURE + f"import threading\nthreading.Timer(0.05, lambda: {WRITE_FIGURE}).start()\n",
     "asyncio": f"import asyncio\nasync def main():\n{INDENTED}asyncio.run(main())\n",
+    "own streams": "import io, sys\nsys.stderr.reconfigure(encoding='utf-8')\n"
+    + "sys.stdout = io.TextIOWrapper(sys.stdout.buffer)\nprint('started')\n"
+    + BAR_SCRIPT,
     "argparse": "import argparse\nargparse.ArgumentParser().parse_args()\n" + BAR_SCRIPT,
     "environment": "from os import environ\n"
     + BAR_SCRIPT.replace("DATA_DIR", "environ['DATA_DIR']").replace("OUTPUT_DIR", "environ['OUTPUT_DIR']"),
@@ -89,7 +92,9 @@ SWALLOWED = (
         (PRELUDE + OPEN, "output_empty", "report.html"),
         (BAR_SCRIPT + "import sys\nsys.exit('no rows')\n", "script_failed", "no rows"),
         (BAR_SCRIPT + "import os\nos._exit(3)\n", "script_failed", "exit status 3"),
-        (BAR_SCRIPT + "import ctypes\nctypes.string_at(0)\n", "script_failed", "Segmentation fault"),
+        (BAR_SCRIPT + "import ctypes\nctypes.string_at(0)\n", "script_failed", '"script.py", line 8'),
+        (BAR_SCRIPT + "import sys\nsys.stderr.close()\n1 / 0\n", "script_failed", "ZeroDivisionError"),
+        (BAR_SCRIPT + "import multiprocessing\nmultiprocessing.Pool(2)\n", "script_failed", "no process"),
         (BAR_SCRIPT + "import check\n", "script_failed", "can install nothing"),
         (BAR_SCRIPT + "input()\n", "script_failed", "EOFError"),
         (BAR_SCRIPT + "def deeper():\n    deeper()\ndeeper()\n", "script_failed", "RecursionError"),

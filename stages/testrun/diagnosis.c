@@ -14,9 +14,11 @@ enum {
 char *describe_last_words(const Script *script)
 {
     const GString *log = script->log;
-    size_t size = MIN(log->len, LAST_WORDS_BYTES);
-    g_autofree char *end = g_utf8_make_valid(log->str + log->len - size, (gssize)size);
-    const char *line_break = size < log->len ? strchr(g_strchomp(end), '\n') : NULL;
+    /* Python ends its account of a crash with a long list that says nothing of the cause. */
+    const char *modules = g_strrstr(log->str, "\nExtension modules: ");
+    size_t length = modules ? (size_t)(modules - log->str) : log->len, size = MIN(length, LAST_WORDS_BYTES);
+    g_autofree char *end = g_utf8_make_valid(log->str + length - size, (gssize)size);
+    const char *line_break = size < length ? strchr(g_strchomp(end), '\n') : NULL;
     return *g_strchomp(end) ? g_strconcat("It last printed:\n", line_break ? line_break + 1 : end, NULL)
                             : NULL;
 }
@@ -59,10 +61,12 @@ static Failure *fail_at_limit(Attempt *attempt, const char *words)
     return NULL;
 }
 
-static const char *hint_for(const char *error)
+static const char *hint_for(const Script *script)
 {
+    const char *error = json_text_or(script->report, "error", "");
     if (mentions(error,
-                 (const char *[]){"Function not implemented", "name resolution", "urlopen error", NULL}))
+                 (const char *[]){"Function not implemented", "name resolution", "urlopen error", NULL}) ||
+        strstr(script->log->str, "/multiprocessing/"))
         return "A script can start no process and has no network. All its data comes from its inputs.";
     if (g_str_has_prefix(error, "ModuleNotFoundError"))
         return "A script has pandas, numpy, pyarrow, plotly and the standard library, and can install "
@@ -84,7 +88,7 @@ static void diagnose_exception(Attempt *attempt)
         g_autofree char *first_line = g_strndup(error, strcspn(error, "\n"));
         g_autofree char *brief = text_one_line(first_line, SUMMARY_CHARACTERS);
         failure = attempt_fail(attempt, "script_failed", g_strconcat("failed: ", brief, NULL),
-                               g_strdup(hint_for(error)));
+                               g_strdup(hint_for(attempt->script)));
     }
     failure->line = (int)CLAMP(json_count(report, "line"), 0, G_MAXINT);
     failure->detail = *frames ? g_strdup_printf("Traceback (most recent call last):\n%s\n%s", frames, error)
@@ -112,7 +116,7 @@ static Failure *fail_without_report(Attempt *attempt, const char *last_words)
     g_autofree char *ending = process_describe(attempt->script->wait_status);
     return failure ? failure
                    : attempt_fail(attempt, "script_failed", g_strconcat("ended with ", ending, NULL),
-                                  g_strdup(hint_for("")));
+                                  g_strdup(hint_for(attempt->script)));
 }
 
 void diagnose_ending(Attempt *attempt)

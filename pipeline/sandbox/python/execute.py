@@ -15,6 +15,7 @@ from typing import TypedDict
 FILENAME = "script.py"
 MAX_ERROR_CHARACTERS = 1500
 MAX_FRAMES = 6
+STDERR = 2
 BUFFERED_FILES = frozenset({io.TextIOWrapper, io.BufferedWriter, io.BufferedRandom})
 
 
@@ -52,7 +53,9 @@ def describe_exception(error: BaseException) -> Ending:
         errno=error.errno if isinstance(error, OSError) and isinstance(error.errno, int) else 0,
         out_of_memory=isinstance(error, MemoryError),
     )
-    traceback.print_exception(type(error), error, below_ours, file=sys.__stderr__)
+    # The script may have closed or replaced sys.stderr.
+    with open(STDERR, "w", errors="backslashreplace", closefd=False) as log:
+        traceback.print_exception(type(error), error, below_ours, file=log)
     return ending
 
 
@@ -68,6 +71,15 @@ def finish() -> None:
             continue
 
 
+def reopen_streams() -> None:
+    """The server's streams remember what lay behind their descriptors before the jail replaced it."""
+    for fd, name in enumerate(("stdin", "stdout", "stderr")):
+        raw = io.FileIO(fd, "w" if fd else "r", closefd=False)
+        stream = io.TextIOWrapper(raw, "utf-8", "backslashreplace", write_through=True)
+        setattr(sys, name, stream)
+        setattr(sys, f"__{name}__", stream)
+
+
 def make_main_module(source: str) -> types.ModuleType:
     module = sys.modules["__main__"] = types.ModuleType("__main__")
     vars(module).update(
@@ -80,6 +92,7 @@ def make_main_module(source: str) -> types.ModuleType:
 
 def run(source: str) -> Ending:
     module = make_main_module(source)
+    reopen_streams()
     atexit._clear()
     faulthandler.enable()
     # Room in which to report that memory ran out. Its pages are never touched.
