@@ -8,40 +8,50 @@ from pathlib import Path
 import pytest
 from anyio.from_thread import start_blocking_portal
 from jsonschema import Draft202012Validator
-from mcp import Client, StdioServerParameters
+from mcp import ClientSession, StdioServerParameters, stdio_client
 from support import sales
 from support.agent import WRONG
 
 TOOLS = ["save_analysis", "run_analysis", "list_analyses", "get_analysis", "compatible_tables"]
+# How each era of the protocol opens a session. Version 1 of the SDK, which conda may give, knows only one.
+OPENINGS = ["initialize", *(["discover"] if hasattr(ClientSession, "discover") else [])]
 
 
 class Session:
+    """Results have the protocol's own keys, since the SDK's names for them differ between its versions."""
+
     def __init__(self, portal, client):
         self.portal, self.client = portal, client
 
+    def ask(self, method, *arguments):
+        return self.portal.call(getattr(self.client, method), *arguments).model_dump(by_alias=True)
+
     def tools(self):
-        return self.portal.call(self.client.list_tools).tools
+        return self.ask("list_tools")["tools"]
 
     def call(self, tool, **arguments):
-        result = self.portal.call(self.client.call_tool, tool, arguments)
-        assert not result.is_error, result.content[0].text
-        return result.structured_content
+        result = self.ask("call_tool", tool, arguments)
+        assert not result["isError"], result["content"][0]["text"]
+        return result["structuredContent"]
 
     def refusal(self, tool, **arguments):
-        result = self.portal.call(self.client.call_tool, tool, arguments)
-        assert result.is_error
-        return result.content[0].text
+        result = self.ask("call_tool", tool, arguments)
+        assert result["isError"]
+        return result["content"][0]["text"]
 
 
 @contextmanager
-def connect(spool, **options):
+def connect(spool, opening=OPENINGS[-1]):
     command, *arguments = spool.command("mcp")
     server = StdioServerParameters(command=command, args=arguments, env=dict(os.environ))
     with (
         start_blocking_portal() as portal,
-        portal.wrap_async_context_manager(Client(server, **options)) as client,
+        portal.wrap_async_context_manager(stdio_client(server)) as streams,
+        portal.wrap_async_context_manager(ClientSession(*streams)) as client,
     ):
-        yield Session(portal, client)
+        session = Session(portal, client)
+        session.ask(opening)
+        yield session
 
 
 @pytest.fixture(scope="module")
@@ -60,18 +70,18 @@ def request(number, method, **params):
     return {"jsonrpc": "2.0", "id": number, "method": method, "params": params}
 
 
-@pytest.mark.parametrize("mode", ["auto", "legacy"])
-def test_each_era_of_the_protocol_lists_and_calls_tools(spool, mode):
-    with connect(spool, mode=mode) as session:
+@pytest.mark.parametrize("opening", OPENINGS)
+def test_each_era_of_the_protocol_lists_and_calls_tools(spool, opening):
+    with connect(spool, opening) as session:
         tools = session.tools()
-        assert [tool.name for tool in tools] == TOOLS
+        assert [tool["name"] for tool in tools] == TOOLS
         for tool in tools:
-            Draft202012Validator.check_schema(tool.input_schema)
+            Draft202012Validator.check_schema(tool["inputSchema"])
         assert session.call("list_analyses") == {"analyses": []}
 
 
 def test_an_agent_saves_runs_and_optimizes(session, shared_spool):
-    schema = Draft202012Validator(session.tools()[0].input_schema)
+    schema = Draft202012Validator(session.tools()[0]["inputSchema"])
     schema.validate(sales.recipe())
     analysis = session.call("save_analysis", **sales.recipe(title="銷售 by region"))["analysis"]["id"]
     assert [found["id"] for found in session.call("list_analyses", search="銷售")["analyses"]] == [analysis]
