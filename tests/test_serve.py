@@ -195,6 +195,17 @@ def test_a_database_that_is_down_spoils_only_the_picker(db, tmp_path):
         )
 
 
+def test_after_gc_a_job_says_so_and_no_link_is_dead(pages, shared_spool, analysis):
+    older, _ = (shared_spool.ask({"analysis": analysis}) for _ in range(2))
+    collection = shared_spool.json("gc", "--keep-days", 0)
+    for job, words in ((older["job"], "files are gone"), (collection["job"], "freed")):
+        page = pages.fetch(f"/jobs/{job}").text
+        assert words in page and "<iframe" not in page
+        for path in re.findall('href="(/[^"]*)"', page):
+            assert pages.fetch(path).status == 200, path
+    assert pages.fetch(f"/reports/{older['job']}/run/report.html").status == 404
+
+
 def test_a_report_says_when_there_is_no_runtime_to_draw_it(shared_spool, analysis, tmp_path):
     with Pages(shared_spool, ASSAY_PYTHON=str(tmp_path / "python")) as pages:
         assert "assay setup" in pages.fetch(f"/reports/latest/{analysis}/report.html").text
