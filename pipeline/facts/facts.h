@@ -22,6 +22,7 @@ typedef struct {
     double unit;      /* of a printed number, its last place: 0.1 for "25.2". Else 0. Not kept in the file */
     FactSource source;
     gboolean clock; /* it shows when the report was made */
+    gboolean guide; /* it places a reference line, a band or a pointer. Not kept in the file */
 } Fact;
 
 typedef struct {

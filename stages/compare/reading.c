@@ -33,7 +33,8 @@ static void add_block(Facts *facts, const char *output, const Block *block)
 {
     Fact fact = {.output = output,
                  .figure = block->name,
-                 .source = block->kind == BLOCK_TABLE ? FACT_TABLE : FACT_CHART};
+                 .source = block->kind == BLOCK_TABLE ? FACT_TABLE : FACT_CHART,
+                 .guide = block->kind == BLOCK_GUIDES};
     for (guint i = 0; i < block->series->len; i++) {
         const Series *series = block->series->pdata[i];
         fact.series = series->name;

@@ -39,7 +39,8 @@ static gboolean is_lone_point(const Facts *facts, guint index)
 
 static ShownSeries *series_for(GPtrArray *list, GHashTable *by_key, const Fact *fact, const char *name)
 {
-    g_autofree char *key = g_strjoin("\n", fact->output, fact->figure, name, fact->measure, NULL);
+    g_autofree char *key =
+        g_strjoin("\n", fact->output, fact->figure, name, fact->measure, fact->guide ? "guide" : "", NULL);
     ShownSeries *series = g_hash_table_lookup(by_key, key);
     if (series)
         return series;
@@ -113,8 +114,8 @@ static void compare_with(ShownSeries *series, ShownSeries *altered)
 static char *key_of(const ShownSeries *series, int attempt)
 {
     const Fact *fact = series->first;
-    return g_strjoin("\n", fact->output, fact->measure, attempt < 2 ? series->name : "",
-                     attempt < 1 ? fact->figure : "", NULL);
+    return g_strjoin("\n", fact->output, fact->measure, fact->guide ? "guide" : "",
+                     attempt < 2 ? series->name : "", attempt < 1 ? fact->figure : "", NULL);
 }
 
 static void pair_by_key(const GPtrArray *original, const GPtrArray *altered, int attempt)

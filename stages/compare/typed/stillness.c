@@ -26,9 +26,12 @@ static void figure_clear(Figure *figure)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Figure, figure_clear)
 
-static gboolean is_position(const ShownSeries *series)
+/* Reference lines, a gauge's marks and places on a map are fixed as a rule. */
+static gboolean is_backdrop(const ShownSeries *series)
 {
-    return g_strv_contains((const char *[]){"lat", "latitude", "longitude", NULL}, series->first->measure);
+    return series->first->guide ||
+           g_strv_contains((const char *[]){"reference", "threshold", "latitude", "longitude", NULL},
+                           series->first->measure);
 }
 
 /* Whether a value that stands still can hardly be a computed one that happens to equal a constant. Ticks and
@@ -44,10 +47,10 @@ static gboolean is_amount(const Inquiry *inquiry, double value)
 
 static void add_series(const Inquiry *inquiry, Figure *figure, const ShownSeries *series)
 {
-    figure->moves |= !series->still;
+    figure->moves |= !series->still && !series->first->guide;
     figure->reported |= series->reported;
     g_autoptr(GPtrArray) constants =
-        series->still && !is_position(series) ? inquiry_constants_of(inquiry, series) : NULL;
+        series->still && !is_backdrop(series) ? inquiry_constants_of(inquiry, series) : NULL;
     for (guint i = 0; constants && i < constants->len; i++) {
         const Constant *constant = constants->pdata[i];
         if (!constant || (i > 0 && constant == constants->pdata[i - 1]) ||
@@ -115,7 +118,8 @@ static gboolean charts_several_values(const Inquiry *inquiry, const char *output
 {
     for (guint i = 0; i < inquiry->series->len; i++) {
         const ShownSeries *series = inquiry->series->pdata[i];
-        if (series->first->source == FACT_CHART && g_str_equal(series->first->output, output) &&
+        if (series->first->source == FACT_CHART && !is_backdrop(series) &&
+            g_str_equal(series->first->output, output) &&
             shown_point(series, 0)->value < shown_point(series, series->points->len - 1)->value)
             return TRUE;
     }
