@@ -29,6 +29,7 @@ nobase_dist_pkgdata_DATA += \
 	pipeline/web/templates/entry.html \
 	pipeline/web/templates/finding.html \
 	pipeline/web/templates/frame.html \
+	pipeline/web/templates/head.html \
 	pipeline/web/templates/history.html \
 	pipeline/web/templates/job.html \
 	pipeline/web/templates/note.html \
