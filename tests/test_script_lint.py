@@ -31,6 +31,7 @@ def places(reply):
         '[read(path) for path in Path(DATA_DIR).glob("*.parquet")]',
         '[read(name) for name in os.listdir(os.getenv("DATA_DIR"))]',
         "pd.read_parquet(Path(DATA_DIR))",
+        'pd.read_parquet(f"{DATA_DIR}/")',
     ],
 )
 def test_ways_of_naming_inputs(shared_spool, reading):

@@ -56,9 +56,15 @@ def reads_whole_folder(node: ast.AST) -> bool:
 
 
 def is_data_folder(node: ast.expr) -> bool:
-    """DATA_DIR, os.environ["DATA_DIR"], Path(DATA_DIR) and the like."""
+    """DATA_DIR, os.environ["DATA_DIR"], Path(DATA_DIR), f"{DATA_DIR}/" and the like."""
     if isinstance(node, ast.Subscript):
         return is_data_folder(node.slice)
+    if isinstance(node, ast.FormattedValue):
+        return is_data_folder(node.value)
+    if isinstance(node, ast.JoinedStr | ast.BinOp):
+        parts = node.values if isinstance(node, ast.JoinedStr) else [node.left, node.right]
+        parts = [part for part in parts if not (isinstance(part, ast.Constant) and part.value == "/")]
+        return len(parts) == 1 and is_data_folder(parts[0])
     if isinstance(node, ast.Call):
         return len(node.args) == 1 and is_data_folder(node.args[0])
     name = node.value if isinstance(node, ast.Constant) else identifier(node)
