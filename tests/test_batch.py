@@ -109,30 +109,29 @@ def test_progress_shows_on_a_terminal(watched):
     os.close(terminal)
 
 
-def interrupt_at_third(spool, db, how):
-    """Leaves a batch with two runs done, one in work/ and one in incoming/."""
-    with locked(db, "third"):
+def interrupt_halfway(spool, db, how):
+    """Leaves a batch with a run in work/ and at least one in incoming/, in whichever order they are taken."""
+    with locked(db, "third", "fourth"):
         process = start_batch(spool, "-j", "1")
         wait_until_blocked(db)
         process.send_signal(how)
         process.communicate(timeout=60)
         wait_for(lambda: not db.execute("SELECT 1 FROM pg_locks WHERE NOT granted"), "the query to end")
-    assert len(recorded(spool, newest_batch(spool))) == 2
+    assert len(recorded(spool, newest_batch(spool))) <= 2
     return newest_batch(spool)
 
 
 def test_an_interrupted_batch_resumes(unwatched, ids, db):
-    batch = interrupt_at_third(unwatched, db, signal.SIGKILL)
+    batch = interrupt_halfway(unwatched, db, signal.SIGKILL)
     # As if it had also been cut off before it had sent everything.
-    (unsent,) = unwatched.root.glob("incoming/runs/batch-*")
-    unsent.unlink()
+    next(unwatched.root.glob("incoming/runs/batch-*")).unlink()
     summary = unwatched.json("run", "--all")
     assert (summary["batch"], summary["resumed"], summary["counts"]["ran"]) == (batch, True, 4)
     assert recorded(unwatched, batch) == once_each(ids)
 
 
 def test_an_old_interrupted_batch_does_not_stand_in_for_a_new_one(unwatched, ids, db):
-    old = interrupt_at_third(unwatched, db, signal.SIGTERM)
+    old = interrupt_halfway(unwatched, db, signal.SIGTERM)
     unwatched.configure("batch", resume_hours=0)
     summary = unwatched.json("run", "--all")
     unwatched.configure("batch", resume_hours=12)
