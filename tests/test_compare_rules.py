@@ -112,15 +112,16 @@ def test_patterns(bench, current, candidate, pattern):
             "partial",
             "a chart",
         ),
+        (bars(1, 2) + "<a " + "b " * 300 + ">", "partial", "all after an element with"),
         (bars(1, 2) + "<div>" * 600 + "7", "partial", "all after elements nested"),
-        (bars(1, 2) + "<table>" + "<tr><td colspan=60000>1" * 40, "partial", "all past the first 2,000,000"),
+        (bars(1, 2) + "<table>" + "<tr><td colspan=60000>1" * 40, "partial", "all past the limit on values"),
         (
             bars(1, 2) + "<script>Plotly.newPlot('c', " + "[" * 100000 + "</script>",
             "partial",
             "a chart whose data",
         ),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_what_cannot_be_read_is_listed(bench, page, comparison, what):
     notes = bench.pages(page, page, scripts=("Sales", "Sales"))

@@ -1,7 +1,7 @@
 #include "stages/compare/reading.h"
 
-#include "stages/compare/read/dates.h"
-#include "stages/compare/read/report.h"
+#include "stages/compare/report/dates.h"
+#include "stages/compare/report/report.h"
 
 static void add_value(Facts *facts, Fact fact, const char *measure, const Value *value)
 {

@@ -1,7 +1,7 @@
 #include "stages/compare/trials.h"
 
 #include "base/text.h"
-#include "stages/compare/read/page.h"
+#include "stages/compare/html/page.h"
 
 static void add_recipe(Wording *wording, const Recipe *recipe)
 {

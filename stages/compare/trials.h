@@ -2,8 +2,8 @@
 #pragma once
 
 #include "job/plan.h"
-#include "stages/compare/read/report.h"
 #include "stages/compare/reading.h"
+#include "stages/compare/report/report.h"
 
 typedef struct {
     Job *job;

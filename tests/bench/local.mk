@@ -5,6 +5,7 @@ RUN_BENCH = ASSAY_BUILD=$(abs_builddir) PYTHONDONTWRITEBYTECODE=1 PYTHONPATH=$(a
 bench:
 	$(MAKE) bench-pipeline
 	$(MAKE) bench-fetch
+	$(MAKE) bench-compare
 
 bench-pipeline: all
 	$(RUN_BENCH) -m bench.pipeline $(BENCH)
@@ -12,4 +13,7 @@ bench-pipeline: all
 bench-fetch: all
 	$(RUN_BENCH) -m bench.fetch
 
-.PHONY: bench bench-pipeline bench-fetch
+bench-compare: all
+	$(RUN_BENCH) -m bench.compare
+
+.PHONY: bench bench-compare bench-pipeline bench-fetch

@@ -3,9 +3,9 @@
 #include <stdint.h>
 #include <string.h>
 
+#include "stages/compare/html/page.h"
 #include "stages/compare/match/explain.h"
 #include "stages/compare/match/pattern.h"
-#include "stages/compare/read/page.h"
 #include "stages/compare/reading.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);

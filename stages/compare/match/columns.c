@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "stages/compare/match/pairing.h"
-#include "stages/compare/read/table.h"
+#include "stages/compare/report/rows.h"
 
 typedef struct {
     const GArray *rows;

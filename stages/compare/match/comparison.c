@@ -3,7 +3,7 @@
 #include "base/text.h"
 #include "stages/compare/match/blocks.h"
 #include "stages/compare/match/sentences.h"
-#include "stages/compare/read/prose.h"
+#include "stages/compare/report/prose.h"
 
 Comparison *comparison_new(const Report *current, const Report *candidate, const Rules *rules)
 {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "facts/facts.h"
-#include "stages/compare/read/report.h"
+#include "stages/compare/report/report.h"
 
 typedef struct {
     Tolerance tolerance;

@@ -3,7 +3,7 @@
  */
 #pragma once
 
-#include "stages/compare/read/report.h"
+#include "stages/compare/report/report.h"
 
 typedef struct {
     const char *name;

@@ -2,150 +2,22 @@
 
 #include <string.h>
 
-#include "stages/compare/match/pairing.h"
+#include "stages/compare/match/lines.h"
 #include "stages/compare/match/phrases.h"
 #include "stages/compare/match/stated.h"
 #include "stages/compare/match/ties.h"
 
 enum {
-    MOST_TRIED = 40000, /* pairs of reworded sentences */
-    MOST_VALUES = 64,   /* in a reworded sentence that are paired one by one */
+    MOST_VALUES = 64, /* in a reworded sentence that are paired one by one */
     MOST_TIES = 20,
     MOST_PHRASES = 200
 };
 
-typedef struct Line {
-    const Sentence *sentence;
-    struct Line *partner;
-    GStrv words;
-} Line;
-
 typedef struct {
     Comparison *comparison;
-    GArray *current, *candidate; /* of Line */
     Stated *ours, *theirs;
     guint ties_tried, phrases_tried;
 } Text;
-
-static Line *line_at(const GArray *lines, guint index)
-{
-    return &g_array_index(lines, Line, index);
-}
-
-static void line_clear(gpointer line)
-{
-    g_strfreev(((Line *)line)->words);
-}
-
-static GArray *list_lines(const Report *report)
-{
-    GArray *lines = g_array_new(FALSE, FALSE, sizeof(Line));
-    g_array_set_clear_func(lines, line_clear);
-    for (guint i = 0; i < report->sentences->len; i++) {
-        Line line = {sentence_at(report, i), NULL, NULL};
-        if (!line.sentence->numbers_only || line.sentence->values->len)
-            g_array_append_val(lines, line);
-    }
-    return lines;
-}
-
-static char *by_text(const Sentence *sentence)
-{
-    return g_strdup(sentence->text);
-}
-
-static char *by_pattern(const Sentence *sentence)
-{
-    return g_strdup_printf("%u %s", sentence->values->len, sentence->pattern);
-}
-
-/* The items of a list, "ATL: 120", are told apart by their labels. */
-static char *by_labels(const Sentence *sentence)
-{
-    GString *key = g_string_new(sentence->pattern);
-    for (guint i = 0; i < sentence->values->len; i++)
-        g_string_append_printf(
-            key, "\n%s", value_at(sentence->values, i)->text ? value_at(sentence->values, i)->text : "");
-    return g_string_free(key, FALSE);
-}
-
-static void pair_by(Text *text, char *(*key_of)(const Sentence *))
-{
-    g_autoptr(GHashTable) waiting =
-        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_queue_free);
-    for (guint i = 0; i < text->candidate->len; i++) {
-        Line *line = line_at(text->candidate, i);
-        g_autofree char *key = line->partner ? NULL : key_of(line->sentence);
-        if (key && !g_hash_table_contains(waiting, key))
-            g_hash_table_insert(waiting, g_strdup(key), g_queue_new());
-        if (key)
-            g_queue_push_tail(g_hash_table_lookup(waiting, key), line);
-    }
-    for (guint i = 0; i < text->current->len; i++) {
-        Line *line = line_at(text->current, i);
-        g_autofree char *key = line->partner ? NULL : key_of(line->sentence);
-        GQueue *queue = key ? g_hash_table_lookup(waiting, key) : NULL;
-        if (queue && (line->partner = g_queue_pop_head(queue)))
-            line->partner->partner = line;
-    }
-}
-
-static GPtrArray *list_single(GArray *lines)
-{
-    GPtrArray *single = g_ptr_array_new();
-    for (guint i = 0; i < lines->len; i++)
-        if (!line_at(lines, i)->partner)
-            g_ptr_array_add(single, line_at(lines, i));
-    return single;
-}
-
-/* Its wording and its labels. */
-static GStrv words_in(Line *line)
-{
-    g_autofree char *key = line->words ? NULL : by_labels(line->sentence);
-    if (key)
-        line->words = words_of(key);
-    return line->words;
-}
-
-static double likeness(Line *a, Line *b)
-{
-    double alike = words_likeness(words_in(a), words_in(b));
-    /* "Status: good" and "Status: bad" share only half their words. */
-    return alike == 0 && a->words[0] && b->words[0] && g_str_equal(a->words[0], b->words[0]) &&
-                   g_strv_length(a->words) <= 3 && g_strv_length(b->words) <= 3 && !a->sentence->values->len
-               ? 0.1
-               : alike;
-}
-
-/* NULL if none is like it, or two are equally so. */
-static Line *most_alike(Line *line, const GPtrArray *others)
-{
-    Line *best = NULL;
-    double highest = 0;
-    for (guint i = 0; i < others->len; i++) {
-        double alike = likeness(line, others->pdata[i]);
-        if (alike >= highest && alike > 0)
-            best = alike > highest ? others->pdata[i] : NULL;
-        highest = MAX(highest, alike);
-    }
-    return best;
-}
-
-static void pair_reworded(Text *text)
-{
-    g_autoptr(GPtrArray) ours = list_single(text->current);
-    g_autoptr(GPtrArray) theirs = list_single(text->candidate);
-    for (guint i = 0; (guint64)ours->len * theirs->len <= MOST_TRIED && i < ours->len; i++) {
-        Line *line = ours->pdata[i], *other = most_alike(line, theirs);
-        if (ours->len == 1 && theirs->len == 1)
-            other = theirs->pdata[0];
-        else if (!other || most_alike(other, ours) != line)
-            continue;
-        line->partner = other;
-        other->partner = line;
-    }
-}
 
 static void enter(Text *text, const Sentence *current, const Sentence *candidate)
 {
@@ -207,8 +79,9 @@ static gboolean correspond(const Text *text, Round round, const Value *a, const 
     if (round == BY_VALUE)
         return say_the_same(text, a, b);
     Tolerance tolerance = text->comparison->rules->tolerance;
-    gboolean moved = stated_find(text->theirs, a, tolerance) && stated_find(text->ours, b, tolerance) &&
-                     (a->optional || b->optional);
+    /* A typed number that went is no counterpart of a result that came from another sentence. */
+    gboolean moved = a->optional != b->optional && (a->optional ? stated_find(text->ours, b, tolerance)
+                                                                : stated_find(text->theirs, a, tolerance));
     return same_kind(a, b) && !moved && (!both_fixed || (a->is_label && b->is_label));
 }
 
@@ -265,15 +138,12 @@ static void check_single(Text *text, const GArray *lines, gboolean is_current)
 
 void sentences_compare(Comparison *comparison)
 {
-    g_autoptr(GArray) current = list_lines(comparison->current);
-    g_autoptr(GArray) candidate = list_lines(comparison->candidate);
+    g_autoptr(GArray) current = lines_new(comparison->current);
+    g_autoptr(GArray) candidate = lines_new(comparison->candidate);
     g_autoptr(Stated) ours = stated_new(comparison->current);
     g_autoptr(Stated) theirs = stated_new(comparison->candidate);
-    Text text = {comparison, current, candidate, ours, theirs, 0, 0};
-    pair_by(&text, by_text);
-    pair_by(&text, by_labels);
-    pair_by(&text, by_pattern);
-    pair_reworded(&text);
+    Text text = {comparison, ours, theirs, 0, 0};
+    lines_pair(current, candidate);
     for (guint i = 0; i < current->len; i++)
         if (line_at(current, i)->partner)
             check_pair(&text, line_at(current, i)->sentence, line_at(current, i)->partner->sentence);

@@ -1,7 +1,7 @@
 /* All that a report states in its text, to look values up in. */
 #pragma once
 
-#include "stages/compare/read/report.h"
+#include "stages/compare/report/report.h"
 
 typedef struct Stated Stated;
 

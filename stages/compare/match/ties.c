@@ -14,13 +14,16 @@ static void totals_clear(Totals *totals)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Totals, totals_clear)
 
-static Totals totals_of(const Block *block, guint column)
+/* `left_out` is a label, or NULL. */
+static Totals totals_of(const Block *block, guint column, const char *left_out)
 {
     Totals totals = {g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free), NAN, NAN};
     for (guint i = 0; i < block->series->len; i++) {
         const GArray *marks = ((const Series *)block->series->pdata[i])->marks;
         for (guint j = 0; j < marks->len; j++) {
             const Mark *mark = mark_at(marks, j);
+            if (g_strcmp0(mark->label.text, left_out) == 0)
+                continue;
             double *total = g_hash_table_lookup(totals.by_label, mark->label.text);
             if (!total)
                 g_hash_table_insert(totals.by_label, (gpointer)mark->label.text, total = g_new0(double, 1));
@@ -41,12 +44,13 @@ static gboolean same_number(double a, double b)
     return fabs(a - b) <= 1e-9 * fabs(a);
 }
 
-/* A label that a recipe spells out, such as "Other", was not picked by rank. Nor was a missing one. */
+/* A label that one recipe alone spells out was renamed, not picked by rank. Nor was a missing one. */
 static gboolean could_be_ranked(const Comparison *comparison, const char *label)
 {
     return !words_contain(label, LABEL_MISSING) && g_ascii_strcasecmp(label, "nan") != 0 &&
            g_ascii_strcasecmp(label, "none") != 0 && *label &&
-           (!isnan(number_of_text(label)) || !wording_has_literal(comparison->current->wording, label));
+           (!isnan(number_of_text(label)) || wording_has_literal(comparison->rules->current, label) ==
+                                                 wording_has_literal(comparison->rules->candidate, label));
 }
 
 /* Adds the labels that only `ours` has. FALSE unless each has the value `cutoff`. */
@@ -77,10 +81,10 @@ static gboolean keeps_that_many(const Wording *wording, guint count)
 }
 
 static GHashTable *ties_in_column(const Comparison *comparison, const Block *current, const Block *candidate,
-                                  guint column)
+                                  guint column, const char *left_out)
 {
-    g_auto(Totals) ours = totals_of(current, column);
-    g_auto(Totals) theirs = totals_of(candidate, column);
+    g_auto(Totals) ours = totals_of(current, column, left_out);
+    g_auto(Totals) theirs = totals_of(candidate, column, left_out);
     guint count = g_hash_table_size(ours.by_label);
     if (count != g_hash_table_size(theirs.by_label) || !keeps_that_many(comparison->rules->current, count))
         return NULL;
@@ -118,12 +122,26 @@ static guint ranking_column(const Block *block)
     return fallback == G_MAXUINT ? 0 : fallback;
 }
 
+/* A last bar or row that the recipe adds after its top N, such as "Other" or "Total"; else NULL. */
+static const char *label_of_the_rest(const Comparison *comparison, const Block *block)
+{
+    const GArray *marks = ((const Series *)block->series->pdata[0])->marks;
+    const char *ends[] = {mark_at(marks, marks->len - 1)->label.text, mark_at(marks, 0)->label.text};
+    for (size_t i = 0; i < G_N_ELEMENTS(ends); i++)
+        if (wording_has_literal(comparison->rules->current, ends[i]))
+            return ends[i];
+    return NULL;
+}
+
 GHashTable *ties_at_cutoff(const Comparison *comparison, const Block *current, const Block *candidate)
 {
     if (current->is_grid || current->kind == BLOCK_GUIDES ||
         ((const Series *)current->series->pdata[0])->is_line)
         return NULL;
-    return ties_in_column(comparison, current, candidate, ranking_column(current));
+    guint column = ranking_column(current);
+    GHashTable *tied = ties_in_column(comparison, current, candidate, column, NULL);
+    const char *rest = tied ? NULL : label_of_the_rest(comparison, current);
+    return rest ? ties_in_column(comparison, current, candidate, column, rest) : tied;
 }
 
 gboolean ties_for_first(const Report *report, const char *first, const char *second)
@@ -131,7 +149,7 @@ gboolean ties_for_first(const Report *report, const char *first, const char *sec
     gboolean tied = FALSE;
     for (guint i = 0; i < report->blocks->len; i++) {
         const Block *block = report->blocks->pdata[i];
-        g_auto(Totals) totals = totals_of(block, ranking_column(block));
+        g_auto(Totals) totals = totals_of(block, ranking_column(block), NULL);
         const double *a = g_hash_table_lookup(totals.by_label, first),
                      *b = g_hash_table_lookup(totals.by_label, second);
         if (a && b &&

@@ -1,7 +1,7 @@
 /* Finds the figures that a page's scripts hand to Plotly. */
 #pragma once
 
-#include "stages/compare/read/report.h"
+#include "stages/compare/report/report.h"
 
 typedef struct Calls Calls;
 

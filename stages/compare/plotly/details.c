@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "stages/compare/read/prose.h"
+#include "stages/compare/report/prose.h"
 
 enum {
     NAME_LENGTH = 80

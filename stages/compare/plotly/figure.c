@@ -103,6 +103,15 @@ static gboolean is_in_legend(Frame *frame, const json_t *json)
     return json_array_size(frame->traces) > 1 || json_flag(json, "showlegend");
 }
 
+/* A script may hand one long array to any number of traces, and it takes time even if it draws nothing. */
+static void charge_for_arrays(Report *report, const json_t *json)
+{
+    const char *key;
+    json_t *item;
+    json_object_foreach ((json_t *)json, key, item)
+        report->values += (guint)(json_array_size(item) / 16);
+}
+
 static void read_trace(Frame *frame, const json_t *json, size_t index)
 {
     const char *type = json_text_or(json, "type", "scatter");
@@ -120,6 +129,8 @@ static void read_trace(Frame *frame, const json_t *json, size_t index)
                    series,
                    frame->shared_bins};
     READERS[reader].read(&trace);
+    charge_for_arrays(frame->report, json);
+    charge_for_arrays(frame->report, json_object_get(json, "marker"));
     if (repeats_labels(series))
         series->name = "";
     if (!*series->name && layout_has_overlay(frame->layout)) {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/json.h"
-#include "stages/compare/read/report.h"
+#include "stages/compare/report/report.h"
 
 /* `figure` is {data, layout, frames}. `heading` stands in for a missing title. */
 void figure_read(Report *report, const json_t *figure, const char *heading);

@@ -1,6 +1,6 @@
 /* Traces with a value for each cell: heatmaps, contours and surfaces, and Plotly's table. */
 #include "stages/compare/plotly/details.h"
-#include "stages/compare/read/table.h"
+#include "stages/compare/report/rows.h"
 
 /* The label of each row or column. One more coordinate than there are cells gives their edges. */
 static GPtrArray *read_headings(const Trace *trace, const char *key, size_t count)

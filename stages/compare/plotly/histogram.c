@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "stages/compare/plotly/details.h"
-#include "stages/compare/read/dates.h"
+#include "stages/compare/report/dates.h"
 
 enum {
     EMPTY_BINS = 10000

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/json.h"
-#include "stages/compare/read/report.h"
+#include "stages/compare/report/report.h"
 
 /* The member at a path such as "marker.line.color", or NULL. */
 json_t *member(const json_t *object, const char *path);

@@ -7,6 +7,7 @@
 
 enum {
     DEEPEST = 64,
+    OBJECT_COST = 6, /* in numbers, by the memory that it takes */
     REPLACEMENT_CHARACTER = 0xfffd
 };
 
@@ -235,6 +236,7 @@ json_t *literal_read(Source *source)
     if (g_ascii_isdigit(first) || first == '-' || first == '.')
         return read_number(source);
     source->depth++;
+    source->budget -= first == '[' ? 1 : first == '{' ? OBJECT_COST : 0;
     source->at += first == '[' || first == '{';
     json_t *value = first == '['   ? read_array(source)
                     : first == '{' ? read_object(source)

@@ -1,8 +1,8 @@
-#include "stages/compare/read/markup.h"
+#include "stages/compare/html/markup.h"
 
 #include <string.h>
 
-#include "stages/compare/read/spelling.h"
+#include "stages/compare/report/spelling.h"
 
 gboolean element_is(const xmlNode *node, const char *names)
 {

@@ -1,12 +1,13 @@
 /* One output as its reader sees it: panels and tables of labelled marks, and sentences. */
 #pragma once
 
-#include "stages/compare/read/bins.h"
-#include "stages/compare/read/spelling.h"
-#include "stages/compare/read/wording.h"
+#include "stages/compare/report/bins.h"
+#include "stages/compare/report/spelling.h"
+#include "stages/compare/report/wording.h"
 
 enum {
-    /* Past this many in one output, the rest is listed as unread. */
+    /* Past this many in one output, the rest is listed as unread. Text and raw rows count by what they cost.
+     */
     REPORT_VALUES = 2000000
 };
 
@@ -60,6 +61,7 @@ typedef struct {
 
 typedef struct {
     const char *text;
+    const char *section; /* the heading that it stands under; "" for a heading */
     const char *pattern; /* with "{}" for each value */
     GArray *values;
     gboolean numbers_only; /* an axis title, whose words a library may have made up */
@@ -77,6 +79,7 @@ typedef struct {
     GPtrArray *blocks;
     GArray *sentences, *unread;
     GStringChunk *strings;
+    const char *heading; /* the latest, while the page is being read */
     guint figures, values;
 } Report;
 

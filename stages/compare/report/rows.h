@@ -1,7 +1,7 @@
 /* Rows of text, from an HTML table or a Plotly one, as a block with a mark for each row. */
 #pragma once
 
-#include "stages/compare/read/report.h"
+#include "stages/compare/report/report.h"
 
 typedef struct {
     GPtrArray *cells; /* of text that the report keeps; NULL where there is no cell */

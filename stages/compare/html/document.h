@@ -2,12 +2,13 @@
  * inline plotly.js. */
 #pragma once
 
-#include "stages/compare/read/markup.h"
+#include "stages/compare/html/markup.h"
 
 typedef struct {
     xmlDoc *tree;       /* may be NULL */
     GPtrArray *scripts; /* their text */
-    gboolean too_deep;  /* the tree stops where the elements nested too deeply */
+    const char *cut;    /* if the tree stops short at a limit, what was left out; else NULL */
+    guint elements;
 } Document;
 
 void document_parse(Document *document, const char *html, size_t size);

@@ -1,6 +1,12 @@
-#include "stages/compare/read/report.h"
+#include "stages/compare/report/report.h"
 
-#include "stages/compare/read/prose.h"
+#include <string.h>
+
+#include "stages/compare/report/prose.h"
+
+enum {
+    SENTENCE_LENGTH = 2000
+};
 
 static void mark_clear(gpointer mark)
 {
@@ -40,6 +46,7 @@ Report *report_new(const char *output, const Wording *wording)
 {
     Report *report = g_new(Report, 1);
     *report = (Report){.wording = wording,
+                       .heading = "",
                        .blocks = g_ptr_array_new_with_free_func(block_free),
                        .sentences = g_array_new(FALSE, FALSE, sizeof(Sentence)),
                        .unread = g_array_new(FALSE, FALSE, sizeof(Unread)),
@@ -84,15 +91,27 @@ Block *report_add_block(Report *report, BlockKind kind, const char *title, const
     return block;
 }
 
+/* Where to end a sentence that may be too long: at a space if there is one. */
+static size_t sentence_length(const char *text)
+{
+    size_t length = strnlen(text, SENTENCE_LENGTH);
+    const char *space = text[length] ? memrchr(text + 1, ' ', length - 1) : NULL;
+    while ((text[length] & 0xc0) == 0x80)
+        length++;
+    return space ? (size_t)(space - text) : length;
+}
+
 void report_add_sentence(Report *report, const char *text, gboolean numbers_only)
 {
     g_autofree char *plain = squeeze_spaces(g_strdup(text));
-    if (!*plain || report_is_full(report))
-        return;
-    Sentence sentence = {report_keep(report, plain), "", g_array_new(FALSE, FALSE, sizeof(Value)),
-                         numbers_only};
-    g_array_append_val(report->sentences, sentence);
-    report->values++;
+    for (const char *at = plain; *at && !report_is_full(report); at += *at == ' ') {
+        size_t length = sentence_length(at);
+        Sentence sentence = {g_string_chunk_insert_len(report->strings, at, (gssize)length), report->heading,
+                             "", g_array_new(FALSE, FALSE, sizeof(Value)), numbers_only};
+        g_array_append_val(report->sentences, sentence);
+        report->values += 1 + (guint)length / 4;
+        at += length;
+    }
 }
 
 void report_add_unread(Report *report, const char *what, const char *content)
@@ -155,7 +174,6 @@ static void split_sentence(Report *report, const Prose *prose, Sentence *sentenc
 {
     g_autofree char *pattern = prose_split(prose, sentence->text, sentence->values);
     sentence->pattern = report_keep(report, pattern);
-    report->values += sentence->values->len;
     for (guint i = 0; sentence->numbers_only && i < sentence->values->len; i++)
         if (value_at(sentence->values, i)->text)
             sentence->pattern = "";
@@ -170,7 +188,8 @@ void report_finish(Report *report)
     GPtrArray *kept = g_ptr_array_new_with_free_func(block_free);
     for (guint i = 0; i < report->blocks->len; i++) {
         Block *block = report->blocks->pdata[i];
-        for (guint j = 0; block->kind != BLOCK_GUIDES && !block->is_grid && j < block->series->len; j++)
+        gboolean names_things = report->sentences->len && block->kind != BLOCK_GUIDES && !block->is_grid;
+        for (guint j = 0; names_things && j < block->series->len; j++)
             add_labels(labels, block->series->pdata[j]);
         if (block->series->len)
             g_ptr_array_add(kept, block);
@@ -179,9 +198,9 @@ void report_finish(Report *report)
     }
     g_free(g_ptr_array_free(report->blocks, FALSE));
     report->blocks = kept;
-    Prose prose = {report->strings, report->wording, labels};
-    for (guint i = 0; i < report->sentences->len && !report_is_full(report); i++)
+    Prose prose = {report->strings, report->wording, g_hash_table_size(labels) ? labels : NULL};
+    for (guint i = 0; i < report->sentences->len; i++)
         split_sentence(report, &prose, sentence_at(report, i));
     if (report_is_full(report))
-        report_add_unread(report, "all past the first 2,000,000 values", "");
+        report_add_unread(report, "all past the limit on values", "");
 }

@@ -1,4 +1,4 @@
-#include "stages/compare/read/dates.h"
+#include "stages/compare/report/dates.h"
 
 #include <string.h>
 

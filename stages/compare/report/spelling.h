@@ -1,7 +1,7 @@
 /* One spelling for what can be written in several: numbers, labels and marked-up text. */
 #pragma once
 
-#include "stages/compare/read/value.h"
+#include "stages/compare/report/value.h"
 
 #define LABEL_MISSING "(missing)"
 

@@ -1,4 +1,4 @@
-#include "stages/compare/read/table.h"
+#include "stages/compare/report/rows.h"
 
 #include <string.h>
 

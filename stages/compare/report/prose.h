@@ -1,8 +1,8 @@
 /* Splits text into its author's wording and the values that it states. */
 #pragma once
 
-#include "stages/compare/read/value.h"
-#include "stages/compare/read/wording.h"
+#include "stages/compare/report/value.h"
+#include "stages/compare/report/wording.h"
 
 typedef struct {
     GStringChunk *strings; /* keeps the values' strings */

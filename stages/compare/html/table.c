@@ -1,8 +1,8 @@
-#include "stages/compare/read/html_table.h"
+#include "stages/compare/html/table.h"
 
 #include <string.h>
 
-#include "stages/compare/read/table.h"
+#include "stages/compare/report/rows.h"
 
 enum {
     LONGEST_RULE = 400

@@ -1,4 +1,4 @@
-#include "stages/compare/read/wording.h"
+#include "stages/compare/report/wording.h"
 
 #include <math.h>
 #include <string.h>
@@ -13,6 +13,8 @@ Wording *wording_new(void)
     Wording *wording = g_new(Wording, 1);
     *wording = (Wording){g_string_new(NULL), g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
                          g_hash_table_new_full(g_double_hash, g_double_equal, g_free, NULL)};
+    /* pandas and Plotly name columns and series by themselves. */
+    wording_add(wording, "count size index value variable proportion");
     return wording;
 }
 

@@ -1,12 +1,14 @@
-#include "stages/compare/read/prose.h"
+#include "stages/compare/report/prose.h"
 
 #include <string.h>
 
-#include "stages/compare/read/dates.h"
-#include "stages/compare/read/spelling.h"
+#include "stages/compare/report/dates.h"
+#include "stages/compare/report/spelling.h"
 
 enum {
-    LABEL_WORDS = 8
+    MOST_VALUES = 2000, /* more than a sentence can hold */
+    LABEL_WORDS = 8,
+    LABEL_LENGTH = 200
 };
 
 /* Each scan_ function returns the bytes of the value that starts at `at`, or 0. */
@@ -32,11 +34,14 @@ static size_t scan_moment(const Prose *prose, const char *at, Value *value)
 static size_t scan_label(const Prose *prose, const char *at, Value *value)
 {
     size_t found = 0;
+    char text[LABEL_LENGTH];
     const char *end = at;
     for (int words = 0; prose->labels && *end && words < 2 * LABEL_WORDS; words++) {
         size_t length = word_length(end);
         end = length ? end + length : g_utf8_next_char(end);
-        g_autofree char *text = g_strndup(at, (size_t)(end - at));
+        if (end - at >= LABEL_LENGTH)
+            break;
+        *(char *)mempcpy(text, at, (size_t)(end - at)) = '\0';
         const char *label = g_hash_table_lookup(prose->labels, text);
         if (!label)
             continue;
@@ -55,7 +60,8 @@ static size_t scan_number(const Prose *prose, const char *at, Value *value)
     if (!length || g_ascii_isalnum(at[length + strspn(at + length, "abcdefghijklmnopqrstuvwxyz")]))
         return 0;
     value->optional = wording_has_number(prose->wording, value->number) ||
-                      (value->percent && wording_has_number(prose->wording, value->number / 100));
+                      (value->percent && wording_has_number(prose->wording, value->number / 100)) ||
+                      (value->unit > 1 && wording_has_words(prose->wording, at, (gssize)length));
     return length;
 }
 
@@ -115,7 +121,7 @@ char *prose_split(const Prose *prose, const char *text, GArray *values)
 {
     GString *pattern = g_string_new(NULL);
     size_t named = 0;
-    for (const char *at = text; *at;) {
+    for (const char *at = text; *at && values->len < MOST_VALUES;) {
         Value value;
         size_t length = scan_value(prose, text, at, &value);
         if (length) {

@@ -1,9 +1,10 @@
-#include "stages/compare/read/spelling.h"
+#include "stages/compare/report/spelling.h"
 
 #include <libxml/HTMLparser.h>
+#include <stdio.h>
 #include <string.h>
 
-#include "stages/compare/read/dates.h"
+#include "stages/compare/report/dates.h"
 
 enum {
     EXACT_DIGITS = 15, /* a longer run of digits is an identifier, which a double would round */
@@ -19,7 +20,7 @@ Label label_of_number(GStringChunk *strings, double number)
         return (Label){LABEL_MISSING, NAN, FALSE};
     char text[G_ASCII_DTOSTR_BUF_SIZE];
     if (number_is_whole(number) && fabs(number) < 1e18)
-        g_snprintf(text, sizeof text, "%" G_GINT64_FORMAT, (gint64)number);
+        snprintf(text, sizeof text, "%" G_GINT64_FORMAT, (gint64)number);
     else
         g_ascii_formatd(text, sizeof text, "%.12g", number);
     return (Label){g_string_chunk_insert(strings, text), number, FALSE};
@@ -99,7 +100,8 @@ static const char *scan_digits(const char *at, int *decimals, gboolean *bare)
 {
     size_t leading = count_digits(at);
     const char *end = at + leading;
-    while (leading >= 1 && leading <= 3 && *end == ',' && count_digits(end + 1) == 3)
+    while (leading >= 1 && leading <= 3 && end - at < NUMBER_LENGTH && *end == ',' &&
+           count_digits(end + 1) == 3)
         end += 4;
     *decimals = *end == '.' ? (int)MIN(count_digits(end + 1), NUMBER_LENGTH) : 0;
     end += *decimals ? *decimals + 1 : 0;

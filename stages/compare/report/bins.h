@@ -1,7 +1,7 @@
 /* A histogram's bins, chosen as plotly.js chooses them. Dates are in milliseconds. */
 #pragma once
 
-#include "stages/compare/read/spelling.h"
+#include "stages/compare/report/spelling.h"
 
 typedef struct {
     double start, end; /* `end` may be infinite */

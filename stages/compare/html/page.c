@@ -1,10 +1,10 @@
-#include "stages/compare/read/page.h"
+#include "stages/compare/html/page.h"
 
 #include <string.h>
 
+#include "stages/compare/html/document.h"
+#include "stages/compare/html/table.h"
 #include "stages/compare/plotly/calls.h"
-#include "stages/compare/read/document.h"
-#include "stages/compare/read/html_table.h"
 
 enum {
     CARD_LINES = 4,
@@ -17,9 +17,8 @@ typedef struct {
     const Document *document;
     Calls *calls;
     GHashTable *id_styles;
-    GString *line;       /* the text since the last block began or ended */
-    const char *heading; /* the latest */
-    guint settled;       /* the sentences before this one belong to no further card */
+    GString *line; /* the text since the last block began or ended */
+    guint settled; /* the sentences before this one belong to no further card */
 } Page;
 
 static void end_line(Page *page)
@@ -104,9 +103,27 @@ static void read_table(Page *page, const xmlNode *table)
     g_autofree char *caption = first && element_is(first, " caption ") ? element_text(first) : NULL;
     if (caption)
         report_add_sentence(page->report, caption, FALSE);
-    html_table_read(page->report, table, caption ? caption : page->heading, page->id_styles);
+    html_table_read(page->report, table, caption ? caption : page->report->heading, page->id_styles);
     find_unread(page, table);
     page->settled = page->report->sentences->len;
+}
+
+static void start_section(Page *page, Sentence *heading)
+{
+    heading->section = "";
+    if (strlen(heading->text) < TITLE_LENGTH)
+        page->report->heading = heading->text;
+}
+
+static void read_text(Page *page, const xmlNode *node)
+{
+    g_auto(GStrv) lines = g_strsplit((const char *)node->content, "\n",
+                                     element_is(node->parent, " pre code ") ? REPORT_VALUES : 1);
+    for (char **line = lines; *line; line++) {
+        if (line > lines)
+            end_line(page);
+        g_string_append(page->line, *line);
+    }
 }
 
 static void read_block(Page *page, const xmlNode *node)
@@ -115,16 +132,15 @@ static void read_block(Page *page, const xmlNode *node)
     guint first = page->report->sentences->len;
     if (element_is(node, " script ")) {
         calls_read(page->calls, document_script(page->document, node), element_attribute(node, "id"),
-                   page->heading);
+                   page->report->heading);
         page->settled = page->report->sentences->len;
     } else if (element_is(node, " table ") && !element_holds(node, " table script ")) {
         read_table(page, node);
     } else {
         read_children(page, node);
         end_line(page);
-        if (element_is(node, " h1 h2 h3 h4 h5 h6 summary ") && page->report->sentences->len > first &&
-            strlen(sentence_at(page->report, first)->text) < TITLE_LENGTH)
-            page->heading = sentence_at(page->report, first)->text;
+        if (element_is(node, " h1 h2 h3 h4 h5 h6 summary ") && page->report->sentences->len > first)
+            start_section(page, sentence_at(page->report, first));
         if (page->report->sentences->len == first + 1)
             join_caption(page, node);
         else if (!element_is(node, " html body ul ol select "))
@@ -135,7 +151,7 @@ static void read_block(Page *page, const xmlNode *node)
 static void read_node(Page *page, const xmlNode *node)
 {
     if (node->type == XML_TEXT_NODE && node->content) {
-        g_string_append(page->line, (const char *)node->content);
+        read_text(page, node);
     } else if (element_is(node, " style ") && node->children && node->children->content) {
         id_styles_add(page->id_styles, (const char *)node->children->content);
     } else if (node->type != XML_ELEMENT_NODE || element_is_hidden(node)) {
@@ -165,12 +181,12 @@ Report *page_read(const char *output, const char *html, size_t size, const Wordi
     g_autoptr(Calls) calls = calls_new(report);
     g_autoptr(GHashTable) id_styles = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     g_autoptr(GString) line = g_string_new(NULL);
-    Page page = {report, &document, calls, id_styles, line, "", 0};
+    Page page = {report, &document, calls, id_styles, line, 0};
     for (const xmlNode *node = document.tree ? document.tree->children : NULL; node; node = node->next)
         read_node(&page, node);
     end_line(&page);
-    if (document.too_deep)
-        report_add_unread(report, "all after elements nested 500 deep", "");
+    if (document.cut)
+        report_add_unread(report, document.cut, "");
     report_finish(report);
     return report;
 }

@@ -1,8 +1,8 @@
 /* A <table> as rows of text, with its spans filled in. */
 #pragma once
 
-#include "stages/compare/read/markup.h"
-#include "stages/compare/read/report.h"
+#include "stages/compare/html/markup.h"
+#include "stages/compare/report/report.h"
 
 /* Adds to a string table the rules of a style sheet that select by id alone, as pandas' Styler writes them.
  */

@@ -1,4 +1,4 @@
-#include "stages/compare/read/document.h"
+#include "stages/compare/html/document.h"
 
 #include <libxml/HTMLparser.h>
 #include <libxml/SAX2.h>
@@ -7,6 +7,8 @@
 
 enum {
     DEEPEST = 500,
+    MOST_ELEMENTS = 1000000,
+    MOST_ATTRIBUTES = 200, /* libxml2 takes the square of their number */
     BANNER_REACH = 200
 };
 
@@ -46,6 +48,22 @@ static const char *set_aside(Document *document, GString *page, const char *tag,
     return skip_past(close, end, ">");
 }
 
+/* Moves past a tag, unless it has too many attributes. */
+static gboolean skip_tag(const char **tag, const char *end)
+{
+    const char *at = *tag + 1;
+    for (guint attributes = 0; at < end && *at != '>'; at++) {
+        gboolean quoted = at[-1] == '=' && (*at == '"' || *at == '\'');
+        const char *closing = quoted ? memchr(at + 1, *at, (size_t)(end - at - 1)) : at;
+        attributes += (g_ascii_isspace(at[-1]) || at[-1] == '"' || at[-1] == '\'') && !g_ascii_isspace(*at);
+        if (attributes > MOST_ATTRIBUTES)
+            return FALSE;
+        at = closing ? closing : end - 1;
+    }
+    *tag = at;
+    return TRUE;
+}
+
 static GString *without_scripts(Document *document, const char *html, const char *end)
 {
     GString *page = g_string_new(NULL);
@@ -65,8 +83,9 @@ static GString *without_scripts(Document *document, const char *html, const char
             /* Whole pages written one after another show as one. */
             append_valid(page, copied, at);
             copied = at = skip_past(at, end, ">");
-        } else {
-            at++;
+        } else if (!skip_tag(&at, end)) {
+            document->cut = "all after an element with over 200 attributes";
+            end = at;
         }
     }
     append_valid(page, copied, end);
@@ -76,11 +95,13 @@ static GString *without_scripts(Document *document, const char *html, const char
 static void start_element(void *data, const xmlChar *name, const xmlChar **attributes)
 {
     htmlParserCtxt *parser = data;
-    if (parser->nameNr <= DEEPEST) {
+    Document *document = parser->_private;
+    if (parser->nameNr <= DEEPEST && ++document->elements <= MOST_ELEMENTS) {
         xmlSAX2StartElement(data, name, attributes);
         return;
     }
-    ((Document *)parser->_private)->too_deep = TRUE;
+    document->cut = parser->nameNr > DEEPEST ? "all after elements nested 500 deep"
+                                             : "all past the first 1,000,000 elements";
     parser->disableSAX = 1;
     parser->instate = XML_PARSER_EOF;
 }

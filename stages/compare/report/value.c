@@ -1,4 +1,4 @@
-#include "stages/compare/read/value.h"
+#include "stages/compare/report/value.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
-#include "stages/compare/read/bins.h"
+#include "stages/compare/report/bins.h"
 
-#include "stages/compare/read/dates.h"
+#include "stages/compare/report/dates.h"
 
 static const double SECOND = 1000, MINUTE = 60e3, HOUR = 3600e3, DAY = 86400e3, YEAR = 365.25 * 86400e3;
 static const double FIRST_OF_2000 = 946684800e3, MOST_BINS = 1e9;
