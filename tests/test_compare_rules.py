@@ -99,6 +99,11 @@ def test_patterns(bench, current, candidate, pattern):
     assert reason.get("pattern") == pattern
 
 
+def test_a_null_group_is_named(bench):
+    (reason,) = bench.pages(bars(9, 7), bars(90, 9, labels=[None, "a"]))["reasons"]
+    assert reason["pattern"] == "null_group"
+
+
 @pytest.mark.parametrize(
     ("page", "comparison", "what"),
     [

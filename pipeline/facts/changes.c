@@ -120,6 +120,7 @@ static const char *unless_empty(const char *text)
 json_t *fact_change_json(const FactChange *change)
 {
     const Fact *key = change->after ? change->after : change->before;
+    g_assert(key);
     const char *kind = !change->before ? "added" : !change->after ? "removed" : "moved";
     return json_pack("{ss ss* ss* ss* ss* ss so* so* so*}", "output", key->output, "figure",
                      unless_empty(key->figure), "series", unless_empty(key->series), "label",

@@ -8,4 +8,4 @@
  */
 void id_styles_add(GHashTable *id_styles, const char *sheet);
 
-void html_table_read(Report *report, const xmlNode *table, const char *title, GHashTable *id_styles);
+void html_table_read(Report *report, const xmlNode *element, const char *title, GHashTable *id_styles);

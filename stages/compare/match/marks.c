@@ -166,11 +166,11 @@ static gboolean has_twin(const Match *match, const Slot *ours)
 
 static GArray *note_all(const Match *match, const GArray *current)
 {
-    g_autofree const Slot **as_drawn = g_new(const Slot *, current->len + 1);
+    g_autofree const Slot **as_drawn = g_new0(const Slot *, current->len + 1);
     for (const Slot *ours = match->current.slots; ours->mark; ours++)
         as_drawn[ours->mark - mark_at(current, 0)] = ours;
     GArray *pairs = g_array_new(FALSE, FALSE, sizeof(MarkPair));
-    for (guint i = 0; i < current->len; i++) {
+    for (guint i = 0; as_drawn[i]; i++) {
         const Slot *ours = as_drawn[i];
         if (!ours->partner) {
             note_single(match->comparison, DIFFERENCE_MISSING, ours->mark);

@@ -2,7 +2,7 @@
 
 /* How many of a figure's differences are of each sort. */
 typedef struct {
-    guint all, missing, extra, parts, zeros_added, zeros_dropped;
+    guint all, missing, extra, parts, zeros_added, zeros_dropped, null_groups;
     guint numbers, whole, lower, higher, cut, rounded, zero, last_place, same_ratio, same_gap;
     double ratio, gap;
     GArray *ours, *theirs; /* their numbers */
@@ -40,6 +40,8 @@ static void count(Census *census, const Difference *difference)
     census->missing += difference->kind == DIFFERENCE_MISSING;
     census->extra += difference->kind == DIFFERENCE_EXTRA;
     census->parts += difference->is_part;
+    census->null_groups +=
+        difference->kind == DIFFERENCE_EXTRA && words_contain(difference->label, LABEL_MISSING);
     census->zeros_added += value_is_missing(current) && candidate->number == 0;
     census->zeros_dropped += value_is_missing(candidate) && current->number == 0;
     if (!isnan(current->number))
@@ -72,6 +74,9 @@ static Pattern pattern(const char *name, const char *hint)
 
 static Pattern in_labels(const Census *census)
 {
+    if (census->null_groups)
+        return pattern("null_group", "the candidate has a group with no label. GROUP BY keeps NULL as a "
+                                     "group, where pandas drops it: add IS NOT NULL.");
     if (census->zeros_added == census->all)
         return pattern("zero_for_missing",
                        "the candidate shows 0 where the current version shows nothing. Missing is not zero: "

@@ -23,7 +23,9 @@ static void enter(Text *text, const Sentence *current, const Sentence *candidate
 {
     text->comparison->place = (Place){.source = FACT_TEXT,
                                       .title = current ? current->text : "",
-                                      .series = (current ? current : candidate)->pattern,
+                                      .series = current     ? current->pattern
+                                                : candidate ? candidate->pattern
+                                                            : "",
                                       .quote = candidate ? candidate->text : ""};
 }
 

@@ -252,9 +252,9 @@ static void add_line(Details *details, Draft *draft, const char *name, char *lin
             ? prose_split(&(Prose){report->strings, report->wording, NULL}, line, details->scratch)
             : NULL;
     const char *hole = pattern;
-    for (guint i = 0; i < MIN(details->scratch->len, DRAFT_VALUES + 1); i++, hole += 2) {
+    for (guint i = 0; hole && i < MIN(details->scratch->len, DRAFT_VALUES + 1) && (hole = strstr(hole, "{}"));
+         i++, hole += 2) {
         Value value = *value_at(details->scratch, i);
-        hole = strstr(hole, "{}");
         value.name = g_str_equal(pattern, "{}") ? name : name_around(report, pattern, hole, hole + 2);
         add_value(details, draft, value);
     }

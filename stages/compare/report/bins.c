@@ -8,9 +8,10 @@ static const double FIRST_OF_2000 = 946684800e3, MOST_BINS = 1e9;
 /* The first of the zero-ended `steps` above `rough` in units of `unit`, or the last. */
 static double round_up(double rough, double unit, const double *steps)
 {
-    while (steps[1] != 0 && steps[0] <= rough / unit)
-        steps++;
-    return unit * steps[0];
+    double step = *steps;
+    for (; *steps > 0 && step <= rough / unit; steps++)
+        step = *steps;
+    return unit * step;
 }
 
 static double power_below(double number)
