@@ -17,7 +17,7 @@ EXTRA_PROGRAMS =
 # Installed under pkgdatadir at the same relative path: see install_data().
 nobase_dist_pkgdata_DATA =
 dist_man_MANS =
-EXTRA_DIST = README.md spool/README.md
+EXTRA_DIST = spool/README.md
 CLEANFILES =
 
 include pipeline/base/local.mk

@@ -1,4 +1,18 @@
 dist_man_MANS += docs/man/assay.1 docs/man/assay-spool.5 docs/man/assay-stages.8
-EXTRA_DIST += docs
 
-dist_doc_DATA = README.md docs/settings.md docs/spool.md
+nobase_dist_doc_DATA = \
+	README.md \
+	docs/agents.md \
+	docs/auditing.md \
+	docs/comparison.md \
+	docs/developing.md \
+	docs/images/analysis.png \
+	docs/inputs.md \
+	docs/operating.md \
+	docs/performance.md \
+	docs/sandbox.md \
+	docs/settings.md \
+	docs/spool.md \
+	docs/sql.md \
+	docs/typed-in.md \
+	docs/web.md
