@@ -109,7 +109,7 @@ void report_add_sentence(Report *report, const char *text, gboolean numbers_only
         Sentence sentence = {g_string_chunk_insert_len(report->strings, at, (gssize)length), report->heading,
                              "", g_array_new(FALSE, FALSE, sizeof(Value)), numbers_only};
         g_array_append_val(report->sentences, sentence);
-        report->values += 1 + (guint)length / 4;
+        report->values += 1 + (guint)length / 2;
         at += length;
     }
 }
