@@ -175,3 +175,11 @@ def test_a_newer_format_is_refused(spool):
     spool.configure("spool", format=99)
     for command in ("list", "watch", "verify", "init"):
         assert "format 99" in spool.assay(command, status=2).stderr
+
+
+def test_idle_stages_do_not_starve_a_role_with_one_connection(spool, db):
+    db.execute("CREATE ROLE narrow LOGIN CONNECTION LIMIT 1 IN ROLE pg_read_all_data")
+    spool.configure("database", conninfo=db.conninfo.replace("user=reader", "user=narrow"))
+    spool.configure("retry", first_seconds=0.05, attempts=6)
+    analysis = spool.save(sales.recipe())
+    assert spool.ask({"analysis": analysis})["status"] == "ran"

@@ -107,7 +107,8 @@ int launch_stage(const char *stage, const Work *work, int log_fd, int sandbox_fd
 
 void launch_keep_stages(void)
 {
-    residents = g_hash_table_new(g_str_hash, g_str_equal);
+    if (!residents)
+        residents = g_hash_table_new(g_str_hash, g_str_equal);
 }
 
 static void dismiss(G_GNUC_UNUSED gpointer stage, gpointer resident, G_GNUC_UNUSED gpointer unused)
@@ -122,6 +123,8 @@ static void await_parting(G_GNUC_UNUSED gpointer stage, gpointer resident, G_GNU
 
 void launch_dismiss_stages(void)
 {
+    if (!residents)
+        return;
     g_hash_table_foreach(residents, dismiss, NULL);
     g_hash_table_foreach(residents, await_parting, NULL);
     g_clear_pointer(&residents, g_hash_table_unref);

@@ -9,6 +9,6 @@
 int launch_stage(const char *stage, const Work *work, int log_fd, int sandbox_fd, double seconds,
                  gboolean *timed_out, GError **error);
 
-/* From the first call until the second, stages stay for the next job. */
+/* From a call of the first until one of the second, stages stay for the next job. Either may be repeated. */
 void launch_keep_stages(void);
 void launch_dismiss_stages(void);

@@ -15,12 +15,12 @@
 typedef struct {
     char job[NAME_MAX + 1], dir[PATH_MAX];
     RequestKind kind;
-    gboolean crashed;
+    gboolean crashed, repeated;
 } Assignment;
 
 gboolean worker_assign(int line, const Item *item, const Work *work)
 {
-    Assignment assignment = {.kind = work->kind, .crashed = item->crashed};
+    Assignment assignment = {.kind = work->kind, .crashed = item->crashed, .repeated = item->failures > 0};
     g_strlcpy(assignment.job, work->id, sizeof assignment.job);
     g_strlcpy(assignment.dir, work->dir, sizeof assignment.dir);
     return message_send(line, &assignment, sizeof assignment, &work->lock, 1);
@@ -85,11 +85,18 @@ static Outcome take_on(Spool *spool, const WatcherOptions *options, const Assign
 
 void worker_serve(int line, Spool *spool, const WatcherOptions *options, int sandbox_fd)
 {
-    launch_keep_stages();
     Assignment assignment;
     for (int lock, count = 1;
          message_receive(line, &assignment, sizeof assignment, &lock, &count) > 0 && count;) {
+        /* What a job waits for may be what idle stages hold: the last connections that the database allows.
+         */
+        if (assignment.repeated)
+            launch_dismiss_stages();
+        else
+            launch_keep_stages();
         char outcome = (char)take_on(spool, options, &assignment, lock, sandbox_fd);
+        if (outcome != OUTCOME_OK)
+            launch_dismiss_stages();
         send(line, &outcome, 1, MSG_NOSIGNAL);
         kill(getppid(), SIGCHLD);
     }
