@@ -167,4 +167,14 @@ def test_a_recipe_kept_as_files_is_sent_whole(shared_spool, tmp_path):
     assert stored["script"].splitlines() == sales.BAR_SCRIPT.splitlines()
 
     (tmp_path / "sales.sql").unlink()
-    assert "sales.sql" in shared_spool.assay("submit", tmp_path, status=1).stderr
+    for path in (tmp_path, tmp_path / "recipe.json"):
+        assert "sales.sql" in shared_spool.assay("submit", path, status=1).stderr
+    (tmp_path / "recipe.json").unlink()
+    assert "has no recipe.json" in shared_spool.assay("submit", tmp_path, status=2).stderr
+
+
+def test_a_mistyped_command_is_put_right(shared_spool, analysis):
+    assert 'the nearest is "list"' in shared_spool.assay("lsit", status=2).stderr
+    assert "before the command" in shared_spool.assay("--json", "list", status=2).stderr
+    assert shared_spool.assay("help", "run").stdout == shared_spool.assay("run", "--help").stdout
+    assert shared_spool.json("tables", analysis, "--version", "v1") == shared_spool.json("tables", analysis)

@@ -6,7 +6,8 @@
 
 #include "spool/jobdir.h"
 
-gboolean restore_needs(const char *name)
+/* Whether RESTORE_STAGES need the job's file of this name, rather than write it. */
+static gboolean restore_needs(const char *name)
 {
     static const char *const conclusions[] = {JOB_TESTED,  JOB_REASONS,  JOB_REASONS_TEXT,
                                               JOB_CHECKED, JOB_MANIFEST, NULL};

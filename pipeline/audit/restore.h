@@ -7,9 +7,6 @@
 /* The stages that need only the job's folder, NULL-ended. */
 #define RESTORE_STAGES ((const char *const[]){"testrun", "compare", NULL})
 
-/* Whether those stages need the job's file of this name, rather than write it. */
-gboolean restore_needs(const char *name);
-
 /* Makes the empty folder `root` a spool with `spool`'s settings, and copies the job into its work/. Copies,
  * since a stage must not be able to touch history. The job is not locked: nobody else knows of it. */
 Work *restore_job(const Spool *spool, const char *job, const Record *record, const char *root,

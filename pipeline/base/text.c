@@ -43,23 +43,31 @@ char *text_one_line(const char *text, long max_characters)
     return g_strconcat(line, "…", NULL);
 }
 
-/* Levenshtein distance, ignoring ASCII case. */
+static gboolean same_letter(char a, char b)
+{
+    return g_ascii_tolower(a) == g_ascii_tolower(b);
+}
+
+/* Levenshtein distance, ignoring ASCII case. Swapping two neighbours is one edit. */
 static size_t edit_distance(const char *a, const char *b)
 {
-    size_t width = strlen(b);
-    g_autofree size_t *row = g_new0(size_t, width + 1);
-    for (size_t j = 0; j <= width; j++)
-        row[j] = j;
-    for (; *a; a++) {
-        size_t diagonal = row[0]++;
-        for (size_t j = 1; j <= width; j++) {
-            size_t replace = diagonal + (g_ascii_tolower(*a) != g_ascii_tolower(b[j - 1]));
-            diagonal = row[j];
-            row[j] = MIN(row[j], row[j - 1]) + 1;
+    size_t height = strlen(a), width = strlen(b) + 1;
+    g_autofree size_t *rows = g_new0(size_t, 3 * width);
+    for (size_t j = 0; j < width; j++)
+        rows[j] = j;
+    for (size_t i = 1; i <= height; i++) {
+        size_t *row = rows + i % 3 * width;
+        const size_t *above = rows + (i + 2) % 3 * width, *two_above = rows + (i + 1) % 3 * width;
+        row[0] = i;
+        for (size_t j = 1; j < width; j++) {
+            size_t replace = above[j - 1] + !same_letter(a[i - 1], b[j - 1]);
+            row[j] = MIN(above[j], row[j - 1]) + 1;
             row[j] = MIN(row[j], replace);
+            if (i > 1 && j > 1 && same_letter(a[i - 1], b[j - 2]) && same_letter(a[i - 2], b[j - 1]))
+                row[j] = MIN(row[j], two_above[j - 2] + 1);
         }
     }
-    return row[width];
+    return rows[height % 3 * width + width - 1];
 }
 
 const char *text_nearest(const char *word, const char *const *choices)

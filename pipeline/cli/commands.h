@@ -3,17 +3,16 @@
 
 #include "cli/cli.h"
 
-#define PENDING __attribute__((weak))
 Outcome command_setup(Cli *cli);
-Outcome command_init(Cli *cli) PENDING;
+Outcome command_init(Cli *cli);
 Outcome command_doctor(Cli *cli);
-Outcome command_demo(Cli *cli) PENDING;
-Outcome command_watch(Cli *cli) PENDING;
-Outcome command_submit(Cli *cli) PENDING;
+Outcome command_demo(Cli *cli);
+Outcome command_watch(Cli *cli);
+Outcome command_submit(Cli *cli);
 Outcome command_run(Cli *cli);
 Outcome command_optimize(Cli *cli);
 Outcome command_revert(Cli *cli);
-Outcome command_list(Cli *cli) PENDING;
+Outcome command_list(Cli *cli);
 Outcome command_show(Cli *cli);
 Outcome command_tables(Cli *cli);
 Outcome command_log(Cli *cli);

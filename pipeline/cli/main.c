@@ -58,13 +58,16 @@ static Outcome dispatch(Cli *cli)
     const char *names[G_N_ELEMENTS(COMMANDS) + 1] = {NULL};
     for (size_t i = 0; i < G_N_ELEMENTS(COMMANDS); i++) {
         names[i] = COMMANDS[i].name;
-        if (!g_str_equal(cli->argv[0], names[i]) || !COMMANDS[i].run)
+        if (!g_str_equal(cli->argv[0], names[i]))
             continue;
         cli->name = names[i];
         cli->arguments = COMMANDS[i].arguments;
         cli->summary = COMMANDS[i].summary;
         return COMMANDS[i].run(cli);
     }
+    if (cli->argv[0][0] == '-')
+        return complain(OUTCOME_USAGE, "only --spool goes before the command, not %s. See `assay --help`",
+                        cli->argv[0]);
     return complain(OUTCOME_USAGE, "there is no command \"%s\"; the nearest is \"%s\". See `assay --help`",
                     cli->argv[0], text_nearest(cli->argv[0], names));
 }
@@ -85,7 +88,9 @@ int main(int argc, char **argv)
     if (next == argc || g_str_equal(argv[next], "--spool"))
         return usage(stderr, OUTCOME_USAGE);
     if (g_strv_contains((const char *[]){"--help", "-h", "help", NULL}, argv[next]))
-        return usage(stdout, OUTCOME_OK);
+        return next + 1 < argc && argv[next + 1][0] != '-'
+                   ? dispatch(&(Cli){.argc = 2, .argv = (char *[]){argv[next + 1], "--help", NULL}})
+                   : usage(stdout, OUTCOME_OK);
     if (g_str_equal(argv[next], "--version")) {
         printf("assay %s (spool format %d)\n", install_version(), SPOOL_FORMAT);
         return OUTCOME_OK;

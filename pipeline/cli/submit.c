@@ -23,16 +23,29 @@ static GString *read_stream(const char *path, gint64 limit)
     return text;
 }
 
-static GString *read_request(const char *path, const Settings *settings)
+static GString *read_folder(const char *dir)
 {
-    if (!g_file_test(path, G_FILE_TEST_IS_DIR))
-        return read_stream(path, megabytes(settings->limits.request_mb));
+    g_autofree char *path = g_build_filename(dir, FOLDER_RECIPE, NULL);
+    if (!file_exists(path))
+        die(OUTCOME_USAGE, "%s has no " FOLDER_RECIPE ": give a recipe's folder, or a request's file", dir);
     g_autoptr(GError) error = NULL;
-    json_auto_t *request = folder_read_recipe(path, &error);
+    json_auto_t *request = folder_read_recipe(dir, &error);
     if (!request)
         die_error(error);
     g_autofree char *text = json_pretty(request);
     return g_string_new(text);
+}
+
+/* A recipe.json that names its script's or queries' files stands for its folder. */
+static GString *read_request(const char *path, const Settings *settings)
+{
+    if (g_file_test(path, G_FILE_TEST_IS_DIR))
+        return read_folder(path);
+    g_autoptr(GString) text = read_stream(path, megabytes(settings->limits.request_mb));
+    g_autofree char *dir = g_path_get_dirname(path), *name = g_path_get_basename(path);
+    json_auto_t *request =
+        g_str_equal(name, FOLDER_RECIPE) ? request_parse(text->str, text->len, NULL) : NULL;
+    return folder_names_files(request) ? read_folder(dir) : g_steal_pointer(&text);
 }
 
 Outcome command_submit(Cli *cli)

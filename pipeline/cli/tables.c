@@ -38,11 +38,12 @@ static void print_table(const json_t *table)
 
 Outcome command_tables(Cli *cli)
 {
-    int version = 0;
-    const GOptionEntry options[] = {
-        {"version", 0, 0, G_OPTION_ARG_INT, &version, "Ask about version N rather than the current one", "N"},
-        {0}};
+    g_autofree char *number = NULL;
+    const GOptionEntry options[] = {{"version", 0, 0, G_OPTION_ARG_FILENAME, &number,
+                                     "Ask about version N rather than the current one", "N"},
+                                    G_OPTION_ENTRY_NULL};
     cli_parse(cli, options, CLI_WITH_JSON, 1, 1);
+    int version = number ? cli_parse_version(number) : 0;
     g_autoptr(Spool) spool = cli_open_spool(cli);
     g_autoptr(GError) error = NULL;
     json_auto_t *stored = store_read_version(spool, cli->argv[1], version, &error);

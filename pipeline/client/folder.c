@@ -33,6 +33,16 @@ static const char *named_file(const json_t *holder, const char *file_key, const 
     return json_text(holder, file_key);
 }
 
+gboolean folder_names_files(const json_t *request)
+{
+    size_t i;
+    json_t *input;
+    json_array_foreach (json_object_get(request, "inputs"), i, input)
+        if (named_file(input, "sql_file", "sql", ".sql"))
+            return TRUE;
+    return named_file(request, "script_file", "script", ".py") != NULL;
+}
+
 static gboolean inline_file(json_t *holder, const char *dir, const char *key, const char *suffix,
                             GError **error)
 {
@@ -54,7 +64,7 @@ static gboolean inline_file(json_t *holder, const char *dir, const char *key, co
 
 json_t *folder_read_recipe(const char *dir, GError **error)
 {
-    g_autofree char *path = g_build_filename(dir, "recipe.json", NULL);
+    g_autofree char *path = g_build_filename(dir, FOLDER_RECIPE, NULL);
     g_autofree char *text = read_text(path, error);
     json_error_t problem;
     json_auto_t *request = text ? request_parse(text, strlen(text), &problem) : NULL;

@@ -5,5 +5,10 @@
 
 #include "base/json.h"
 
+#define FOLDER_RECIPE "recipe.json"
+
+/* Whether `request`, which may be NULL, names any such file. */
+gboolean folder_names_files(const json_t *request);
+
 /* The request, with those files' text in it. Their paths are relative to `dir`. */
 json_t *folder_read_recipe(const char *dir, GError **error);

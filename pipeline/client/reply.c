@@ -10,7 +10,7 @@ static void append_headline(GString *text, const json_t *reply)
     const char *status = json_text_or(reply, "status", "");
     const json_t *analysis = json_object_get(reply, "analysis"), *tables = json_object_get(reply, "tables");
     if (g_str_equal(status, "validated"))
-        g_string_append(text, "VALIDATED: it passed every check; a dry run saves nothing");
+        g_string_append(text, "VALIDATED: a dry run, which saves nothing, passed every check");
     else
         g_string_append_printf(text, "%s: analysis %s, version %d",
                                g_str_equal(status, "ran") ? "RAN" : "SAVED", json_text_or(analysis, "id", ""),

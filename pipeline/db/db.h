@@ -23,7 +23,7 @@ typedef struct {
     const Settings *settings;
     DbProblem problem;
     char *snapshot_time; /* now(), as ISO 8601 text, once db_begin() has passed */
-    double seconds;      /* the time limit on one statement */
+    double seconds;      /* the time limit on one statement; may be changed before db_begin() */
 
     gint64 sent_at;     /* of the statement under way, on the monotonic clock */
     char *sql;          /* its user's part, */
@@ -73,9 +73,6 @@ gboolean db_await(Db *db);
  * when the problem was not the SQL's. */
 gboolean db_mark(Db *db);
 gboolean db_recover(Db *db);
-
-/* Changes the time limit on one statement from [database] query_seconds. */
-gboolean db_limit_time(Db *db, double seconds);
 
 /* Notes the database and the snapshot's time for the manifest, as far as db_begin() got. */
 void db_record(Job *job, const Db *db);

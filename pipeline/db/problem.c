@@ -60,7 +60,7 @@ gboolean problem_from_connection(Db *db)
     return problem_set(db, OUTCOME_RETRY, DB_UNAVAILABLE, "the database is not answering: %s", message);
 }
 
-gboolean problem_from_timeout(Db *db)
+static gboolean problem_from_timeout(Db *db)
 {
     problem_set(db, OUTCOME_REJECT, DB_TIMEOUT, "it ran past its time limit of %g s", db->seconds);
     db->problem.hint = g_strdup("make the query cheaper, or have [database] query_seconds raised.");

@@ -9,6 +9,5 @@
 gboolean problem_set(Db *db, Outcome outcome, const char *code, const char *format, ...) G_GNUC_PRINTF(4, 5);
 gboolean problem_from_connection(Db *db);
 gboolean problem_from_result(Db *db, const PGresult *result);
-gboolean problem_from_timeout(Db *db);
 
 void problem_clear(DbProblem *problem);

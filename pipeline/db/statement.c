@@ -131,21 +131,7 @@ gboolean db_mark(Db *db)
     return db_command(db, "SAVEPOINT mark");
 }
 
-static gboolean set_time_limit(Db *db, const char *before, double seconds)
-{
-    g_autofree char *script =
-        g_strdup_printf("%sSET LOCAL statement_timeout = %.0f", before, ceil(seconds * 1000));
-    db->seconds = seconds;
-    return db_command(db, script);
-}
-
 gboolean db_recover(Db *db)
 {
-    /* Going back would also undo a db_limit_time() since the mark. */
-    return db->problem.outcome <= OUTCOME_REJECT && set_time_limit(db, "ROLLBACK TO mark;", db->seconds);
-}
-
-gboolean db_limit_time(Db *db, double seconds)
-{
-    return set_time_limit(db, "", seconds);
+    return db->problem.outcome <= OUTCOME_REJECT && db_command(db, "ROLLBACK TO mark");
 }

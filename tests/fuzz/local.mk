@@ -1,12 +1,15 @@
 # libFuzzer targets, which CI does not run: `make fuzz-NAME [FUZZ_SECONDS=60]` builds tests/fuzz/NAME.c with
-# clang and runs it. Each NAME.mk sets FUZZ_SOURCES_NAME to the product's C files that it needs, relative to
-# the top folder, and lists its own files in EXTRA_DIST. A tests/fuzz/NAME.dict is used when there is one.
+# clang and runs it. FUZZ_SOURCES_NAME lists the product's C files that it needs, relative to the top folder.
+# A tests/fuzz/NAME.dict is used when there is one.
 FUZZ_SECONDS = 60
 FUZZ_CC = clang -std=c11 -g -O1 -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all
 
-include tests/fuzz/copy.mk
-include tests/fuzz/report.mk
-include tests/fuzz/swap.mk
+FUZZ_SOURCES_copy = stages/fetch/alter.c stages/fetch/copy.c stages/fetch/grouping.c stages/fetch/meaning.c \
+	stages/fetch/profile.c stages/fetch/scalar.c
+FUZZ_SOURCES_report = `echo $(COMPARE_CORE) stages/compare/reading.c | tr ' ' '\n' | grep '\.c$$'`
+FUZZ_SOURCES_swap = pipeline/sql/columns.c pipeline/sql/cuts.c pipeline/sql/functions.c pipeline/sql/names.c \
+	pipeline/sql/places.c pipeline/sql/query.c pipeline/sql/swap.c pipeline/sql/syntax.c pipeline/sql/tokens.c \
+	pipeline/sql/keys.c pipeline/sql/walk.c
 
 fuzz-copy fuzz-report fuzz-swap: libassay.a
 	$(MKDIR_P) fuzz/$@.corpus

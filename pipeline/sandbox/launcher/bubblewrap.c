@@ -54,7 +54,8 @@ GStrvBuilder *bubblewrap_begin(const char *program)
     return command;
 }
 
-void bubblewrap_show(GStrvBuilder *command, const char *path, const char *inside)
+/* Shows a file or folder, read-only, as `inside`. */
+static void bubblewrap_show(GStrvBuilder *command, const char *path, const char *inside)
 {
     g_autofree char *source = within_reach(path);
     g_strv_builder_add_many(command, "--ro-bind", source, inside, NULL);

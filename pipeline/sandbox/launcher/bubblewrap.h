@@ -12,9 +12,6 @@ extern const char *const SYSTEM_PATHS[];
 /* Starts a command line, with the namespaces and SYSTEM_PATHS. */
 GStrvBuilder *bubblewrap_begin(const char *program);
 
-/* Shows a file or folder, read-only, as `inside`. */
-void bubblewrap_show(GStrvBuilder *command, const char *path, const char *inside);
-
 /* Copies a file into SERVER_HOME. */
 void bubblewrap_copy(GStrvBuilder *command, const char *path);
 

@@ -1,1 +1,0 @@
-FUZZ_SOURCES_report = `echo $(COMPARE_CORE) stages/compare/reading.c | tr ' ' '\n' | grep '\.c$$'`
