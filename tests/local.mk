@@ -1,5 +1,6 @@
-# A cmocka program joins check_PROGRAMS in the local.mk of the code that it tests.
-UNIT_LIBS = $(LDADD) $(CMOCKA_LIBS)
+check_PROGRAMS += test-queue
+test_queue_SOURCES = tests/unit/queue.c pipeline/watcher/queue.c
+test_queue_LDADD = $(LDADD) $(CMOCKA_LIBS)
 TESTS = $(check_PROGRAMS)
 
 # Preloaded into processes that may have no sanitizer runtime, so it is built without one.
