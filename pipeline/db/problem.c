@@ -48,7 +48,9 @@ gboolean problem_set(Db *db, Outcome outcome, const char *code, const char *form
 
 gboolean problem_from_connection(Db *db)
 {
-    const char *message = PQerrorMessage(db->connection);
+    g_autoptr(GString) said = g_string_new(PQerrorMessage(db->connection));
+    g_string_replace(said, "\n\t", "\n", 0);
+    const char *message = said->str;
     /* libpq gives no SQLSTATE for a refused login. What is not recognised here is merely tried again. */
     if (PQconnectionNeedsPassword(db->connection) ||
         g_regex_match_simple("authentication failed|pg_hba\\.conf|does not exist|invalid .* value", message,
@@ -63,7 +65,9 @@ gboolean problem_from_connection(Db *db)
 static gboolean problem_from_timeout(Db *db)
 {
     problem_set(db, OUTCOME_REJECT, DB_TIMEOUT, "it ran past its time limit of %g s", db->seconds);
-    db->problem.hint = g_strdup("make the query cheaper, or have [database] query_seconds raised.");
+    const char *setting =
+        db->seconds == db->settings->database.query_seconds ? "query_seconds" : "count_seconds";
+    db->problem.hint = g_strdup_printf("make the query cheaper, or have [database] %s raised.", setting);
     return FALSE;
 }
 

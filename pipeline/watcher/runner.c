@@ -50,9 +50,10 @@ static gboolean record_failure(const Work *work, json_t *verdict, const char *st
     gboolean rejected = ending->outcome == OUTCOME_REJECT;
     json_t *reason = json_array_get(ending->reasons, 0);
     if (!rejected) {
+        g_autofree char *cure = g_strdup(json_text_or(reason, "hint", ""));
+        cure[0] = g_ascii_toupper(cure[0]);
         g_autofree char *hint =
-            g_strconcat("The request is not to blame: send it again once this is mended. ",
-                        json_text(reason, "hint"), NULL);
+            g_strconcat("The request is not to blame: send it again once this is mended. ", cure, NULL);
         json_put_text(reason, "hint", g_strchomp(hint));
     }
     json_put_text(verdict, "status", rejected ? "rejected" : "error");
