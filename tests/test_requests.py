@@ -177,4 +177,5 @@ def test_a_mistyped_command_is_put_right(shared_spool, analysis):
     assert 'the nearest is "list"' in shared_spool.assay("lsit", status=2).stderr
     assert "before the command" in shared_spool.assay("--json", "list", status=2).stderr
     assert shared_spool.assay("help", "run").stdout == shared_spool.assay("run", "--help").stdout
+    assert len(shared_spool.json("log", "-n1")) == 1
     assert shared_spool.json("tables", analysis, "--version", "v1") == shared_spool.json("tables", analysis)

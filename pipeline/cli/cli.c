@@ -7,6 +7,20 @@
 #include "base/text.h"
 #include "client/client.h"
 
+/* GLib reads "-j 4" but not "-j4", so the latter becomes "--jobs=4". */
+static void spell_out_number(char **argument, const GOptionEntry *options)
+{
+    if ((*argument)[0] != '-' || !g_ascii_isalpha((*argument)[1]) || !g_ascii_isdigit((*argument)[2]))
+        return;
+    for (; options->long_name; options++) {
+        if (options->short_name != (*argument)[1] || options->arg == G_OPTION_ARG_NONE)
+            continue;
+        g_autofree char *spelled = g_strdup_printf("--%s=%s", options->long_name, *argument + 2);
+        *argument = (char *)g_intern_string(spelled);
+        return;
+    }
+}
+
 void cli_parse(Cli *cli, const GOptionEntry *options, CliOutput output, int min_arguments, int max_arguments)
 {
     static char *spool_dir;
@@ -24,6 +38,8 @@ void cli_parse(Cli *cli, const GOptionEntry *options, CliOutput output, int min_
     if (output == CLI_WITH_JSON)
         g_option_context_add_main_entries(context, json_option, NULL);
     g_option_context_add_main_entries(context, spool_option, NULL);
+    for (int i = 1; options && i < cli->argc; i++)
+        spell_out_number(&cli->argv[i], options);
 
     g_autoptr(GError) error = NULL;
     if (!g_option_context_parse(context, &cli->argc, &cli->argv, &error))
