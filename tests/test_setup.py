@@ -55,7 +55,7 @@ def test_the_runtime_is_built_once(checkout):
     assert python.is_relative_to(checkout.home)
     assert "pandas" in checkout.setup() and checkout.python() == python
     (call,) = checkout.calls.read_text().splitlines()
-    assert "--override-channels --channel conda-forge" in call and "pyarrow" in call and "pytest" not in call
+    assert "--override-channels --channel conda-forge" in call and "pyarrow" in call and " pytest" not in call
 
 
 def test_dev_adds_the_tests_packages(checkout):

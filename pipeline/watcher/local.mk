@@ -9,4 +9,4 @@ assay_SOURCES += \
 	pipeline/watcher/runner.c pipeline/watcher/runner.h \
 	pipeline/watcher/stage.c pipeline/watcher/stage.h \
 	pipeline/watcher/watcher.c pipeline/watcher/watcher.h \
-	pipeline/watcher/worker.c pipeline/watcher/runner.h
+	pipeline/watcher/worker.c pipeline/watcher/worker.h
