@@ -26,6 +26,7 @@ COMPARE_CORE = \
 	stages/compare/report/prose.h stages/compare/report/report.c stages/compare/report/report.h \
 	stages/compare/report/rows.c stages/compare/report/rows.h stages/compare/report/spelling.c \
 	stages/compare/report/spelling.h stages/compare/report/value.c stages/compare/report/value.h \
+	stages/compare/report/gist.c stages/compare/report/gist.h \
 	stages/compare/report/wording.c stages/compare/report/wording.h
 
 pkglibexec_PROGRAMS += assay-compare

@@ -9,7 +9,8 @@
 enum {
     CARD_LINES = 4,
     CARD_LENGTH = 60,
-    TITLE_LENGTH = 300
+    TITLE_LENGTH = 300,
+    LOOK_LENGTH = 600
 };
 
 typedef struct {
@@ -17,23 +18,57 @@ typedef struct {
     const Document *document;
     Calls *calls;
     GHashTable *id_styles;
-    GString *line; /* the text since the last block began or ended */
-    guint settled; /* the sentences before this one belong to no further card */
+    GString *line;    /* the text since the last block began or ended */
+    const char *look; /* of the elements in that text; or NULL */
+    guint settled;    /* the sentences before this one belong to no further card */
 } Page;
+
+static const char *join_looks(Page *page, const char *first, const char *second)
+{
+    if (!second || !*second || (first ? strlen(first) : 0) + strlen(second) > LOOK_LENGTH)
+        return first;
+    g_autofree char *both = g_strconcat(second, " ", first, NULL);
+    return g_string_chunk_insert_const(page->report->strings, both);
+}
+
+static const char *add_look_of(Page *page, const char *look, const xmlNode *node)
+{
+    return join_looks(page, join_looks(page, look, element_attribute(node, "class")),
+                      element_attribute(node, "style"));
+}
+
+static void add_sentence(Page *page, const char *text, const char *look)
+{
+    guint first = page->report->sentences->len;
+    report_add_sentence(page->report, text, FALSE);
+    if (page->report->sentences->len > first)
+        sentence_at(page->report, first)->look = look;
+}
+
+/* An element that holds more than a card does is the page's layout. */
+static void style_sentences(Page *page, const xmlNode *node, guint first)
+{
+    guint end = page->report->sentences->len;
+    for (guint i = first; i < end && end - first <= CARD_LINES; i++)
+        sentence_at(page->report, i)->look = add_look_of(page, sentence_at(page->report, i)->look, node);
+}
 
 static void end_line(Page *page)
 {
-    report_add_sentence(page->report, page->line->str, FALSE);
+    add_sentence(page, page->line->str, g_steal_pointer(&page->look));
     g_string_truncate(page->line, 0);
 }
 
 static void join_sentences(Page *page, guint first)
 {
     g_autoptr(GString) text = g_string_new(NULL);
-    for (guint i = first; i < page->report->sentences->len; i++)
+    const char *look = NULL;
+    for (guint i = first; i < page->report->sentences->len; i++) {
         g_string_append_printf(text, "%s%s", i > first ? " · " : "", sentence_at(page->report, i)->text);
+        look = join_looks(page, look, sentence_at(page->report, i)->look);
+    }
     g_array_set_size(page->report->sentences, first);
-    report_add_sentence(page->report, text->str, FALSE);
+    add_sentence(page, text->str, look);
     page->settled = page->report->sentences->len;
 }
 
@@ -139,6 +174,7 @@ static void read_block(Page *page, const xmlNode *node)
     } else {
         read_children(page, node);
         end_line(page);
+        style_sentences(page, node, first);
         if (element_is(node, " h1 h2 h3 h4 h5 h6 summary ") && page->report->sentences->len > first)
             start_section(page, sentence_at(page->report, first));
         if (page->report->sentences->len == first + 1)
@@ -167,6 +203,7 @@ static void read_node(Page *page, const xmlNode *node)
         /* Styles set neighbouring elements apart: <span>Flights</span><span>120</span>. */
         if (node->prev && node->prev->type == XML_ELEMENT_NODE)
             g_string_append_c(page->line, ' ');
+        page->look = add_look_of(page, page->look, node);
         read_children(page, node);
     } else {
         read_block(page, node);
@@ -181,7 +218,7 @@ Report *page_read(const char *output, const char *html, size_t size, const Wordi
     g_autoptr(Calls) calls = calls_new(report);
     g_autoptr(GHashTable) id_styles = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     g_autoptr(GString) line = g_string_new(NULL);
-    Page page = {report, &document, calls, id_styles, line, 0};
+    Page page = {report, &document, calls, id_styles, line, NULL, 0};
     for (const xmlNode *node = document.tree ? document.tree->children : NULL; node; node = node->next)
         read_node(&page, node);
     end_line(&page);

@@ -31,13 +31,48 @@ void id_styles_add(GHashTable *id_styles, const char *sheet)
     }
 }
 
+/* An element whose style has "width: 45%" is a bar of that length. Returns where the share starts, or NULL.
+ */
+static const char *find_share(const char *style, size_t *length)
+{
+    const char *width = strstr(style, "width:");
+    if (!width || (width > style && width[-1] == '-'))
+        return NULL;
+    const char *share = width + strlen("width:");
+    share += *share == ' ';
+    *length = strspn(share, "0123456789.") + 1;
+    return *length > 1 && share[*length - 1] == '%' ? share : NULL;
+}
+
+/* The length of the innermost bar in a cell, or NULL. */
+static char *bar_in(const xmlNode *node)
+{
+    for (const xmlNode *child = node->children; child; child = child->next) {
+        size_t length;
+        char *inner = child->type == XML_ELEMENT_NODE ? bar_in(child) : NULL;
+        const char *share = find_share(element_attribute(child, "style"), &length);
+        if (inner || share)
+            return inner ? inner : g_strndup(share, length);
+    }
+    return NULL;
+}
+
+/* A bar's length would make each row look unlike the others, and hide those that stand out. */
+static void append_style(GString *look, const char *style)
+{
+    size_t length;
+    const char *share = find_share(style, &length);
+    g_string_append_len(look, style, share ? share - style : -1);
+    g_string_append(look, share ? share + length : "");
+}
+
 /* Classes such as "row3" only number the cells. */
 static void append_look(const Table *table, GString *style, const xmlNode *node)
 {
     const char *rule = g_hash_table_lookup(table->id_styles, element_attribute(node, "id"));
     const char *class = element_attribute(node, "class");
     g_string_append(style, rule ? rule : "");
-    g_string_append(style, element_attribute(node, "style"));
+    append_style(style, element_attribute(node, "style"));
     g_string_append(style, element_attribute(node, "bgcolor"));
     g_string_append(style, strpbrk(class, "0123456789") ? "" : class);
     g_string_append(style, element_is(node, " b strong mark em ") ? "bold" : "");
@@ -56,7 +91,8 @@ static guint span(const xmlNode *cell, const char *name)
 static void place_cell(Table *table, const xmlNode *cell, guint row, guint column)
 {
     g_autofree char *text = element_text(cell);
-    const char *kept = report_keep(table->report, text);
+    g_autofree char *bar = *text ? NULL : bar_in(cell);
+    const char *kept = report_keep(table->report, bar ? bar : text);
     guint end = column + span(cell, "colspan"), last_row = MIN(row + span(cell, "rowspan"), table->rows->len);
     for (; row < last_row && table->cells <= REPORT_VALUES; row++) {
         GPtrArray *cells = g_array_index(table->rows, Row, row).cells;

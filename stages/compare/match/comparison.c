@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "stages/compare/match/blocks.h"
 #include "stages/compare/match/sentences.h"
+#include "stages/compare/report/gist.h"
 #include "stages/compare/report/prose.h"
 
 Comparison *comparison_new(const Report *current, const Report *candidate, const Rules *rules)
@@ -65,8 +66,19 @@ void comparison_note_part(Comparison *comparison, DifferenceKind kind, const cha
     comparison_note(comparison, kind, "", missing ? &value : NULL, missing ? NULL : &value)->is_part = TRUE;
 }
 
+/* The candidate may print more digits of a rounded number, but not fewer. A whole number may be a count. */
+static gboolean adds_digits(const Value *current, const Value *candidate)
+{
+    return current->unit != 1 && candidate->unit > 0 && candidate->unit < current->unit &&
+           current->percent == candidate->percent && g_strcmp0(current->suffix, candidate->suffix) == 0 &&
+           fabs(current->number - candidate->number) <= current->unit * 0.50001;
+}
+
 void comparison_check(Comparison *comparison, const char *label, const Value *current, const Value *candidate)
 {
+    if (current->text && candidate->text ? gists_equal(current->text, candidate->text)
+                                         : adds_digits(current, candidate))
+        return;
     if (!values_agree(current, candidate, comparison->rules->tolerance))
         comparison_note(comparison, DIFFERENCE_VALUE, label, current, candidate);
     else if (values_are_other_wholes(current, candidate))
@@ -105,7 +117,7 @@ static gboolean are_alternatives(const Rules *rules, const char *first, const ch
 void comparison_check_names(Comparison *comparison, const char *what, const char *current,
                             const char *candidate)
 {
-    if (g_ascii_strcasecmp(current, candidate) == 0)
+    if (g_ascii_strcasecmp(current, candidate) == 0 || gists_equal(current, candidate))
         return;
     Prose prose = {comparison->scratch->strings, comparison->current->wording, NULL};
     g_autoptr(GArray) ours = g_array_new(FALSE, FALSE, sizeof(Value));

@@ -47,6 +47,7 @@ typedef struct {
     GArray *differences, *remarks; /* of Difference */
     Report *scratch;               /* owns what matching makes */
     Place place;                   /* where matching has got to */
+    guint choices_tried;           /* by highlights_check_choice() */
 } Comparison;
 
 /* The rules and both reports must outlive it. */

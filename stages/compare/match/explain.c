@@ -210,10 +210,10 @@ json_t *explain_json(const char *output, const GArray *differences)
 const char *explain_code(const GArray *differences)
 {
     const Difference *first = difference_at(differences, 0);
-    if (first->place.source == FACT_TEXT)
-        return "text_differs";
     if (first->kind == DIFFERENCE_HIGHLIGHT)
         return "highlight_differs";
+    if (first->place.source == FACT_TEXT)
+        return "text_differs";
     for (guint i = 0; i < differences->len; i++)
         if (difference_at(differences, i)->kind == DIFFERENCE_VALUE &&
             difference_at(differences, i)->place.source != FACT_TEXT)

@@ -94,6 +94,9 @@ void marks_check(Comparison *comparison, const Mark *current, const Mark *candid
     for (guint i = 0; i < current->count; i++) {
         const Value *value = &current->values[i], *twin = namesake(current, i, candidate);
         gboolean repeats = twin && value->optional && twin->optional;
+        if (twin && value->is_label && g_str_equal(current->label.text, candidate->label.text) &&
+            !value->text != !twin->text)
+            continue;
         if (twin &&
             !(repeats && (comparison->differences->len > before || values_agree(value, twin, tolerance))))
             comparison_check(comparison, mark_title(current), value, twin);

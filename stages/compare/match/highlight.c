@@ -6,7 +6,8 @@
 
 enum {
     MOST_SHADES = 8, /* more are a gradient, in which rounding moves marks between shades */
-    LISTED = 6
+    LISTED = 6,
+    MOST_CHOICES = 2000 /* pairs of words that are looked up in the scripts */
 };
 
 /* One side's marks, in groups that look alike. */
@@ -179,10 +180,34 @@ static gboolean differ(const Comparison *comparison, const Grouping *a, const Gr
     return a->in_series || a->groups <= MOST_SHADES;
 }
 
+void highlights_check_choice(Comparison *comparison, const char *current, const char *candidate)
+{
+    if (!current || !candidate || g_str_equal(current, candidate))
+        return;
+    g_auto(GStrv) ours = g_strsplit_set(current, " :;", -1);
+    g_auto(GStrv) theirs = g_strsplit_set(candidate, " :;", -1);
+    for (char **was = ours; *was; was++) {
+        if (!**was || g_strv_contains((const char *const *)theirs, *was))
+            continue;
+        for (char **is = theirs; *is && comparison->choices_tried < MOST_CHOICES; is++) {
+            if (!**is || g_strv_contains((const char *const *)ours, *is))
+                continue;
+            comparison->choices_tried++;
+            if (wording_chooses_between(comparison->rules->current, *was, *is) &&
+                wording_chooses_between(comparison->rules->candidate, *was, *is)) {
+                comparison_note_texts(comparison, DIFFERENCE_HIGHLIGHT, "style", *was, *is);
+                return;
+            }
+        }
+    }
+}
+
 void highlights_compare(Comparison *comparison, const GArray *pairs, Looks looks)
 {
     g_auto(Grouping) current = grouping_of(pairs, FALSE, looks);
     g_auto(Grouping) candidate = grouping_of(pairs, TRUE, looks);
+    if (current.groups == 1 && candidate.groups == 1)
+        highlights_check_choice(comparison, current.marks[0]->style, candidate.marks[0]->style);
     if (current.count < 2 || !differ(comparison, &current, &candidate, looks))
         return;
     g_autofree char *ours = describe(&current, &candidate), *theirs = describe(&candidate, &current);

@@ -12,3 +12,7 @@ typedef enum {
 
 /* `pairs` is an array of MarkPair, whose marks lie in drawing order in an array for each side. */
 void highlights_compare(Comparison *comparison, const GArray *pairs, Looks looks);
+
+/* For what has no neighbours to stand out from, such as a card or a gauge: notes a colour or class that both
+ * scripts pick by a condition, if they picked differently. Each look is a list of words, or NULL. */
+void highlights_check_choice(Comparison *comparison, const char *current, const char *candidate);

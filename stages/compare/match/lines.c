@@ -67,6 +67,18 @@ static char *by_captions(const Line *line)
                        NULL);
 }
 
+/* The last resort, so that "↑ 6%" meets "↓ 6%" even among others like it. */
+static char *by_values(const Line *line)
+{
+    const GArray *values = line->sentence->values;
+    GString *key = g_string_new(NULL);
+    for (guint i = 0; i < values->len; i++)
+        if (!value_at(values, i)->optional)
+            g_string_append_printf(key, "%g %s\n", value_at(values, i)->number,
+                                   value_at(values, i)->text ? value_at(values, i)->text : "");
+    return g_string_free(key, !key->len);
+}
+
 /* A line whose key is NULL is passed over. */
 static void pair_by(GArray *current, GArray *candidate, char *(*key_of)(const Line *))
 {
@@ -154,4 +166,5 @@ void lines_pair(GArray *current, GArray *candidate)
     for (size_t i = 0; i < G_N_ELEMENTS(keys); i++)
         pair_by(current, candidate, keys[i]);
     pair_reworded(current, candidate);
+    pair_by(current, candidate, by_values);
 }

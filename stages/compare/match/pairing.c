@@ -44,6 +44,15 @@ void sign_value(GArray *hashes, const char *label, const Value *value)
     g_array_append_vals(hashes, signs, G_N_ELEMENTS(signs));
 }
 
+static const char *usual_word(const char *word)
+{
+    static const char *const SYNONYMS[][2] = {{"mean", "average"}, {"avg", "average"}, {"pct", "percent"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(SYNONYMS); i++)
+        if (g_str_equal(word, SYNONYMS[i][0]))
+            return SYNONYMS[i][1];
+    return word;
+}
+
 static gboolean same_stem(const char *a, const char *b)
 {
     size_t shorter = MIN(strlen(a), strlen(b));
@@ -56,7 +65,7 @@ double words_likeness(const GStrv first, const GStrv second)
     guint64 used = 0;
     for (guint i = 0; i < a; i++) {
         guint j = 0;
-        while (j < b && ((used >> j & 1) || !same_stem(first[i], second[j])))
+        while (j < b && ((used >> j & 1) || !same_stem(usual_word(first[i]), usual_word(second[j]))))
             j++;
         used |= j < b ? (guint64)1 << j : 0;
         shared += j < b;

@@ -137,12 +137,19 @@ static Pattern in_numbers(const Census *census)
 static Pattern in_figure(const Census *census, const Difference *first)
 {
     if (first->kind == DIFFERENCE_HIGHLIGHT)
-        return pattern(NULL, "the values agree, but other marks stand out. Pick them by their values, not by "
-                             "their place in the rows: SQL returns rows in no order unless told.");
+        return pattern(
+            NULL, "the values agree, but other marks stand out. Use the current version's conditions, and "
+                  "pick marks by their values, not by "
+                  "their place in the rows: SQL returns rows in no order unless told.");
     if (first->kind == DIFFERENCE_NAME)
         return pattern(NULL, "name each series, column and panel after the data that it shows, spelled as "
                              "the current version does.");
-    if (census->all > 1 && same_numbers(census->ours, census->theirs))
+    gboolean relabelled = census->all > 1 && same_numbers(census->ours, census->theirs);
+    if (relabelled && !census->numbers)
+        return pattern("relabelled",
+                       "the same numbers are under other labels. Spell each label as the current "
+                       "version does, and take it from the same row as its value.");
+    if (relabelled)
         return pattern("relabelled",
                        "the same numbers are under other labels. Take each label from the same row as its "
                        "value, and check the order of any list of names, and where numbering starts.");

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "stages/compare/match/highlight.h"
 #include "stages/compare/match/lines.h"
 #include "stages/compare/match/phrases.h"
 #include "stages/compare/match/stated.h"
@@ -146,9 +147,15 @@ void sentences_compare(Comparison *comparison)
     g_autoptr(Stated) theirs = stated_new(comparison->candidate);
     Text text = {comparison, ours, theirs, 0, 0};
     lines_pair(current, candidate);
-    for (guint i = 0; i < current->len; i++)
-        if (line_at(current, i)->partner)
-            check_pair(&text, line_at(current, i)->sentence, line_at(current, i)->partner->sentence);
+    for (guint i = 0; i < current->len; i++) {
+        const Line *line = line_at(current, i);
+        if (!line->partner)
+            continue;
+        guint before = comparison->differences->len;
+        check_pair(&text, line->sentence, line->partner->sentence);
+        if (comparison->differences->len == before)
+            highlights_check_choice(comparison, line->sentence->look, line->partner->sentence->look);
+    }
     check_single(&text, current, TRUE);
     check_single(&text, candidate, FALSE);
 }

@@ -4,6 +4,7 @@
 
 #include "stages/compare/match/highlight.h"
 #include "stages/compare/match/pairing.h"
+#include "stages/compare/report/gist.h"
 
 typedef struct {
     Comparison *comparison;
@@ -80,6 +81,43 @@ static void turn_if_needed(Comparison *comparison, const GArray *current, GArray
     }
 }
 
+static gboolean may_be_respelled(const Label *label)
+{
+    return !label->dated && (isnan(label->position) || number_is_whole(label->position));
+}
+
+/* Each label by its gist; NULL for a gist that two labels have. */
+static GHashTable *index_gists(GHashTable *labels)
+{
+    GHashTable *gists = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, labels);
+    for (gpointer label; g_hash_table_iter_next(&each, &label, NULL);) {
+        char *gist = gist_of(label);
+        g_hash_table_insert(gists, gist, g_hash_table_contains(gists, gist) ? NULL : label);
+    }
+    return gists;
+}
+
+/* Writes the candidate's labels as the current version writes them. */
+static void respell(const GArray *current, GArray *candidate)
+{
+    g_autoptr(GHashTable) labels = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) gists = NULL;
+    for (guint i = 0; i < current->len; i++)
+        if (may_be_respelled(&mark_at(current, i)->label))
+            g_hash_table_add(labels, (gpointer)mark_at(current, i)->label.text);
+    for (guint i = 0; i < candidate->len; i++) {
+        Label *label = &mark_at(candidate, i)->label;
+        if (!may_be_respelled(label) || g_hash_table_contains(labels, label->text))
+            continue;
+        gists = gists ? gists : index_gists(labels);
+        g_autofree char *gist = gist_of(label->text);
+        const char *spelling = g_hash_table_lookup(gists, gist);
+        label->text = spelling ? spelling : label->text;
+    }
+}
+
 /* The series give only their bins. */
 static void compare_marks(const Panel *panel, GArray *ours, const Series *current, GArray *theirs,
                           const Series *candidate, Looks looks)
@@ -90,6 +128,7 @@ static void compare_marks(const Panel *panel, GArray *ours, const Series *curren
         put_in_bins(panel->comparison, ours, &candidate->bins);
     if (panel->current->is_grid && panel->candidate->is_grid)
         turn_if_needed(panel->comparison, ours, theirs);
+    respell(ours, theirs);
     guint before = panel->comparison->differences->len;
     g_autoptr(GArray) pairs = marks_compare(panel->comparison, ours, theirs);
     if (panel->comparison->differences->len == before)

@@ -14,20 +14,27 @@ static void totals_clear(Totals *totals)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Totals, totals_clear)
 
-/* `left_out` is a label, or NULL. */
-static Totals totals_of(const Block *block, guint column, const char *left_out)
+/* What the labels may have been ranked by. */
+typedef struct {
+    guint column;
+    const char *series;   /* its name, or NULL for all together */
+    const char *left_out; /* a label, or NULL */
+} Ranking;
+
+static Totals totals_of(const Block *block, Ranking ranking)
 {
     Totals totals = {g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free), NAN, NAN};
     for (guint i = 0; i < block->series->len; i++) {
         const GArray *marks = ((const Series *)block->series->pdata[i])->marks;
         for (guint j = 0; j < marks->len; j++) {
             const Mark *mark = mark_at(marks, j);
-            if (g_strcmp0(mark->label.text, left_out) == 0)
+            if (g_strcmp0(mark->label.text, ranking.left_out) == 0 ||
+                (ranking.series && !g_str_equal(mark->series, ranking.series)))
                 continue;
             double *total = g_hash_table_lookup(totals.by_label, mark->label.text);
             if (!total)
                 g_hash_table_insert(totals.by_label, (gpointer)mark->label.text, total = g_new0(double, 1));
-            *total += column < mark->count ? mark->values[column].number : NAN;
+            *total += ranking.column < mark->count ? mark->values[ranking.column].number : NAN;
         }
     }
     GHashTableIter each;
@@ -80,11 +87,11 @@ static gboolean keeps_that_many(const Wording *wording, guint count)
     return cuts && wording_has_number(wording, count);
 }
 
-static GHashTable *ties_in_column(const Comparison *comparison, const Block *current, const Block *candidate,
-                                  guint column, const char *left_out)
+static GHashTable *ties_in_ranking(const Comparison *comparison, const Block *current, const Block *candidate,
+                                   Ranking ranking)
 {
-    g_auto(Totals) ours = totals_of(current, column, left_out);
-    g_auto(Totals) theirs = totals_of(candidate, column, left_out);
+    g_auto(Totals) ours = totals_of(current, ranking);
+    g_auto(Totals) theirs = totals_of(candidate, ranking);
     guint count = g_hash_table_size(ours.by_label);
     if (count != g_hash_table_size(theirs.by_label) || !keeps_that_many(comparison->rules->current, count))
         return NULL;
@@ -139,9 +146,15 @@ GHashTable *ties_at_cutoff(const Comparison *comparison, const Block *current, c
         ((const Series *)current->series->pdata[0])->is_line)
         return NULL;
     guint column = ranking_column(current);
-    GHashTable *tied = ties_in_column(comparison, current, candidate, column, NULL);
-    const char *rest = tied ? NULL : label_of_the_rest(comparison, current);
-    return rest ? ties_in_column(comparison, current, candidate, column, rest) : tied;
+    const char *rest = label_of_the_rest(comparison, current);
+    /* Stacks are ranked by their totals; bars with a second measure beside them, by the first. */
+    const Ranking rankings[] = {{column, NULL, NULL},
+                                {column, NULL, rest},
+                                {column, ((const Series *)current->series->pdata[0])->name, rest}};
+    GHashTable *tied = NULL;
+    for (size_t i = 0; !tied && i < G_N_ELEMENTS(rankings); i++)
+        tied = ties_in_ranking(comparison, current, candidate, rankings[i]);
+    return tied;
 }
 
 gboolean ties_for_first(const Report *report, const char *first, const char *second)
@@ -149,7 +162,7 @@ gboolean ties_for_first(const Report *report, const char *first, const char *sec
     gboolean tied = FALSE;
     for (guint i = 0; i < report->blocks->len; i++) {
         const Block *block = report->blocks->pdata[i];
-        g_auto(Totals) totals = totals_of(block, ranking_column(block), NULL);
+        g_auto(Totals) totals = totals_of(block, (Ranking){.column = ranking_column(block)});
         const double *a = g_hash_table_lookup(totals.by_label, first),
                      *b = g_hash_table_lookup(totals.by_label, second);
         if (a && b &&

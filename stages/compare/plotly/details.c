@@ -5,7 +5,8 @@
 #include "stages/compare/report/prose.h"
 
 enum {
-    NAME_LENGTH = 80
+    NAME_LENGTH = 80,
+    MOST_DECIMALS = 4
 };
 
 typedef struct {
@@ -163,6 +164,15 @@ static void find_looks(Details *details)
                          GUINT_TO_POINTER((guint)CLAMP(json_number_value(item), 0, G_MAXINT)));
 }
 
+/* A width that the script worked out is a measure, as on a map of routes. */
+static void find_width(Details *details)
+{
+    const json_t *width = member(details->trace->json, "line.width");
+    if (!number_is_whole(json_number_value(width)) &&
+        !wording_has_number(details->trace->report->wording, json_number_value(width)))
+        add_channel(details, "width", width, -1, FALSE);
+}
+
 Details *details_new(Trace *trace)
 {
     Details *details = g_new(Details, 1);
@@ -182,6 +192,7 @@ Details *details_new(Trace *trace)
             add_channel(details, MEASURES[i].name, array, -1, FALSE);
     }
     find_looks(details);
+    find_width(details);
     add_channel(details, "", json_object_get(trace->json, "hovertext"), -1, TRUE);
     add_channel(details, "", json_object_get(trace->json, "text"), -1, TRUE);
     add_channel(details, "", trace_array(trace, "hovertemplate"), -1, TRUE);
@@ -232,9 +243,21 @@ static gboolean repeats_mark(const Details *details, const Mark *mark, const Val
                          label_of_number(details->trace->report->strings, value->number).text);
 }
 
+/* A number given as a mark's text may have been rounded first: 24.2 is then as good as "24.2". */
+static Value as_printed(Value value)
+{
+    for (int decimals = 0; value.unit == 0 && decimals <= MOST_DECIMALS; decimals++) {
+        double scaled = value.number * pow(10, decimals);
+        if (fabs(scaled - round(scaled)) < 1e-6)
+            value.unit = (float)pow(10, -decimals);
+    }
+    return value;
+}
+
 static void add_value(Details *details, Draft *draft, Value value)
 {
-    value.optional = !value_is_missing(&value) && repeats_mark(details, &draft->mark, &value);
+    Value printed = *value.name ? value : as_printed(value);
+    value.optional = !value_is_missing(&value) && repeats_mark(details, &draft->mark, &printed);
     if (value.text && !value.optional && !draft->mark.name && !isnan(draft->mark.label.position) &&
         !draft->mark.label.dated)
         draft->mark.name = value.text;

@@ -5,6 +5,10 @@
 #include "stages/compare/plotly/notes.h"
 #include "stages/compare/plotly/trace.h"
 
+enum {
+    MOST_PANELS = 64
+};
+
 static const struct {
     const char *types; /* with a space around each */
     void (*read)(Trace *);
@@ -21,6 +25,7 @@ static const struct {
     {" pie funnelarea ", read_slices, TRUE},
     {" treemap sunburst icicle ", read_tree, TRUE},
     {" sankey ", read_flows, TRUE},
+    {" parcats ", read_paths, TRUE},
     {" indicator ", read_indicator, TRUE},
     {" table ", read_cells, TRUE},
     {"", read_arrays, FALSE},
@@ -56,6 +61,18 @@ static const char *value_title(const Frame *frame, const json_t *json)
     return plain(frame->report, title_of(layout_axis(frame->layout, json, sideways ? 'x' : 'y')));
 }
 
+/* The name of a trace that has its axes to itself stands in for its panel's title. Else "". */
+static const char *sole_name(const Frame *frame, const json_t *json)
+{
+    size_t i;
+    json_t *other;
+    json_array_foreach (frame->traces, i, other)
+        if (i >= MOST_PANELS || (other != json && layout_axis(frame->layout, other, 'y') ==
+                                                      layout_axis(frame->layout, json, 'y')))
+            return "";
+    return plain(frame->report, json_text_or(json, "name", ""));
+}
+
 static Block *find_panel(Frame *frame, const json_t *json, gboolean alone)
 {
     Area area = layout_area(frame->layout, json);
@@ -72,7 +89,9 @@ static Block *find_panel(Frame *frame, const json_t *json, gboolean alone)
                         : alone  ? plain(frame->report, json_text_or(json, "name", ""))
                                  : "";
     g_autofree char *panel = g_strconcat(title, *title && *frame->name ? ", " : "", frame->name, NULL);
-    const char *measured = whole || *title || alone ? "" : value_title(frame, json);
+    const char *measured = whole || *title || alone    ? ""
+                           : *value_title(frame, json) ? value_title(frame, json)
+                                                       : sole_name(frame, json);
     g_autofree char *figure =
         g_strconcat(frame->title, *frame->title && *measured ? " / " : "", measured, NULL);
     block = report_add_block(frame->report, BLOCK_CHART,
@@ -131,7 +150,8 @@ static void read_trace(Frame *frame, const json_t *json, size_t index)
     READERS[reader].read(&trace);
     charge_for_arrays(frame->report, json);
     charge_for_arrays(frame->report, json_object_get(json, "marker"));
-    if (repeats_labels(series))
+    /* Plotly Express numbers its heatmaps. */
+    if (repeats_labels(series) || (trace.block->is_grid && number_of_text(series->name) == (double)index))
         series->name = "";
     if (!*series->name && layout_has_overlay(frame->layout)) {
         series->name = value_title(frame, json);
@@ -201,7 +221,7 @@ static json_t *animated_traces(const json_t *traces, const json_t *frame, json_t
     return changed;
 }
 
-/* The traces after a button has put other data in them; NULL if it only restyles or hides them. */
+/* The traces that a button shows, with any data that it puts in them; NULL if it only restyles them. */
 static json_t *restyled_traces(const json_t *traces, const json_t *button)
 {
     static const char *const DATA[] = {"x",         "y",    "z",          "values", "labels",
@@ -212,6 +232,11 @@ static json_t *restyled_traces(const json_t *traces, const json_t *button)
     size_t i;
     json_t *base;
     json_array_foreach (traces, i, base) {
+        const json_t *visible = json_array_get(json_object_get(changes, "visible"), i);
+        if (visible && !json_is_true(visible)) {
+            any = TRUE;
+            continue;
+        }
         json_t *trace = json_copy(base);
         for (const char *const *key = DATA; *key; key++) {
             const json_t *each = json_object_get(changes, *key);
@@ -231,6 +256,8 @@ static void read_buttons(Report *report, const json_t *figure, const json_t *but
         const json_t *all = json_object_get(figure, "data");
         report->values += (guint)json_array_size(all) / 16 + 1;
         json_auto_t *traces = report_is_full(report) ? NULL : restyled_traces(all, button);
+        const json_t *layout = json_array_get(json_object_get(button, "args"), 1);
+        add_marked_up(report, json_text_or(layout, "title.text", title_of(layout)), FALSE);
         if (traces)
             read_frame(report, json_object_get(figure, "layout"), traces, title,
                        plain(report, json_text_or(button, "label", "")));

@@ -141,10 +141,49 @@ void read_flows(Trace *trace)
     }
 }
 
+/* Rows that take the same path in the same colour are drawn as one ribbon. */
+void read_paths(Trace *trace)
+{
+    const json_t *dimensions = trace_array(trace, "dimensions"), *counts = trace_array(trace, "counts");
+    size_t count = json_array_size(json_object_get(json_array_get(dimensions, 0), "values"));
+    g_autoptr(GHashTable) sums = sums_new();
+    g_autoptr(GString) path = g_string_new(NULL);
+    Draft draft;
+    for (size_t row = 0; row < count && !report_is_full(trace->report); row++) {
+        size_t i;
+        json_t *dimension;
+        g_string_truncate(path, 0);
+        json_array_foreach (dimensions, i, dimension) {
+            const json_t *category = json_array_get(json_object_get(dimension, "values"), row);
+            g_string_append_printf(path, "%s%s", i ? " → " : "", label_of_json(trace->report, category).text);
+        }
+        trace->report->values += (guint)i;
+        const json_t *colour = json_array_get(trace_array(trace, "line.color"), row);
+        if (json_is_number(colour))
+            g_string_append_printf(path, " (colour %.3g)", json_number_value(colour));
+        draft_start(&draft, (Label){report_keep(trace->report, path->str), NAN, FALSE});
+        if (json_is_string(colour))
+            draft.mark.style = report_keep(trace->report, json_string_value(colour));
+        draft_add(trace, &draft,
+                  value_of_number("value", counts ? number_of_json(json_array_get(counts, row)) : 1));
+        if (draft.mark.count)
+            draft_finish(trace, &draft, sums);
+    }
+}
+
+static const char *text_at(const Trace *trace, const char *path)
+{
+    const char *text = json_string_value(member(trace->json, path));
+    return text ? text : "";
+}
+
 void read_indicator(Trace *trace)
 {
     Draft draft;
     draft_start(&draft, (Label){"", NAN, FALSE});
+    draft.mark.style =
+        label_join(trace->report, text_at(trace, "gauge.bar.color"), " ", text_at(trace, "number.font.color"))
+            .text;
     draft_add(trace, &draft, value_of_json(trace->report, "value", member(trace->json, "value")));
     draft_add(trace, &draft,
               value_of_json(trace->report, "reference", member(trace->json, "delta.reference")));

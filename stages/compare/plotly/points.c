@@ -37,6 +37,20 @@ static void note_direction(Series *series)
     series->doubles_back = rises && falls;
 }
 
+/* The last point of a radar's ring is its first again. A step line shows only where each step ends. */
+static gboolean only_shapes_line(const Trace *trace, const Axis *axis, const json_t *values, size_t index)
+{
+    if (!axis->array || !strstr(json_text_or(trace->json, "mode", "lines"), "lines"))
+        return FALSE;
+    const json_t *label = json_array_get(axis->array, index);
+    if (strstr(trace->type, "polar"))
+        return index > 0 && index + 1 == json_array_size(values) &&
+               json_equal(label, json_array_get(axis->array, 0)) &&
+               json_equal(json_array_get(values, index), json_array_get(values, 0));
+    return json_equal(label, json_array_get(axis->array, index + 1)) &&
+           g_strcmp0(json_string_value(member(trace->json, "line.shape")), "hv") == 0;
+}
+
 void read_points(Trace *trace)
 {
     const json_t *y = trace_array(trace, "y");
@@ -49,7 +63,8 @@ void read_points(Trace *trace)
         draft_start(&draft, axis_label(&axis, i));
         draft.mark.ticked = axis.ticks != NULL;
         draft_add(trace, &draft, value_of_json(trace->report, "value", json_array_get(values, i)));
-        if ((values && !draft.mark.count) || g_str_equal(draft.mark.label.text, LABEL_MISSING))
+        if ((values && !draft.mark.count) || g_str_equal(draft.mark.label.text, LABEL_MISSING) ||
+            only_shapes_line(trace, &axis, values, i))
             continue;
         details_add(details, &draft, i);
         draft_finish(trace, &draft, NULL);

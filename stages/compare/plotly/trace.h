@@ -23,6 +23,7 @@ void read_boxes(Trace *trace);     /* box, violin, strip */
 void read_slices(Trace *trace);    /* pie, funnelarea */
 void read_tree(Trace *trace);      /* treemap, sunburst, icicle */
 void read_flows(Trace *trace);     /* sankey */
+void read_paths(Trace *trace);     /* parallel categories */
 void read_indicator(Trace *trace);
 void read_cells(Trace *trace);  /* table */
 void read_arrays(Trace *trace); /* any other: all its data arrays, row by row */

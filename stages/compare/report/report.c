@@ -106,8 +106,12 @@ void report_add_sentence(Report *report, const char *text, gboolean numbers_only
     g_autofree char *plain = squeeze_spaces(g_strdup(text));
     for (const char *at = plain; *at && !report_is_full(report); at += *at == ' ') {
         size_t length = sentence_length(at);
-        Sentence sentence = {g_string_chunk_insert_len(report->strings, at, (gssize)length), report->heading,
-                             "", g_array_new(FALSE, FALSE, sizeof(Value)), numbers_only};
+        Sentence sentence = {g_string_chunk_insert_len(report->strings, at, (gssize)length),
+                             report->heading,
+                             "",
+                             g_array_new(FALSE, FALSE, sizeof(Value)),
+                             numbers_only,
+                             NULL};
         g_array_append_val(report->sentences, sentence);
         report->values += 1 + (guint)length / 2;
         at += length;

@@ -65,6 +65,7 @@ typedef struct {
     const char *pattern; /* with "{}" for each value */
     GArray *values;
     gboolean numbers_only; /* an axis title, whose words a library may have made up */
+    const char *look;      /* the classes and styles of the elements around and in it; or NULL */
 } Sentence;
 
 /* Something on the page that could not be read. */

@@ -133,12 +133,29 @@ gboolean wording_has_phrase(const Wording *wording, const char *phrase)
     return words_contain(wording->text->str, lower);
 }
 
-gboolean wording_has_literal(const Wording *wording, const char *phrase)
+static gboolean quotes(const char *source, const char *phrase)
 {
     g_autofree char *lower = g_utf8_strdown(phrase, -1);
     g_autofree char *single = g_strconcat("'", lower, "'", NULL),
                     *twice = g_strconcat("\"", lower, "\"", NULL);
-    return strstr(wording->text->str, single) || strstr(wording->text->str, twice);
+    return strstr(source, single) || strstr(source, twice);
+}
+
+gboolean wording_has_literal(const Wording *wording, const char *phrase)
+{
+    return quotes(wording->text->str, phrase);
+}
+
+gboolean wording_chooses_between(const Wording *wording, const char *first, const char *second)
+{
+    if (!wording_has_literal(wording, first) || !wording_has_literal(wording, second))
+        return FALSE;
+    g_auto(GStrv) lines = g_strsplit(wording->text->str, "\n", -1);
+    for (char **line = lines; *line; line++)
+        if (strstr(*line, " else ") && !strstr(*line, "% 2") && !strstr(*line, "%2") &&
+            quotes(*line, first) && quotes(*line, second))
+            return TRUE;
+    return FALSE;
 }
 
 gboolean wording_share_line(const Wording *wording, const Wording *other, const char *phrase)

@@ -10,6 +10,7 @@
     "?|"                                                                                                     \
     "dominat\\w+|outsells|outperforms|trails|lags|ahead|number one|no\\. ?1|(ranks?|comes?|came|is) "        \
     "(first|last)|"                                                                                          \
+    "than any( other)?|than (all|every) (the )?others?|"                                                     \
     "first place|\\w+iest|(high|low|larg|small|bigg|great|few|long|short|fast|slow|quick|strong|weak|cheap|" \
     "hott|cold|warm|saf|rich|poor|quiet|rar|common)est)\\b|#1\\b|最|第一|领先|居首|垫底"
 #define NAMES_A_MEASURE "(?<!led |topped |dominated |won )\\b(by|per)\\s+$"
