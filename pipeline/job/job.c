@@ -44,21 +44,21 @@ static json_t *add_note(json_t *notes, const char *key, const char *name, const 
 }
 
 #define DEFINE_NOTE(function, notes, key, ending)                                                            \
-    json_t *function(Job *job, const char *name, const char *format, ...)                                    \
+    json_t *function(Job *job, const char *key, const char *format, ...)                                     \
     {                                                                                                        \
         va_list arguments;                                                                                   \
         va_start(arguments, format);                                                                         \
-        json_t *note = add_note(job->notes, key, name, format, arguments);                                   \
+        json_t *note = add_note(job->notes, #key, key, format, arguments);                                   \
         va_end(arguments);                                                                                   \
         job->outcome = MAX(job->outcome, ending);                                                            \
         return note;                                                                                         \
     }
 
-DEFINE_NOTE(job_reject, reasons, "code", OUTCOME_REJECT)
-DEFINE_NOTE(job_wait, reasons, "code", OUTCOME_RETRY)
-DEFINE_NOTE(job_fault, reasons, "code", OUTCOME_FAULT)
-DEFINE_NOTE(job_warn, warnings, "code", OUTCOME_OK)
-DEFINE_NOTE(job_finding, findings, "kind", OUTCOME_OK)
+DEFINE_NOTE(job_reject, reasons, code, OUTCOME_REJECT)
+DEFINE_NOTE(job_wait, reasons, code, OUTCOME_RETRY)
+DEFINE_NOTE(job_fault, reasons, code, OUTCOME_FAULT)
+DEFINE_NOTE(job_warn, warnings, code, OUTCOME_OK)
+DEFINE_NOTE(job_finding, findings, kind, OUTCOME_OK)
 
 json_t *job_hint(json_t *note, const char *format, ...)
 {

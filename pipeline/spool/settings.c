@@ -22,8 +22,10 @@ typedef struct {
     const char *meaning;
 } Setting;
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): a member's name takes none. */
 #define RULE(section, key, type) #section, #key, offsetof(Settings, section.key), type, TRUE
 #define OTHER(section, key, type) #section, #key, offsetof(Settings, section.key), type, FALSE
+/* NOLINTEND(bugprone-macro-parentheses) */
 #define DAY 86400
 
 static const Setting TABLE[] = {
@@ -94,7 +96,7 @@ static const Setting TABLE[] = {
 };
 
 #define EACH_SETTING(setting)                                                                                \
-    for (const Setting *setting = TABLE; (setting) < TABLE + G_N_ELEMENTS(TABLE); (setting)++)
+    for (const Setting *(setting) = TABLE; (setting) < TABLE + G_N_ELEMENTS(TABLE); (setting)++)
 #define FIELD(type, settings, setting) G_STRUCT_MEMBER(type, settings, (setting)->offset)
 
 static gboolean parse_flag(const char *text, gboolean *flag)

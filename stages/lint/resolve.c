@@ -154,8 +154,9 @@ static void check_base_version(Job *job, const Task *task, const json_t *request
 static void check_first_save(Job *job, const json_t *request)
 {
     if (job->kind == REQUEST_CANDIDATE)
-        job_reject(job, "missing_key",
-                   "\"replaces\" is missing: a candidate names the analysis that it rewrites");
+        job_hint(job_reject(job, "missing_key",
+                            "\"replaces\" is missing: a candidate names the analysis that it rewrites"),
+                 "Add \"replaces\": ID, or give `assay submit` the option --replaces ID.");
     else if (json_object_get(request, "base_version") || json_object_get(request, "id"))
         job_hint(
             job_reject(job, "missing_key",
