@@ -37,11 +37,22 @@ static char *list_tied(const Block *block, GHashTable *tied)
     return g_string_free(text, FALSE);
 }
 
+/* Axis titles are wording, but the same two may not change places. */
+static void check_axis_titles(Comparison *comparison, const Block *current, const Block *candidate)
+{
+    if (current->x_title && candidate->x_title && *current->x_title && *current->y_title &&
+        !g_str_equal(current->x_title, current->y_title) &&
+        g_str_equal(current->x_title, candidate->y_title) &&
+        g_str_equal(current->y_title, candidate->x_title))
+        comparison_note_texts(comparison, DIFFERENCE_NAME, "x axis", current->x_title, candidate->x_title);
+}
+
 static void compare_pair(Comparison *comparison, const Block *current, const Block *candidate)
 {
     enter(comparison, current);
     if (*current->panel && *candidate->panel)
         comparison_check_names(comparison, "panel", current->panel, candidate->panel);
+    check_axis_titles(comparison, current, candidate);
     if (current->kind == BLOCK_TABLE && !columns_align(comparison, &current, &candidate))
         return;
     guint differences = comparison->differences->len, remarks = comparison->remarks->len;

@@ -180,24 +180,32 @@ static gboolean differ(const Comparison *comparison, const Grouping *a, const Gr
     return a->in_series || a->groups <= MOST_SHADES;
 }
 
+/* The words that the other look lacks, then "" for the choice of no style at all. */
+static GPtrArray *own_words(const char *look, const char *other)
+{
+    g_auto(GStrv) ours = g_strsplit_set(look, " :;", -1);
+    g_auto(GStrv) theirs = g_strsplit_set(other, " :;", -1);
+    GPtrArray *own = g_ptr_array_new_with_free_func(g_free);
+    for (char **word = ours; *word; word++)
+        if (**word && !g_strv_contains((const char *const *)theirs, *word))
+            g_ptr_array_add(own, g_strdup(*word));
+    g_ptr_array_add(own, g_strdup(""));
+    return own;
+}
+
 void highlights_check_choice(Comparison *comparison, const char *current, const char *candidate)
 {
     if (!current || !candidate || g_str_equal(current, candidate))
         return;
-    g_auto(GStrv) ours = g_strsplit_set(current, " :;", -1);
-    g_auto(GStrv) theirs = g_strsplit_set(candidate, " :;", -1);
-    for (char **was = ours; *was; was++) {
-        if (!**was || g_strv_contains((const char *const *)theirs, *was))
-            continue;
-        for (char **is = theirs; *is && comparison->choices_tried < MOST_CHOICES; is++) {
-            if (!**is || g_strv_contains((const char *const *)ours, *is))
-                continue;
-            comparison->choices_tried++;
-            if (wording_chooses_between(comparison->rules->current, *was, *is) &&
-                wording_chooses_between(comparison->rules->candidate, *was, *is)) {
-                comparison_note_texts(comparison, DIFFERENCE_HIGHLIGHT, "style", *was, *is);
-                return;
-            }
+    g_autoptr(GPtrArray) ours = own_words(current, candidate);
+    g_autoptr(GPtrArray) theirs = own_words(candidate, current);
+    for (guint i = 0; i + 1 < ours->len * theirs->len && comparison->choices_tried++ < MOST_CHOICES; i++) {
+        const char *was = ours->pdata[i / theirs->len], *is = theirs->pdata[i % theirs->len];
+        if (wording_chooses_between(comparison->rules->current, was, is) &&
+            wording_chooses_between(comparison->rules->candidate, was, is)) {
+            comparison_note_texts(comparison, DIFFERENCE_HIGHLIGHT, "style", *was ? was : "none",
+                                  *is ? is : "none");
+            return;
         }
     }
 }

@@ -142,8 +142,9 @@ static Pattern in_figure(const Census *census, const Difference *first)
                   "pick marks by their values, not by "
                   "their place in the rows: SQL returns rows in no order unless told.");
     if (first->kind == DIFFERENCE_NAME)
-        return pattern(NULL, "name each series, column and panel after the data that it shows, spelled as "
-                             "the current version does.");
+        return pattern(NULL,
+                       "name each series, column, axis and panel after the data that it shows, spelled as "
+                       "the current version does.");
     gboolean relabelled = census->all > 1 && same_numbers(census->ours, census->theirs);
     if (relabelled && !census->numbers)
         return pattern("relabelled",

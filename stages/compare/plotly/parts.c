@@ -125,6 +125,10 @@ static const char *node_label(Trace *trace, const char *end, size_t link)
 
 void read_flows(Trace *trace)
 {
+    Trace links = *trace;
+    links.json = json_object_get(trace->json, "link");
+    g_autoptr(Details) details = details_new(&links);
+    trace->block->is_parts = TRUE;
     g_autoptr(GHashTable) sums = sums_new();
     Draft draft;
     size_t i;
@@ -137,6 +141,10 @@ void read_flows(Trace *trace)
         draft_add(trace, &draft, value_of_number("value", number_of_json(value)));
         draft_add(trace, &draft,
                   value_of_json(trace->report, "label", json_array_get(trace_array(trace, "link.label"), i)));
+        details_add(details, &draft, i);
+        const char *colour = json_string_value(json_array_get(trace_array(trace, "link.color"), i));
+        if (colour)
+            draft.mark.style = report_keep(trace->report, colour);
         draft_finish(trace, &draft, sums);
     }
 }

@@ -51,10 +51,19 @@ static gboolean only_shapes_line(const Trace *trace, const Axis *axis, const jso
            g_strcmp0(json_string_value(member(trace->json, "line.shape")), "hv") == 0;
 }
 
+static const char *axis_title(const Trace *trace, char direction)
+{
+    return report_keep(trace->report, title_of(layout_axis(trace->layout, trace->json, direction)));
+}
+
 void read_points(Trace *trace)
 {
     const json_t *y = trace_array(trace, "y");
     Keys keys = choose_keys(trace, holds_numbers(trace_array(trace, "x")) && !holds_numbers(y));
+    if (holds_numbers(trace_array(trace, "x")) && holds_numbers(y)) {
+        trace->block->x_title = axis_title(trace, 'x');
+        trace->block->y_title = axis_title(trace, 'y');
+    }
     const json_t *values = trace_array(trace, keys.values);
     g_auto(Axis) axis = axis_open(trace, keys.labels);
     g_autoptr(Details) details = details_new(trace);

@@ -49,11 +49,12 @@ typedef enum {
 /* A panel of a figure in one of its frames, or a table. */
 typedef struct {
     BlockKind kind;
-    const char *name;  /* the figure's title, then `panel` */
-    const char *panel; /* the panel's own title and its frame's; may be empty */
-    guint figure;      /* its figure's or table's place on the page, from 1 */
-    gboolean is_grid;  /* labels are "ROW × COLUMN" */
-    gboolean is_parts; /* a pie or a tree, whose colours only tell its parts apart */
+    const char *name;              /* the figure's title, then `panel` */
+    const char *panel;             /* the panel's own title and its frame's; may be empty */
+    guint figure;                  /* its figure's or table's place on the page, from 1 */
+    gboolean is_grid;              /* labels are "ROW × COLUMN" */
+    gboolean is_parts;             /* a pie or a tree, whose colours only tell its parts apart */
+    const char *x_title, *y_title; /* where both axes measure something; else NULL */
     GPtrArray *series;
     GHashTable *series_by_name;
     GPtrArray *columns; /* a table's headings, each unique */

@@ -152,8 +152,8 @@ gboolean wording_chooses_between(const Wording *wording, const char *first, cons
         return FALSE;
     g_auto(GStrv) lines = g_strsplit(wording->text->str, "\n", -1);
     for (char **line = lines; *line; line++)
-        if (strstr(*line, " else ") && !strstr(*line, "% 2") && !strstr(*line, "%2") &&
-            quotes(*line, first) && quotes(*line, second))
+        if (strstr(*line, " else ") && quotes(*line, first) && quotes(*line, second) &&
+            !g_regex_match_simple("% ?2\\b|\\b(i|idx|index) ?== ?0", *line, 0, 0))
             return TRUE;
     return FALSE;
 }

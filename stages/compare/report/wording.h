@@ -26,7 +26,7 @@ gboolean wording_has_literal(const Wording *wording, const char *phrase);
 gboolean wording_share_line(const Wording *wording, const Wording *other, const char *phrase);
 
 /* Whether a line picks one of two quoted texts by a condition, as in `"red" if late else "green"`, and not
- * just by turns. */
+ * just by its place in a list. */
 gboolean wording_chooses_between(const Wording *wording, const char *first, const char *second);
 
 /* The bytes of the word at the start of `text`: letters and digits, or one ideograph. 0 if there is none. */
