@@ -7,10 +7,10 @@ lint: lint-format lint-tidy lint-shell lint-python
 lint-format:
 	$(TRACKED) '*.c' '*.h' | xargs -0 clang-format --dry-run --Werror
 
-# The analyser's default depth takes four times as long.
+# The analyser's default budget of nodes would take CI several minutes more.
 lint-tidy: config.h
 	$(TRACKED) '*.c' | xargs -0 -P "$$(nproc)" -I FILE clang-tidy --quiet FILE -- -std=c11 -fno-caret-diagnostics \
-	  -Xclang -analyzer-config -Xclang mode=shallow,max-nodes=10000 $(DEFS) -I$(abs_builddir) -Ipipeline -I. $(AM_CPPFLAGS)
+	  -Xclang -analyzer-config -Xclang max-nodes=10000 $(DEFS) -I$(abs_builddir) -Ipipeline -I. $(AM_CPPFLAGS)
 
 lint-shell:
 	$(TRACKED) '*.sh' pipeline/cli/completion bootstrap .ci/run | xargs -0 shellcheck --external-sources

@@ -44,7 +44,7 @@ static json_t *add_note(json_t *notes, const char *key, const char *name, const 
 }
 
 #define DEFINE_NOTE(function, notes, key, ending)                                                            \
-    json_t *function(Job *job, const char *key, const char *format, ...)                                     \
+    json_t *function(Job *job, const char *(key), const char *format, ...)                                   \
     {                                                                                                        \
         va_list arguments;                                                                                   \
         va_start(arguments, format);                                                                         \

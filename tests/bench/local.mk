@@ -6,6 +6,7 @@ bench:
 	$(MAKE) bench-pipeline
 	$(MAKE) bench-fetch
 	$(MAKE) bench-compare
+	$(MAKE) bench-sizes
 
 bench-pipeline: all
 	$(RUN_BENCH) -m bench.pipeline $(BENCH)
@@ -16,4 +17,7 @@ bench-fetch: all
 bench-compare: all
 	$(RUN_BENCH) -m bench.compare
 
-.PHONY: bench bench-compare bench-pipeline bench-fetch
+bench-sizes: all
+	$(RUN_BENCH) -m bench.sizes
+
+.PHONY: bench bench-compare bench-fetch bench-pipeline bench-sizes

@@ -12,6 +12,7 @@ PLAN = struct.Struct("5i")
 
 class Faults:
     def __init__(self, spool):
+        assert (BUILD / "inject.so").exists(), "`make check` builds inject.so"
         self.spool = spool
         self.plan = spool.root.with_name("plan")
         self.log = spool.root.with_name("plan.log")
