@@ -45,6 +45,32 @@ def test_a_limit_beyond_the_sample_is_rejected(spool):
     assert "LIMIT of 3,500 rows" in said(reply)
 
 
+@pytest.mark.parametrize(
+    "cut",
+    [
+        "df = df.head(3500)",
+        "MOST = 3_500; df = df.iloc[-MOST:]",
+        "df = df.sample(n=min(len(df), 3500))",
+        "df = df.sample(3500) if len(df) > 3500 else df",
+    ],
+)
+def test_a_cut_in_the_script_beyond_the_sample_is_rejected(spool, cut):
+    analysis = spool.save(sales.recipe("SELECT id / 30 AS hour, amount FROM sales", BY_HOUR))
+    script = BY_HOUR.replace("totals = df.", f"{cut}\ntotals = df.")
+    reply = spool.ask(sales.candidate(analysis, HOURS, script))
+    assert codes(reply) == ["limit_truncates"]
+    assert f"the script (line {script.splitlines().index(cut) + 1}) keeps 3,500 rows" in said(reply)
+    assert spool.assay("replay", reply["job"]).returncode == 0
+
+
+@pytest.mark.parametrize("harmless", ["df = df.head(4400)", "print(df.head(3500))"])
+def test_a_cut_in_the_script_that_leaves_the_report_whole_is_saved(spool, harmless):
+    analysis = spool.save(sales.recipe("SELECT id / 30 AS hour, amount FROM sales", BY_HOUR))
+    script = BY_HOUR.replace("totals = df.", f"{harmless}\ntotals = df.")
+    reply = spool.ask(sales.candidate(analysis, HOURS, script))
+    assert (reply["status"], reply["comparison"]) == ("saved", "matched"), said(reply)
+
+
 @pytest.mark.parametrize("rows", [3, 4])
 def test_a_top_n_is_saved_with_or_without_a_margin(spool, rows):
     analysis = spool.save(sales.recipe(script=TOP_THREE))

@@ -15,6 +15,7 @@ static void trial_free(gpointer data)
     Trial *trial = data;
     g_free(trial->name);
     g_free(trial->data);
+    json_decref(trial->lifted);
     g_ptr_array_unref(trial->inputs);
     g_free(trial);
 }
@@ -73,6 +74,7 @@ static void read_trial(Plan *plan, const json_t *json)
     Trial *trial = plan_add_trial(plan, json_text(json, "name"), json_text(json, "data"));
     trial->runs_current = g_strcmp0(json_text(json, "recipe"), "current") == 0;
     trial->total_rows = json_count(json, "total_rows");
+    trial->lifted = json_incref(json_object_get(json, "lifted"));
     for (size_t rows = 0; rows < G_N_ELEMENTS(ROWS_NAMES); rows++)
         if (g_strcmp0(json_text(json, "rows"), ROWS_NAMES[rows]) == 0)
             trial->rows = (TrialRows)rows;
@@ -114,9 +116,10 @@ static json_t *trial_to_json(const Trial *trial)
                                                 input->sql, "estimate", integer_unless(input->estimate, -1),
                                                 "count", integer_unless(input->count, -1)));
     }
-    return json_pack("{ss ss ss ss so* so}", "name", trial->name, "recipe",
+    return json_pack("{ss ss ss ss so* sO* so}", "name", trial->name, "recipe",
                      trial->runs_current ? "current" : "new", "rows", ROWS_NAMES[trial->rows], "data",
-                     trial->data, "total_rows", integer_unless(trial->total_rows, 0), "inputs", inputs);
+                     trial->data, "total_rows", integer_unless(trial->total_rows, 0), "lifted", trial->lifted,
+                     "inputs", inputs);
 }
 
 void plan_publish(const Job *job, const Plan *plan)

@@ -34,6 +34,7 @@ typedef struct {
     TrialRows rows;
     char *data;        /* for messages: "flights", "a sample of flights_2013" */
     gint64 total_rows; /* a limit across its inputs, beside limits.input_rows on each; 0 is none */
+    json_t *lifted;    /* the sizes of the script's cuts that are to keep every row; may be NULL */
     GPtrArray *inputs; /* of PlanInput, in the recipe's order */
 } Trial;
 
@@ -42,7 +43,7 @@ typedef struct {
     char *result;      /* the trial whose outputs are the job's: run, else target, else original */
     json_t *relations; /* the quoted, qualified name of each table that the queries read, for LOCK TABLE */
     char *no_sample; /* why a candidate's target could not be sampled; NULL when it was, or needs no sample */
-    char *cut;       /* with TRIAL_UNCUT: a line for each LIMIT that drops rows only on the whole target */
+    char *cut;       /* with TRIAL_UNCUT: a line for each limit that drops rows only on the whole target */
 } Plan;
 
 Plan *plan_new(void);

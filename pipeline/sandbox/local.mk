@@ -40,6 +40,7 @@ assay_jail_so_LDADD = $(SECCOMP_LIBS)
 
 nobase_dist_pkgdata_DATA += \
 	pipeline/sandbox/python/check.py \
+	pipeline/sandbox/python/cuts.py \
 	pipeline/sandbox/python/describe.py \
 	pipeline/sandbox/python/execute.py \
 	pipeline/sandbox/python/libraries.py \

@@ -15,6 +15,7 @@
 #define JOB_TASK "task.json"
 #define JOB_SQL_LITERALS "sql-literals.json"
 #define JOB_SCRIPT_LITERALS "script-literals.json"
+#define JOB_SCRIPT_CUTS "script-cuts.json"
 #define JOB_PREVIOUS_FACTS "previous-facts.json"
 #define JOB_PLAN "plan.json"
 #define JOB_FETCHED "fetched.json"

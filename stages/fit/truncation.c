@@ -58,8 +58,9 @@ static Effect effect_of(Fit *fit, guint input, guint number, const Data *data)
  */
 static gboolean script_takes(const char *script, gint64 rows)
 {
-    static const char TAKE[] = "(?:\\b(?:head|tail|nlargest|nsmallest|most_common)\\(\\s*(?:n\\s*=\\s*)?"
-                               "|\\[\\s*0?\\s*:\\s*|\\[\\s*-|rank.*<=\\s*)";
+    static const char TAKE[] =
+        "(?:\\b(?:head|tail|nlargest|nsmallest|most_common|sample)\\(\\s*(?:n\\s*=\\s*)?"
+        "|\\[\\s*0?\\s*:\\s*|\\[\\s*-|rank.*<=\\s*)";
     g_autofree char *pattern = g_strdup_printf(
         "%s%" G_GINT64_FORMAT "\\b|^\\s*(\\w+)\\s*=\\s*%" G_GINT64_FORMAT "\\s*(?:#.*)?$[\\s\\S]*?%s\\1\\b",
         TAKE, rows, rows, TAKE);
@@ -198,6 +199,47 @@ static char *check_input(const Check *check, guint input)
     return first ? within_limits(check, input, first_cut, sql, first) : g_steal_pointer(&sql);
 }
 
+/* FALSE too when it cannot be told. */
+static gboolean input_within(Fit *fit, guint input, const Data *data, gint64 most)
+{
+    g_autofree char *sql = binding_sql(fit->recipe, input, data->side, data->filters);
+    gint64 rows = measure_rows(fit->db, sql, most + 1);
+    if (rows == COUNT_FAILED)
+        fit_recover(fit);
+    return rows != COUNT_FAILED && rows <= most;
+}
+
+/* Whether some input has more than that many rows on the target alone. */
+static gboolean outgrows(const Check *check, gint64 rows)
+{
+    Fit *fit = check->fit;
+    for (guint i = 0; i < fit->recipe->queries->len && !job_failed(fit->job); i++)
+        if (input_within(fit, i, check->original, rows) &&
+            (!check->sample || input_within(fit, i, check->sample, rows)) &&
+            !input_within(fit, i, check->target, rows))
+            return TRUE;
+    return FALSE;
+}
+
+/* The sizes of the script's own cuts that the current version does not make, and no comparison can see. */
+static json_t *check_script(const Check *check)
+{
+    json_auto_t *cuts = job_read(check->fit->job, JOB_SCRIPT_CUTS);
+    json_t *lifted = json_array(), *cut;
+    size_t i;
+    json_array_foreach (cuts, i, cut) {
+        gint64 rows = json_count(cut, "rows");
+        if (current_takes(check->fit->current, rows) || !outgrows(check, rows))
+            continue;
+        g_autofree char *count = text_count(rows);
+        g_string_append_printf(check->suspects, "%sthe script (line %d) keeps %s rows, and has more on %s",
+                               check->suspects->len ? "\n" : "", (int)json_count(cut, "line"), count,
+                               check->target->description);
+        json_array_append_new(lifted, json_integer(rows));
+    }
+    return lifted;
+}
+
 void check_truncation(Fit *fit, const Data *original, const Data *sample, const Data *target)
 {
     g_autoptr(GString) suspects = g_string_new(NULL);
@@ -205,11 +247,13 @@ void check_truncation(Fit *fit, const Data *original, const Data *sample, const 
     Check check = {fit, original, sample, target, suspects};
     for (guint i = 0; i < fit->recipe->queries->len && !job_failed(fit->job); i++)
         g_ptr_array_add(queries, check_input(&check, i));
+    json_auto_t *lifted = check_script(&check);
     if (job_failed(fit->job) || !suspects->len)
         return;
-    g_autofree char *data = g_strconcat(target->description, " with the LIMIT lifted", NULL);
+    g_autofree char *data = g_strconcat(target->description, " with the limit lifted", NULL);
     Trial *uncut = plan_add_trial(fit->plan, TRIAL_UNCUT, data);
     for (guint i = 0; i < queries->len; i++)
         trial_add_input(uncut, binding_filename(fit->recipe, i), queries->pdata[i]);
+    uncut->lifted = json_array_size(lifted) ? json_incref(lifted) : NULL;
     fit->plan->cut = g_strdup(suspects->str);
 }

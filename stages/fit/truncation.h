@@ -1,4 +1,5 @@
-/* A LIMIT that is harmless on the data that is compared, and silently drops rows on the whole target. */
+/* A LIMIT, or a head() in the script, that drops no row of the data that is compared, but some of the target.
+ */
 #pragma once
 
 #include "stages/fit/fit.h"

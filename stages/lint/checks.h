@@ -10,5 +10,5 @@ void check_queries(Job *job, const Recipe *recipe);
 /* The entries of the table map whose table one of the recipe's queries reads. */
 json_t *tables_still_read(const Recipe *recipe, const json_t *tables);
 
-/* Also publishes JOB_SCRIPT_LITERALS. */
+/* Also publishes JOB_SCRIPT_LITERALS and JOB_SCRIPT_CUTS. */
 void check_script(Job *job, const Recipe *recipe);

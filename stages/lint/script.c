@@ -113,6 +113,8 @@ static void report(Job *job, const char *source, const json_t *verdict)
         reject_unused(job, problem);
     json_array_foreach (json_object_get(verdict, "unnamed"), i, problem)
         reject_unnamed(job, problem);
+    if (json_object_get(verdict, "cuts"))
+        job_write(job, JOB_SCRIPT_CUTS, json_object_get(verdict, "cuts"));
 }
 
 void check_script(Job *job, const Recipe *recipe)

@@ -92,6 +92,8 @@ Attempt *attempt_new(const Job *job, const Task *task, const Trial *trial, const
     script->clock = text_parse_time(json_text_or(fetched, "snapshot_time", ""));
     if (script->clock < 0)
         die(OUTCOME_FAULT, "%s has no snapshot_time", JOB_FETCHED);
+    if (trial->lifted)
+        json_object_set(script->task, "lifted", trial->lifted);
     script->collect = collect;
     script->owner = attempt;
     for (guint i = 0; i < trial->inputs->len; i++) {

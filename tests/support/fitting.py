@@ -35,6 +35,7 @@ class Fit:
             "job.json": {"job": job, "kind": "candidate" if current else kind},
             "task.json": task,
             "settings.json": keys,
+            "script-cuts.json": [],
         }
         for name, content in files.items():
             (self.dir / name).write_text(json.dumps(content))

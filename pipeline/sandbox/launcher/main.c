@@ -17,8 +17,8 @@
 
 #define JAIL_LIBRARY "assay-jail.so"
 
-static const char *const SOURCES[] = {"loader.py", "libraries.py", "execute.py",
-                                      "check.py",  "literals.py",  NULL};
+static const char *const SOURCES[] = {"loader.py", "libraries.py", "execute.py", "check.py",
+                                      "cuts.py",   "literals.py",  NULL};
 
 static const char *const ENVIRONMENT[] = {
     "LANG=C.UTF-8", "TZ=UTC", "USER=sandbox", "PYTHONUTF8=1", "PYTHONHASHSEED=0", "MPLBACKEND=Agg",

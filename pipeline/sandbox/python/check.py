@@ -5,6 +5,7 @@ It writes literals.json and verdict.json. The verdict is {"too_deep": true}, or
     syntax    {message, line, column}, if it does not compile
     unused    [{name, line, column}]: DATA_DIR or OUTPUT_DIR, and a path that does without it
     unnamed   [{name, instead, line, column}]: an input, and a file that the script names but is not given
+    cuts      [{rows, line}]: where it keeps a fixed number of rows, which is no fault
 
 A place is left out where there is none. In doubt it finds no fault: a test run shows what is really opened.
 """
@@ -17,6 +18,7 @@ import re
 import warnings
 from typing import NamedTuple
 
+import cuts
 import literals
 
 SUFFIX = ".parquet"
@@ -39,6 +41,7 @@ class Reading(NamedTuple):
     ends: list[str]  # the strings that follow a computed part, as "_2013.parquet" in f"{name}_2013.parquet"
     reads_folder: bool  # as in pd.read_parquet(DATA_DIR)
     found: list[literals.Literal]
+    cuts: list[dict[str, int]]
 
 
 def identifier(node: ast.AST) -> str | None:
@@ -95,13 +98,15 @@ def read_code(source: str) -> Reading:
         ends=computed_ends(nodes),
         reads_folder=any(map(reads_whole_folder, nodes)),
         found=found,
+        cuts=cuts.find(nodes[0]),
     )
 
 
 def read_text(source: str) -> Reading:
     """For a script that does not compile, where any word may be a name or a string."""
     pieces = re.split(r"[\"'\n]", source)
-    return Reading(set(re.findall(r"\w+", source)), pieces, pieces, SUFFIX[1:] + "(DATA_DIR)" in source, [])
+    words = set(re.findall(r"\w+", source))
+    return Reading(words, pieces, pieces, SUFFIX[1:] + "(DATA_DIR)" in source, [], [])
 
 
 def ends_open(text: str) -> bool:
@@ -153,7 +158,7 @@ def examine(source: str, inputs: list[str]) -> tuple[dict[str, object], list[lit
         reading = read_text(source)
     except (RecursionError, MemoryError):
         return {"too_deep": True}, []
-    verdict.update(unused=unused_folders(reading), unnamed=unnamed_inputs(reading, inputs))
+    verdict.update(unused=unused_folders(reading), unnamed=unnamed_inputs(reading, inputs), cuts=reading.cuts)
     return verdict, reading.found
 
 

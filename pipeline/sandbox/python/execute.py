@@ -1,5 +1,6 @@
 """Runs a script as `python script.py` would, short of the interpreter's slow exit."""
 
+import ast
 import atexit
 import faulthandler
 import gc
@@ -11,6 +12,8 @@ import threading
 import traceback
 import types
 from typing import TypedDict
+
+import cuts
 
 FILENAME = "script.py"
 MAX_ERROR_CHARACTERS = 1500
@@ -90,7 +93,8 @@ def make_main_module(source: str) -> types.ModuleType:
     return module
 
 
-def run(source: str) -> Ending:
+def run(source: str, lifted: list[int]) -> Ending:
+    """Its cuts of the sizes in `lifted` keep every row."""
     module = make_main_module(source)
     reopen_streams()
     atexit._clear()
@@ -99,7 +103,8 @@ def run(source: str) -> Ending:
     reserve = bytes(4_000_000)
     try:
         try:
-            exec(compile(source, FILENAME, "exec", dont_inherit=True), vars(module))
+            code = cuts.lift(ast.parse(source, FILENAME), lifted) if lifted else source
+            exec(compile(code, FILENAME, "exec", dont_inherit=True), vars(module))
             ending = Ending(status=0)
         except SystemExit as leaving:
             ending = describe_exit(leaving.code)

@@ -42,7 +42,7 @@ def do_task(jail: ctypes.PyDLL) -> NoReturn:
         libraries.load()
         libraries.seed(task["seed"])
         os.write(LINE, b".")
-        ending = execute.run(source)
+        ending = execute.run(source, task.get("lifted", []))
     # The stage need not wait while the kernel takes this process apart.
     try:
         os.write(LINE, json.dumps(ending).encode())
@@ -53,7 +53,7 @@ def do_task(jail: ctypes.PyDLL) -> NoReturn:
 def hide_own_modules() -> None:
     """A script that imports a name like one of ours must not get it."""
     del sys.path[0]
-    for name in ("check", "execute", "libraries", "literals"):
+    for name in ("check", "cuts", "execute", "libraries", "literals"):
         del sys.modules[name]
 
 
