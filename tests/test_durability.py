@@ -95,6 +95,8 @@ def test_each_step_rests_on_synced_files(spool, tmp_path):
                 target.with_name("v1.json"),
                 target.with_name(f".outputs-{job.name}"),
             )
+        elif target.suffix == ".reply":
+            check("seal the job", job)
         elif call == "write" and opened[0].name == "ledger.jsonl":
             check("write the ledger", job, job.with_suffix(".reply"), root / "analyses")
         elif target.parent.parent.parent == root and target.parent.parent.name in ("done", "failed"):
@@ -107,4 +109,4 @@ def test_each_step_rests_on_synced_files(spool, tmp_path):
 
     check("end", root / "replies")
     assert [spool.reply(path)["status"] for path in paths] == ["saved", "rejected"]
-    assert len(set(steps)) == 8 and steps.count("reply") == 2
+    assert len(set(steps)) == 9 and steps.count("reply") == 2

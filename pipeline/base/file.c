@@ -167,25 +167,30 @@ GPtrArray *tree_list(const char *root, GError **error)
     return g_steal_pointer(&paths);
 }
 
-static gboolean sync_one(const char *path, G_GNUC_UNUSED gboolean is_folder, G_GNUC_UNUSED gpointer data,
-                         GError **error)
+gboolean files_sync(const GPtrArray *paths, GError **error)
 {
-    return file_sync(path, error);
+    /* With every file on its way to the disk, one journal commit serves them all. */
+    for (guint i = 0; i < paths->len; i++) {
+        g_auto(Fd) fd = open(paths->pdata[i], O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+        if (fd >= 0)
+            sync_file_range(fd, 0, 0, SYNC_FILE_RANGE_WRITE);
+    }
+    for (guint i = 0; i < paths->len; i++)
+        if (!file_sync(paths->pdata[i], error))
+            return FALSE;
+    return TRUE;
 }
 
-static gboolean start_writing(const char *path, gboolean is_folder, G_GNUC_UNUSED gpointer data,
-                              G_GNUC_UNUSED GError **error)
+static gboolean collect_all(const char *path, G_GNUC_UNUSED gboolean is_folder, gpointer paths,
+                            GError **error)
 {
-    g_auto(Fd) fd = is_folder ? -1 : open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-    if (fd >= 0)
-        sync_file_range(fd, 0, 0, SYNC_FILE_RANGE_WRITE);
-    return TRUE;
+    return collect(path, FALSE, paths, error);
 }
 
 gboolean tree_sync(const char *root, GError **error)
 {
-    /* With every file on its way to the disk, one journal commit serves them all. */
-    return walk(root, start_writing, NULL, error) && walk(root, sync_one, NULL, error);
+    g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
+    return walk(root, collect_all, paths, error) && files_sync(paths, error);
 }
 
 static gboolean remove_one(const char *path, gboolean is_folder, G_GNUC_UNUSED gpointer data, GError **error)

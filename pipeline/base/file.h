@@ -36,6 +36,7 @@ gboolean file_rename_new(const char *from, const char *to);
 
 /* Syncs a file or a folder. */
 gboolean file_sync(const char *path, GError **error);
+gboolean files_sync(const GPtrArray *paths, GError **error);
 gboolean file_sync_parent(const char *path, GError **error);
 
 gboolean file_exists(const char *path);

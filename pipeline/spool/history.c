@@ -11,6 +11,9 @@
 #include "spool/jobdir.h"
 #include "spool/ledger.h"
 
+/* Written inside the job and then moved out, so that a kill leaves no draft in work/ itself. */
+#define DRAFT_REPLY ".reply"
+
 gboolean history_unseal(const Work *work, GError **error)
 {
     g_autoptr(GPtrArray) names = dir_list(work->dir, error);
@@ -24,9 +27,9 @@ gboolean history_unseal(const Work *work, GError **error)
     return names != NULL;
 }
 
-/* Hashes a file into `artifacts`, and syncs it unless it is older than `synced_before`. */
+/* Hashes a file into `artifacts`, and adds it to `unsynced` unless it is older than `synced_before`. */
 static gboolean add_artifact(const Work *work, const char *name, struct timespec synced_before,
-                             json_t *artifacts, GError **error)
+                             json_t *artifacts, GPtrArray *unsynced, GError **error)
 {
     g_autofree char *path = work_path(work, name);
     g_autofree char *digest = digest_file(path, error);
@@ -38,10 +41,12 @@ static gboolean add_artifact(const Work *work, const char *name, struct timespec
                          : status.st_mtim.tv_nsec >= synced_before.tv_nsec;
     json_object_set_new(artifacts, name,
                         json_pack("{ss sI}", "sha256", digest, "bytes", (json_int_t)status.st_size));
-    return !newer || file_sync(path, error);
+    if (newer)
+        g_ptr_array_add(unsynced, g_steal_pointer(&path));
+    return TRUE;
 }
 
-static json_t *list_artifacts(const Work *work, GError **error)
+static json_t *list_artifacts(const Work *work, GPtrArray *unsynced, GError **error)
 {
     g_autofree char *checkpoint = work_path(work, JOB_CHECKED);
     struct stat status;
@@ -49,23 +54,23 @@ static json_t *list_artifacts(const Work *work, GError **error)
     g_autoptr(GPtrArray) names = tree_list(work->dir, error);
     json_auto_t *artifacts = json_object();
     for (guint i = 0; names && i < names->len; i++)
-        if (!add_artifact(work, names->pdata[i], synced_before, artifacts, error))
+        if (!add_artifact(work, names->pdata[i], synced_before, artifacts, unsynced, error))
             return NULL;
     return names ? json_incref(artifacts) : NULL;
 }
 
-/* Written inside the job and then moved out, so that a kill leaves no draft in work/ itself. */
-static gboolean publish_pending_reply(const Spool *spool, const Work *work, const json_t *reply,
-                                      GError **error)
+static gboolean add_file(const Work *work, const char *name, const char *text, GPtrArray *unsynced,
+                         GError **error)
 {
-    g_autofree char *draft = work_path(work, ".reply"), *path = work_pending_reply_path(spool, work->id);
-    return json_publish(draft, reply, PUBLISH_DURABLE, error) &&
-           (rename(draft, path) == 0 || file_fail(error, "write", path));
+    char *path = work_path(work, name);
+    g_ptr_array_add(unsynced, path);
+    return file_publish(path, text, strlen(text), PUBLISH_PLAIN, error);
 }
 
 gboolean history_seal(const Spool *spool, const Work *work, json_t *manifest, GError **error)
 {
-    json_auto_t *artifacts = list_artifacts(work, error);
+    g_autoptr(GPtrArray) unsynced = g_ptr_array_new_with_free_func(g_free);
+    json_auto_t *artifacts = list_artifacts(work, unsynced, error);
     if (!artifacts)
         return FALSE;
     json_object_set(manifest, "artifacts", artifacts);
@@ -78,10 +83,15 @@ gboolean history_seal(const Spool *spool, const Work *work, json_t *manifest, GE
         g_string_append_printf(sums, "%s  %s\n", json_text(artifact, "sha256"), name);
     g_string_append_printf(sums, "%s  %s\n", digest, JOB_MANIFEST);
 
-    g_autofree char *manifest_path = work_path(work, JOB_MANIFEST), *sums_path = work_path(work, JOB_SUMS);
-    return file_publish(manifest_path, text, strlen(text), PUBLISH_DURABLE, error) &&
-           file_publish(sums_path, sums->str, sums->len, PUBLISH_DURABLE, error) &&
-           publish_pending_reply(spool, work, json_object_get(manifest, "reply"), error);
+    g_autofree char *reply = json_pretty(json_object_get(manifest, "reply"));
+    if (!add_file(work, JOB_MANIFEST, text, unsynced, error) ||
+        !add_file(work, JOB_SUMS, sums->str, unsynced, error) ||
+        !add_file(work, DRAFT_REPLY, reply, unsynced, error))
+        return FALSE;
+    /* None of these counts until the reply leaves the folder, so they are synced together. */
+    g_ptr_array_add(unsynced, g_strdup(work->dir));
+    g_autofree char *draft = work_path(work, DRAFT_REPLY), *seal = work_pending_reply_path(spool, work->id);
+    return files_sync(unsynced, error) && (rename(draft, seal) == 0 || file_fail(error, "write", seal));
 }
 
 gboolean history_is_sealed(const Spool *spool, const Work *work)
