@@ -82,18 +82,18 @@ static Outcome run_all(const Cli *cli, const RunOptions *options)
 Outcome command_run(Cli *cli)
 {
     g_auto(RunOptions) run = {0};
-    const GOptionEntry options[] = {{"table", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &run.tables,
-                                     "Read table NEW where the SQL names OLD; may be repeated", "OLD=NEW"},
-                                    {"version", 0, 0, G_OPTION_ARG_FILENAME, &run.version,
-                                     "Run this version (default: the current one)", "N"},
-                                    {"all", 0, 0, G_OPTION_ARG_NONE, &run.all,
-                                     "Run every analysis, or resume an interrupted batch", NULL},
-                                    {"jobs", 'j', 0, G_OPTION_ARG_INT, &run.batch.workers,
-                                     "With --all and no watcher: runs at a time (default: one for each core)",
-                                     "N"},
-                                    {"slurm", 0, 0, G_OPTION_ARG_NONE, &run.batch.slurm,
-                                     "With --all: spread the runs over a Slurm job array", NULL},
-                                    G_OPTION_ENTRY_NULL};
+    const GOptionEntry options[] = {
+        {"table", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &run.tables,
+         "Read table NEW where the SQL names OLD; may be repeated", "OLD=NEW"},
+        {"version", 0, 0, G_OPTION_ARG_FILENAME, &run.version, "Run this version (default: the current one)",
+         "N"},
+        {"all", 0, 0, G_OPTION_ARG_NONE, &run.all, "Run every analysis, or resume an interrupted batch",
+         NULL},
+        {"jobs", 'j', 0, G_OPTION_ARG_INT, &run.batch.workers,
+         "With --all and no watcher: runs at a time (default: the cores plus one)", "N"},
+        {"slurm", 0, 0, G_OPTION_ARG_NONE, &run.batch.slurm,
+         "With --all: spread the runs over a Slurm job array", NULL},
+        G_OPTION_ENTRY_NULL};
     cli_parse(cli, options, CLI_WITH_JSON, 0, 1);
     if (run.all)
         return run_all(cli, &run);

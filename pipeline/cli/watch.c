@@ -4,11 +4,12 @@
 
 Outcome command_watch(Cli *cli)
 {
-    WatcherOptions watcher = {.workers = (int)g_get_num_processors()};
+    /* One more than the cores, which would otherwise idle while jobs wait for the disk. */
+    WatcherOptions watcher = {.workers = (int)MIN(g_get_num_processors() + 1, WATCHER_MAX_WORKERS)};
     g_autofree char *prefix = NULL;
     const GOptionEntry options[] = {
         {"once", 0, 0, G_OPTION_ARG_NONE, &watcher.once, "Drain the spool and exit", NULL},
-        {"jobs", 'j', 0, G_OPTION_ARG_INT, &watcher.workers, "Jobs at a time (default: one for each core)",
+        {"jobs", 'j', 0, G_OPTION_ARG_INT, &watcher.workers, "Jobs at a time (default: the cores plus one)",
          "N"},
         {"only", 0, 0, G_OPTION_ARG_FILENAME, &prefix, "Take only requests whose names start with this",
          "PREFIX"},
