@@ -1,5 +1,6 @@
 /* What passes between a stage, the sandbox server and a jail, all on SEQPACKET socket pairs.
  *
+ *   server -> spare jail, on the line:       one byte, at most once, in a lull: no jail is in use
  *   stage  -> server, on the shared socket:  one end of a new pair, the lease
  *   server -> stage, on the lease:           the runtime as JSON, with the LEASE_* descriptors
  *   stage  -> jail, on the line:             a JailOrder, with the task (JSON in a file) and then the inputs

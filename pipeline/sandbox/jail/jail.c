@@ -4,7 +4,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <linux/capability.h>
-#include <poll.h>
 #include <sched.h>
 #include <signal.h>
 #include <stdio.h>
@@ -13,6 +12,7 @@
 #include <sys/inotify.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
+#include <sys/socket.h>
 #include <sys/syscall.h>
 #include <sysexits.h>
 #include <unistd.h>
@@ -25,13 +25,19 @@ enum {
 
 static bool awaiting_order;
 
+bool jail_await_lull(void)
+{
+    char start[2];
+    return recv(STDIN_FILENO, start, sizeof start, MSG_PEEK) == 1 && recv(STDIN_FILENO, start, 1, 0) == 1;
+}
+
 void give_up(const char *action)
 {
     int cause = errno;
     dprintf(STDERR_FILENO, "cannot %s: %s\n", action, strerror(cause));
     /* A spare that left at once would be replaced without end, and no stage would learn why. */
-    if (awaiting_order)
-        poll(&(struct pollfd){.fd = STDIN_FILENO, .events = POLLIN}, 1, -1);
+    while (awaiting_order && jail_await_lull())
+        continue;
     bool passing = cause == ENOMEM || cause == ENOSPC || cause == EAGAIN || cause == EMFILE ||
                    cause == ENFILE || cause == EIO || cause == EPIPE;
     _exit(passing ? EX_TEMPFAIL : EX_SOFTWARE);

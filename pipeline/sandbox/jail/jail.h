@@ -2,7 +2,7 @@
  *
  *   pool_open()
  *   loop: pool_serve(), fork(), and in the parent pool_adopt()
- *   in the child: jail_prepare(), jail_enter(), and then the script
+ *   in the child: jail_prepare(), jail_await_lull(), jail_enter(), and then the script
  *
  * No function here returns a failure: each prints the cause and ends its process. */
 #pragma once
@@ -23,6 +23,9 @@ EXPORT void pool_adopt(pid_t pid);
 
 /* Does all that can be done before there is an order. */
 EXPORT void jail_prepare(void);
+
+/* Waits for a lull or an order, and returns whether it was a lull. An order is left for jail_enter(). */
+EXPORT bool jail_await_lull(void);
 
 /* Waits for an order and locks the process in. Returns the descriptor of the task. */
 EXPORT int jail_enter(void);

@@ -17,13 +17,14 @@
 #include "sandbox/protocol.h"
 
 enum {
-    MAX_JAILS = 256
+    MAX_JAILS = 256,
+    LULL_MS = 200
 };
 
 typedef struct {
     pid_t pid;
     int handle;
-    bool spare;
+    bool spare, told_of_lull;
     int ends[LEASE_FDS]; /* while it is spare */
     int lease;           /* -1 while it is spare, and once its stage has let go */
     char *root;
@@ -177,12 +178,30 @@ static void prepare_fork(void)
                                     .root = pool.next.root};
 }
 
+static bool lull_is_news(void)
+{
+    /* Spares are told together, and the youngest is last. */
+    return count_spares() == pool.count && !pool.jails[pool.count - 1].told_of_lull;
+}
+
+static void announce_lull(void)
+{
+    for (Jail *jail = pool.jails; jail < pool.jails + pool.count; jail++) {
+        if (!jail->told_of_lull)
+            send(jail->ends[LEASE_LINE], "", 1, MSG_NOSIGNAL | MSG_DONTWAIT);
+        jail->told_of_lull = true;
+    }
+}
+
 void pool_serve(void)
 {
-    /* A waiting stage comes before a fork. */
-    for (bool busy = true; busy;) {
-        bool stocked = count_spares() >= pool.spares_wanted || pool.count == MAX_JAILS;
-        busy = handle_events(stocked ? -1 : 0);
+    for (;;) {
+        if (count_spares() >= pool.spares_wanted || pool.count == MAX_JAILS) {
+            if (!handle_events(lull_is_news() ? LULL_MS : -1))
+                announce_lull();
+        } else if (!handle_events(0)) { /* a waiting stage comes before a fork */
+            break;
+        }
     }
     prepare_fork();
 }

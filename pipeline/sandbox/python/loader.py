@@ -4,7 +4,6 @@ import ctypes
 import gc
 import json
 import os
-import select
 import sys
 import traceback
 from typing import NoReturn
@@ -14,7 +13,6 @@ import execute
 import libraries
 
 WARM_SPARES = 2
-IDLE_SECONDS = 0.3
 LINE = 0  # to the stage: see protocol.h
 
 
@@ -62,6 +60,7 @@ def main() -> NoReturn:
     hide_own_modules()
     jail = ctypes.PyDLL(os.environ.pop("LD_PRELOAD"))
     jail.jail_folder.restype = ctypes.c_char_p
+    jail.jail_await_lull.restype = ctypes.c_bool
     if options["warm"]:
         libraries.warm_up()
     about, scratch, readable = (os.fsencode(options[key]) for key in ("about", "scratch", "readable"))
@@ -71,8 +70,8 @@ def main() -> NoReturn:
     gc.freeze()
     serve(jail)
     jail.jail_prepare()
-    # On a quiet host a spare has time to copy the pages that a script would otherwise wait for.
-    if options["warm"] and not select.select([LINE], [], [], IDLE_SECONDS)[0]:
+    # In a lull a spare has time to copy the pages that a script would otherwise wait for.
+    if jail.jail_await_lull() and options["warm"]:
         libraries.rehearse()
     do_task(jail)
 
