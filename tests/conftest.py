@@ -4,6 +4,13 @@ from support.history import History
 from support.postgres import Server
 from support.spool import Spool
 
+LONGEST = ["test_package.py", "test_faults.py", "test_watcher.py", "test_target.py", "test_typed_in.py"]
+
+
+def pytest_collection_modifyitems(items):
+    """A file is one worker's, so a long one that started late would leave the other cores idle."""
+    items.sort(key=lambda item: item.path.name not in LONGEST)
+
 
 def pytest_addoption(parser):
     parser.addoption("--thorough", action="store_true", help="every fault point and 20,000 requests")

@@ -10,7 +10,7 @@ inject.so: tests/faults/inject.c
 	$(AM_V_CCLD)$(CC) -D_GNU_SOURCE -std=c11 $(WARNING_CFLAGS) -O1 -shared -fPIC -o $@ $(srcdir)/tests/faults/inject.c
 
 PYTEST = ASSAY_BUILD=$(abs_builddir) PYTHONDONTWRITEBYTECODE=1 "$$(./assay setup --print-python)" -m pytest \
-	-q -p no:cacheprovider -n auto --maxprocesses 8 -c $(srcdir)/pyproject.toml
+	-q -p no:cacheprovider -n $$(($$(nproc) + 1)) --maxprocesses 8 -c $(srcdir)/pyproject.toml
 
 check-local: all inject.so
 	./assay setup --dev

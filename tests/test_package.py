@@ -32,11 +32,35 @@ def check_story(story):
     assert len(places) == 3 and all(Path(place).stat().st_size for place in places)
 
 
-def test_the_demo_stays_up_until_interrupted_and_leaves_no_process(tmp_path):
+@pytest.fixture(scope="module")
+def environment():
+    return dict(os.environ, MAKEFLAGS="", ASSAY_PYTHON=output(ASSAY, "setup", "--print-python").strip())
+
+
+@pytest.fixture(scope="module")
+def prefix(tmp_path_factory, environment):
+    """Assay, installed from the files of its tarball, which are then removed."""
+    prefix, tree = tmp_path_factory.mktemp("prefix"), tmp_path_factory.mktemp("tarball") / "assay-source"
+    output("make", "-C", BUILD, "distdir", f"distdir={tree}", env=environment)
+    output("./configure", f"--prefix={prefix}", "CFLAGS=-O0", cwd=tree, env=environment)
+    output("make", "-j2", "install", cwd=tree, env=environment)
+    shutil.rmtree(tree)
+    return prefix
+
+
+def test_the_manuals_and_the_completion_are_installed(prefix):
+    for page in ("assay", "assay-spool", "assay-stages"):
+        assert "SEE ALSO" in output("man", "-M", prefix / "share/man", page)
+    assert (prefix / "share/bash-completion/completions/assay").exists()
+
+
+def test_the_installed_demo_stays_up_until_interrupted_and_leaves_no_process(prefix, environment, tmp_path):
+    assay, options = prefix / "bin/assay", {"cwd": tmp_path, "env": environment}
+    output(assay, "setup", **options)
     # What an earlier demo left, which the next one replaces.
     (tmp_path / "demo-spool/work").mkdir(parents=True)
     (tmp_path / "demo-spool/.made-by-the-demo").touch()
-    with subprocess.Popen([ASSAY, "demo", "--keep"], cwd=tmp_path, stdout=subprocess.PIPE, text=True) as demo:
+    with subprocess.Popen([assay, "demo", "--keep"], stdout=subprocess.PIPE, text=True, **options) as demo:
         try:
             story = ""
             while "the tables:" not in story and (line := demo.stdout.readline()):
@@ -45,10 +69,8 @@ def test_the_demo_stays_up_until_interrupted_and_leaves_no_process(tmp_path):
             address = re.search(r"http://127\.0\.0\.1:\d+/", story)[0]
             with pytest.raises(urllib.error.HTTPError):
                 urllib.request.build_opener(urllib.request.ProxyHandler({})).open(address)
-            again = output(
-                ASSAY, "--spool", tmp_path / "demo-spool", "submit", SOURCE / "recipes/events-by-hour"
-            )
-            assert again.startswith("SAVED:")
+            recipe = SOURCE / "recipes/events-by-hour"
+            assert output(assay, "--spool", "demo-spool", "submit", recipe, **options).startswith("SAVED:")
             family = descendants(demo.pid)
         finally:
             demo.send_signal(signal.SIGINT)
@@ -58,22 +80,6 @@ def test_the_demo_stays_up_until_interrupted_and_leaves_no_process(tmp_path):
 def test_the_demo_never_removes_a_spool_that_it_did_not_make(spool):
     assert "in use" in spool.assay("demo", status=2).stderr
     assert (spool.root / "assay.conf").exists()
-
-
-def test_the_tarball_installs_and_works_with_its_sources_gone(tmp_path):
-    prefix, environment = tmp_path / "prefix", dict(os.environ, MAKEFLAGS="")
-    environment["ASSAY_PYTHON"] = output(ASSAY, "setup", "--print-python").strip()
-    tree = tmp_path / "assay-source"
-    output("make", "-C", BUILD, "distdir", f"distdir={tree}", env=environment)
-    output("./configure", f"--prefix={prefix}", "CFLAGS=-O0", cwd=tree, env=environment)
-    output("make", "-j2", "install", cwd=tree, env=environment)
-    shutil.rmtree(tree)
-
-    output(prefix / "bin/assay", "setup", env=environment)
-    check_story(output(prefix / "bin/assay", "demo", cwd=tmp_path, env=environment))
-    for page in ("assay", "assay-spool", "assay-stages"):
-        assert "SEE ALSO" in output("man", "-M", prefix / "share/man", page)
-    assert (prefix / "share/bash-completion/completions/assay").exists()
 
 
 def test_each_command_and_stage_has_help_and_is_in_the_manual(commands):

@@ -54,7 +54,10 @@ class History:
 
     def copy_to(self, root):
         subprocess.run(["cp", "-a", self.root, root], check=True)
-        return Spool(root, self.db.conninfo)
+        copy = Spool(root, self.db.conninfo)
+        # The replies were copied too, so a request's name must not be used again.
+        copy.numbers = self.spool.numbers
+        return copy
 
 
 def snapshot(root):
