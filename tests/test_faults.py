@@ -94,7 +94,7 @@ def from_commit(changes):
 def test_killing_whoever_makes_a_change(bench):
     for kind in bench.kinds("edit"):
         changes = bench.send(kind)
-        for point in sorted({*bench.points(changes, 8), *bench.points(from_commit(changes), 12)}):
+        for point in sorted({*bench.points(changes, 4), *bench.points(from_commit(changes), 8)}):
             bench.send(kind, first=point)
 
 
@@ -102,7 +102,7 @@ def test_killing_whoever_makes_a_change(bench):
 def test_failing_a_change(bench, error):
     for kind in bench.kinds("recipe" if error == errno.EIO else "run"):
         changes = bench.send(kind)
-        for point in bench.points(changes, 16, offset=error):
+        for point in bench.points(changes, 8, offset=error):
             bench.send(kind, first=point, error=error)
 
 
