@@ -36,7 +36,7 @@ def tables(db):
         CREATE TABLE totals AS SELECT kind, sum(amount) AS amount FROM big GROUP BY kind;
         CREATE VIEW alike AS SELECT 1 AS id, 'k' AS kind, 1 AS amount FROM big;
         ANALYZE;
-        CREATE TABLE unanalysed WITH (autovacuum_enabled = false) AS SELECT * FROM big;
+        CREATE TABLE unanalysed AS SELECT * FROM big;
     """)
 
 

@@ -58,7 +58,8 @@ class Server:
         subprocess.run(command, check=True, cwd=self.folder, stdout=subprocess.DEVNULL, **self.as_owner)
 
     def start(self):
-        options = f"-k {self.folder} -c listen_addresses='' -c fsync=off"
+        # Autovacuum would change the planner's estimates in the middle of a test.
+        options = f"-k {self.folder} -c listen_addresses='' -c fsync=off -c autovacuum=off"
         self._run("pg_ctl", "-o", options, "-l", self.folder / "log", "start")
 
     def stop(self, mode="fast"):
