@@ -288,3 +288,12 @@ def test_a_dense_cloud_may_be_rounded(bench):
     rounded = [(round(x, 1), round(y, 1)) for x, y in points]
     assert bench.pages(page(points), page(rounded))["comparison"] == "matched"
     assert bench.pages(page(points), page([(100.5, 300), *rounded[1:]]))["comparison"] == "different"
+
+
+def test_the_date_of_the_run_may_be_left_out_but_not_changed(bench):
+    dates = bench.read("fetched.json")["snapshot_time"][:10], "2013-01-05"
+    today, other = (f"{bars(3, 4)}<p>Flights as of {date}</p>" for date in dates)
+    scripts = "Flights as of", "Flights"
+    assert bench.pages(today, bars(3, 4), scripts=scripts)["comparison"] == "matched"
+    for pair in [(other, bars(3, 4)), (today, other), (other, today)]:
+        assert codes(bench.pages(*pair, scripts=scripts)) == ["text_differs"]

@@ -113,10 +113,19 @@ static void warn_of_remarks(Judge *judge, const Comparison *comparison, const Du
     }
 }
 
+/* NULL if the trial gave no reports. */
+static GPtrArray *read_reports(const Trials *trials, const char *trial)
+{
+    GPtrArray *reports = trials_read(trials, trial, trials->both);
+    for (guint i = 0; reports && i < reports->len; i++)
+        report_excuse_clock(reports->pdata[i], trials->clock);
+    return reports;
+}
+
 static void excuse_noise(Judge *judge, Comparison *comparison, guint output)
 {
     if (!judge->repeat)
-        judge->repeat = trials_read(judge->trials, TRIAL_REPEAT, judge->trials->both);
+        judge->repeat = read_reports(judge->trials, TRIAL_REPEAT);
     if (!judge->repeat || !judge->reference)
         return;
     Rules rules = {judge->rules.tolerance, judge->rules.exact_whole_numbers, judge->rules.current,
@@ -156,8 +165,8 @@ static void hold(Judge *judge, const Duel *duel)
     if (judge->different || !plan_trial(trials->plan, duel->expected) ||
         !plan_trial(trials->plan, duel->actual))
         return;
-    g_autoptr(GPtrArray) expected = trials_read(trials, duel->expected, trials->both);
-    g_autoptr(GPtrArray) actual = expected ? trials_read(trials, duel->actual, trials->both) : NULL;
+    g_autoptr(GPtrArray) expected = read_reports(trials, duel->expected);
+    g_autoptr(GPtrArray) actual = expected ? read_reports(trials, duel->actual) : NULL;
     if (duel == &ON_ORIGINAL && expected)
         judge->reference = g_ptr_array_ref(expected);
     if (actual) {

@@ -1,6 +1,7 @@
 #include "stages/compare/reading.h"
 
-#include "stages/compare/report/dates.h"
+#include <string.h>
+
 #include "stages/compare/report/report.h"
 
 static void add_value(Facts *facts, Fact fact, const char *measure, const Value *value)
@@ -43,15 +44,6 @@ static void add_block(Facts *facts, const char *output, const Block *block)
     }
 }
 
-/* The date, the time or both, to the second or the minute. */
-static gboolean shows_clock(const Value *value, gint64 clock)
-{
-    char date[DATE_TEXT_SIZE], time[DATE_TEXT_SIZE];
-    return value->text && g_ascii_isdigit(*value->text) && strlen(value->text) >= strlen("00:00") &&
-           (g_str_has_prefix(date_text(clock, date), value->text) ||
-            g_str_has_prefix(time_text(clock, time), value->text));
-}
-
 static void add_sentence(Reading *reading, const char *output, const Sentence *sentence, gint64 clock)
 {
     Passage passage = {g_strdup(output), g_strdup(sentence->text)};
@@ -62,7 +54,7 @@ static void add_sentence(Reading *reading, const char *output, const Sentence *s
         Fact fact = {.output = output,
                      .series = sentence->pattern,
                      .source = FACT_TEXT,
-                     .clock = shows_clock(value, clock)};
+                     .clock = value_shows_clock(value, clock)};
         add_value(reading->facts, fact, place ? place : "value", value);
     }
 }

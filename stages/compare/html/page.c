@@ -18,9 +18,10 @@ typedef struct {
     const Document *document;
     Calls *calls;
     GHashTable *id_styles;
-    GString *line;    /* the text since the last block began or ended */
-    const char *look; /* of the elements in that text; or NULL */
-    guint settled;    /* the sentences before this one belong to no further card */
+    GString *line;     /* the text since the last block began or ended */
+    const char *look;  /* of the elements in that text; or NULL */
+    guint settled;     /* the sentences before this one belong to no further card */
+    gint64 item, step; /* the number of a numbered list's next item, and what it counts by */
 } Page;
 
 static const char *join_looks(Page *page, const char *first, const char *second)
@@ -161,6 +162,28 @@ static void read_text(Page *page, const xmlNode *node)
     }
 }
 
+static void read_numbered_list(Page *page, const xmlNode *list)
+{
+    gint64 outer_item = page->item, outer_step = page->step;
+    const char *start = element_attribute(list, "start");
+    gboolean reversed = xmlHasProp(list, (const xmlChar *)"reversed") != NULL;
+    page->step = reversed ? -1 : 1;
+    page->item = *start     ? g_ascii_strtoll(start, NULL, 10)
+                 : reversed ? (gint64)xmlChildElementCount((xmlNode *)list)
+                            : 1;
+    page->item = CLAMP(page->item, G_MININT, G_MAXINT);
+    read_children(page, list);
+    page->item = outer_item;
+    page->step = outer_step;
+}
+
+static void number_item(Page *page, guint first)
+{
+    if (page->report->sentences->len > first)
+        sentence_at(page->report, first)->rank = (guint)MAX(page->item, 0);
+    page->item += page->step;
+}
+
 static void read_block(Page *page, const xmlNode *node)
 {
     end_line(page);
@@ -172,7 +195,10 @@ static void read_block(Page *page, const xmlNode *node)
     } else if (element_is(node, " table ") && !element_holds(node, " table script ")) {
         read_table(page, node);
     } else {
-        read_children(page, node);
+        if (element_is(node, " ol "))
+            read_numbered_list(page, node);
+        else
+            read_children(page, node);
         end_line(page);
         style_sentences(page, node, first);
         if (element_is(node, " h1 h2 h3 h4 h5 h6 summary ") && page->report->sentences->len > first)
@@ -181,6 +207,8 @@ static void read_block(Page *page, const xmlNode *node)
             join_caption(page, node);
         else if (!element_is(node, " html body ul ol select "))
             join_card(page, first);
+        if (element_is(node, " li ") && element_is(node->parent, " ol "))
+            number_item(page, first);
     }
 }
 
@@ -218,7 +246,7 @@ Report *page_read(const char *output, const char *html, size_t size, const Wordi
     g_autoptr(Calls) calls = calls_new(report);
     g_autoptr(GHashTable) id_styles = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     g_autoptr(GString) line = g_string_new(NULL);
-    Page page = {report, &document, calls, id_styles, line, NULL, 0};
+    Page page = {report, &document, calls, id_styles, line, NULL, 0, 0, 0};
     for (const xmlNode *node = document.tree ? document.tree->children : NULL; node; node = node->next)
         read_node(&page, node);
     end_line(&page);

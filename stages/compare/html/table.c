@@ -79,7 +79,7 @@ static void append_look(const Table *table, GString *style, const xmlNode *node)
     for (const xmlNode *child = node->children; child; child = child->next)
         if (child->type == XML_ELEMENT_NODE && !element_is(child, " th "))
             append_look(table, style, child);
-    g_string_append(style, element_is(node, " td ") ? "|" : "");
+    g_string_append(style, element_is(node, " td ") ? CELL_PLAIN : "");
 }
 
 static guint span(const xmlNode *cell, const char *name)
@@ -104,20 +104,31 @@ static void place_cell(Table *table, const xmlNode *cell, guint row, guint colum
     }
 }
 
+static void keep_look(const Table *table, Row *row, const xmlNode *cell, guint column)
+{
+    g_autoptr(GString) look = g_string_new(NULL);
+    append_look(table, look, cell);
+    g_ptr_array_set_size(row->looks, (gint)column);
+    g_ptr_array_add(row->looks, g_string_chunk_insert_const(table->report->strings, look->str));
+}
+
 static void read_row(Table *table, guint index)
 {
     const xmlNode *element = table->elements->pdata[index];
     Row *row = &g_array_index(table->rows, Row, index);
+    g_autoptr(GString) style = g_string_new(NULL);
+    append_look(table, style, element);
+    row->style = g_string_chunk_insert_const(table->report->strings, style->str);
+    gboolean styled = strspn(row->style, CELL_PLAIN) < style->len;
     guint column = 0;
     for (const xmlNode *cell = element->children; cell; cell = cell->next) {
         while (column < row->cells->len && row->cells->pdata[column])
             column++;
         if (element_is(cell, " td th "))
             place_cell(table, cell, index, column);
+        if (styled && element_is(cell, " td "))
+            keep_look(table, row, cell, column);
     }
-    g_autoptr(GString) style = g_string_new(NULL);
-    append_look(table, style, element);
-    row->style = g_string_chunk_insert_const(table->report->strings, style->str);
 }
 
 static void find_rows(GPtrArray *elements, const xmlNode *node)

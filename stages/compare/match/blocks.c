@@ -100,7 +100,6 @@ static GArray *list_blocks(const Report *report, BlockKind kind)
 
 void blocks_compare(Comparison *comparison)
 {
-
     for (BlockKind kind = 0; kind < BLOCK_KINDS; kind++) {
         g_autoptr(GArray) ours = list_blocks(comparison->current, kind);
         g_autoptr(GArray) theirs = list_blocks(comparison->candidate, kind);

@@ -3,17 +3,13 @@
 #include <string.h>
 
 #include "stages/compare/match/pairing.h"
+#include "stages/compare/match/transpose.h"
 #include "stages/compare/report/rows.h"
 
 typedef struct {
     const GArray *rows;
     guint index;
 } Column;
-
-static const GArray *rows_of(const Block *table)
-{
-    return ((const Series *)table->series->pdata[0])->marks;
-}
 
 static void sign_column(gconstpointer item, GArray *hashes)
 {
@@ -36,7 +32,7 @@ static GArray *list_columns(const Block *table, Column *columns)
 {
     GArray *parties = parties_new();
     for (guint i = 0; i < table->columns->len; i++) {
-        columns[i] = (Column){rows_of(table), i};
+        columns[i] = (Column){table_rows(table), i};
         parties_add(parties, heading_of(table, i), NULL, &columns[i]);
     }
     return parties;
@@ -44,7 +40,7 @@ static GArray *list_columns(const Block *table, Column *columns)
 
 static gboolean only_numbers_rows(const Block *table, guint index)
 {
-    const GArray *rows = rows_of(table);
+    const GArray *rows = table_rows(table);
     for (guint i = 0; i < rows->len; i++)
         if (!(mark_at(rows, i)->values[index].number <= rows->len))
             return FALSE;
@@ -58,7 +54,7 @@ static void note_unpaired(Comparison *comparison, DifferenceKind kind, const Blo
         if (party_at(parties, i)->partner >= 0 || only_numbers_rows(table, i))
             continue;
         comparison->place.series = table->columns->pdata[i];
-        comparison_note_part(comparison, kind, "a column", rows_of(table)->len);
+        comparison_note_part(comparison, kind, "a column", table_rows(table)->len);
     }
     comparison->place.series = "";
 }
@@ -71,8 +67,8 @@ static const Block *copy_paired(Comparison *comparison, const Block *table, cons
     g_autofree Value *values = g_new(Value, parties->len);
     Series *series = series_new("");
     scratch->values = 0;
-    for (guint i = 0; i < rows_of(table)->len; i++) {
-        Mark row = *mark_at(rows_of(table), i);
+    for (guint i = 0; i < table_rows(table)->len; i++) {
+        Mark row = *mark_at(table_rows(table), i);
         guint count = 0;
         for (guint column = 0; column < parties->len; column++) {
             gint partner = party_at(parties, column)->partner;
@@ -84,7 +80,7 @@ static const Block *copy_paired(Comparison *comparison, const Block *table, cons
         }
         series_add(scratch, series,
                    &(Mark){.label = row_label(scratch->strings, values, count),
-                           .style = *row.style ? row.style : "|",
+                           .style = *row.style ? row.style : CELL_PLAIN,
                            .values = values,
                            .count = count});
     }
@@ -95,6 +91,7 @@ static const Block *copy_paired(Comparison *comparison, const Block *table, cons
 
 gboolean columns_align(Comparison *comparison, const Block **current, const Block **candidate)
 {
+    transpose_if_needed(comparison, current, candidate);
     g_autofree Column *our_columns = g_new(Column, (*current)->columns->len);
     g_autofree Column *their_columns = g_new(Column, (*candidate)->columns->len);
     g_autoptr(GArray) ours = list_columns(*current, our_columns);
@@ -110,7 +107,7 @@ gboolean columns_align(Comparison *comparison, const Block **current, const Bloc
                                    party_at(theirs, (guint)party->partner)->name);
         any |= party->partner >= 0;
     }
-    const Mark *model = mark_at(rows_of(*current), 0);
+    const Mark *model = mark_at(table_rows(*current), 0);
     *candidate = copy_paired(comparison, *candidate, model, ours, FALSE);
     *current = copy_paired(comparison, *current, model, ours, TRUE);
     return any;

@@ -1,4 +1,4 @@
-/* Lines two tables' columns up, however they are ordered or headed. */
+/* Lines two tables' columns up, however they are ordered, headed or turned. */
 #pragma once
 
 #include "stages/compare/match/comparison.h"

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "stages/compare/match/captions.h"
 #include "stages/compare/match/highlight.h"
 #include "stages/compare/match/lines.h"
 #include "stages/compare/match/phrases.h"
@@ -110,9 +111,25 @@ static void check_reworded(Text *text, const GArray *ours, const GArray *theirs)
             check_stray(text, value_at(theirs, j), FALSE);
 }
 
+static gboolean states_data(const Sentence *sentence)
+{
+    for (guint i = 0; i < sentence->values->len; i++)
+        if (!value_at(sentence->values, i)->optional || value_at(sentence->values, i)->is_label)
+            return TRUE;
+    return FALSE;
+}
+
+static void check_rank(Text *text, const Sentence *current, const Sentence *candidate)
+{
+    Value ours = value_of_number("", current->rank), theirs = value_of_number("", candidate->rank);
+    if (current->rank && candidate->rank && current->rank != candidate->rank && states_data(current))
+        comparison_note(text->comparison, DIFFERENCE_VALUE, "place in the list", &ours, &theirs);
+}
+
 static void check_pair(Text *text, const Sentence *current, const Sentence *candidate)
 {
     enter(text, current, candidate);
+    check_rank(text, current, candidate);
     if (g_str_equal(current->text, candidate->text))
         return;
     if (g_str_equal(current->pattern, candidate->pattern) && current->values->len == candidate->values->len) {
@@ -146,6 +163,7 @@ void sentences_compare(Comparison *comparison)
     g_autoptr(Stated) ours = stated_new(comparison->current);
     g_autoptr(Stated) theirs = stated_new(comparison->candidate);
     Text text = {comparison, ours, theirs, 0, 0};
+    guint earlier = comparison->differences->len;
     lines_pair(current, candidate);
     for (guint i = 0; i < current->len; i++) {
         const Line *line = line_at(current, i);
@@ -158,4 +176,6 @@ void sentences_compare(Comparison *comparison)
     }
     check_single(&text, current, TRUE);
     check_single(&text, candidate, FALSE);
+    if (comparison->differences->len == earlier)
+        captions_check(comparison, current, candidate);
 }

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "stages/compare/match/cells.h"
 #include "stages/compare/match/highlight.h"
 #include "stages/compare/match/pairing.h"
 #include "stages/compare/report/gist.h"
@@ -133,6 +134,8 @@ static void compare_marks(const Panel *panel, GArray *ours, const Series *curren
     g_autoptr(GArray) pairs = marks_compare(panel->comparison, ours, theirs);
     if (panel->comparison->differences->len == before)
         highlights_compare(panel->comparison, pairs, panel->current->is_parts ? LOOKS_OF_NAMED : looks);
+    if (panel->comparison->differences->len == before && panel->current->kind == BLOCK_TABLE)
+        cells_compare(panel->comparison, ours, theirs, pairs);
 }
 
 static void compare_pair(const Panel *panel, const Series *current, const Series *candidate)

@@ -76,14 +76,27 @@ static const char *cell_text(Report *report, const json_t *cell)
     return report_keep(report, squeeze_spaces(text));
 }
 
-/* Colours are given by column, each one colour or a list by row. */
-static void append_colours(GString *style, const json_t *colours, size_t row)
+/* Colours are given by column, each one colour or a list by row. The last stands for the further columns. */
+static void append_colour(GString *style, const json_t *colours, size_t row, size_t column)
 {
-    size_t i;
-    json_t *column;
-    json_array_foreach (colours, i, column)
-        if (json_is_string(json_array_get(column, row)))
-            g_string_append_printf(style, "%s ", json_string_value(json_array_get(column, row)));
+    const json_t *by_row = json_array_get(colours, MIN(column, json_array_size(colours) - 1));
+    if (json_is_string(json_array_get(by_row, row)))
+        g_string_append_printf(style, "%s ", json_string_value(json_array_get(by_row, row)));
+}
+
+static void read_looks(const Trace *trace, Row *row, size_t index)
+{
+    const json_t *fills = trace_array(trace, "cells.fill.color"),
+                 *fonts = trace_array(trace, "cells.font.color");
+    g_autoptr(GString) style = g_string_new(NULL);
+    for (size_t column = 0; (fills || fonts) && column < row->cells->len; column++) {
+        size_t start = style->len;
+        append_colour(style, fills, index, column);
+        append_colour(style, fonts, index, column);
+        g_string_append(style, CELL_PLAIN);
+        g_ptr_array_add(row->looks, g_string_chunk_insert_const(trace->report->strings, style->str + start));
+    }
+    row->style = g_string_chunk_insert_const(trace->report->strings, style->str);
 }
 
 void read_cells(Trace *trace)
@@ -107,10 +120,7 @@ void read_cells(Trace *trace)
             g_ptr_array_add(
                 row->cells,
                 (gpointer)cell_text(report, json_is_array(item) ? json_array_get(item, index) : item));
-        g_autoptr(GString) style = g_string_new(NULL);
-        append_colours(style, trace_array(trace, "cells.fill.color"), index);
-        append_colours(style, trace_array(trace, "cells.font.color"), index);
-        row->style = g_string_chunk_insert_const(report->strings, style->str);
+        read_looks(trace, row, index);
     }
     trace->block->kind = BLOCK_TABLE;
     table_read(report, trace->block, rows, 1);

@@ -1,5 +1,6 @@
 /* Traces that divide a whole: pies, trees and flows; and the indicator, which is one number. */
 #include "stages/compare/plotly/details.h"
+#include "stages/compare/plotly/shares.h"
 
 enum {
     DEEPEST = 32
@@ -11,10 +12,7 @@ void read_slices(Trace *trace)
     size_t count = json_array_size(values ? values : labels);
     g_autoptr(Details) details = details_new(trace);
     g_autoptr(GHashTable) sums = sums_new();
-    double total = 0;
-    for (size_t i = 0; i < count; i++)
-        total += json_number_value(json_array_get(values, i));
-    details_set_total(details, total);
+    details_set_total(details, sum_of(values));
     trace->block->is_parts = TRUE;
     Draft draft;
     for (size_t i = 0; i < count && !report_is_full(trace->report); i++) {
@@ -97,12 +95,23 @@ static const Node *find_caption(const Trace *trace, const Node *nodes, size_t co
                                                                                                     : NULL;
 }
 
+static void add_tree_shares(Trace *trace, Draft *draft, const Node *node, double whole)
+{
+    const Share shares[] = {{"percent parent", "%{percentParent", node->parent ? node->parent->total : whole},
+                            {"percent root", "%{percentRoot", whole},
+                            {"percent entry", "%{percentEntry", whole}};
+    shares_add(trace, draft, shares, G_N_ELEMENTS(shares));
+}
+
 void read_tree(Trace *trace)
 {
     size_t count = MIN(json_array_size(trace_array(trace, "labels")), REPORT_VALUES);
     g_autofree Node *nodes = link_nodes(trace, count);
     sum_branches(trace, nodes, count);
     const Node *root = find_caption(trace, nodes, count);
+    double whole = 0;
+    for (size_t i = 0; i < count; i++)
+        whole += nodes[i].parent ? 0 : nodes[i].total;
     g_autoptr(Details) details = details_new(trace);
     trace->block->is_parts = TRUE;
     Draft draft;
@@ -110,6 +119,7 @@ void read_tree(Trace *trace)
         draft_start(&draft, path_label(trace->report, &nodes[i], root));
         draft.mark.optional = &nodes[i] == root;
         draft_add(trace, &draft, value_of_number("value", nodes[i].total));
+        add_tree_shares(trace, &draft, &nodes[i], whole);
         details_add(details, &draft, i);
         draft_finish(trace, &draft, NULL);
     }

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "stages/compare/plotly/details.h"
+#include "stages/compare/plotly/shares.h"
 
 /* The keys of the array that labels the marks and of the one that measures them. */
 typedef struct {
@@ -96,6 +97,15 @@ static Value waterfall_step(const Trace *trace, size_t index, Value value, doubl
     return value;
 }
 
+static void add_funnel_shares(Trace *trace, Draft *draft, const json_t *values, size_t index, double total)
+{
+    const Share shares[] = {
+        {"percent initial", "%{percentInitial", number_of_json(json_array_get(values, 0))},
+        {"percent previous", "%{percentPrevious", number_of_json(json_array_get(values, MAX(index, 1) - 1))},
+        {"percent total", "%{percentTotal", total}};
+    shares_add(trace, draft, shares, G_N_ELEMENTS(shares));
+}
+
 static gboolean bars_lie_sideways(const Trace *trace)
 {
     if (json_text(trace->json, "orientation"))
@@ -114,7 +124,8 @@ void read_bars(Trace *trace)
     g_autoptr(GHashTable) sums = stacked ? sums_new() : NULL;
     g_auto(Axis) axis = axis_open(trace, keys.labels);
     g_autoptr(Details) details = details_new(trace);
-    double running = 0;
+    gboolean funnel = g_str_equal(trace->type, "funnel");
+    double running = 0, total = funnel ? sum_of(values) : NAN;
     Draft draft;
     for (size_t i = 0, count = count_points(trace, &axis, values); i < count; i++) {
         Value value = value_of_json(trace->report, "value", json_array_get(values, i));
@@ -127,6 +138,8 @@ void read_bars(Trace *trace)
             value_of_json(trace->report, "base", json_is_array(base) ? json_array_get(base, i) : base);
         start.optional = start.number == 0;
         draft_add(trace, &draft, start);
+        if (funnel)
+            add_funnel_shares(trace, &draft, values, i, total);
         details_add(details, &draft, i);
         draft_finish(trace, &draft, sums);
     }

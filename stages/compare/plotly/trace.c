@@ -35,6 +35,14 @@ gboolean holds_numbers(const json_t *array)
     return !isnan(number_of_json(json_array_get(array, i)));
 }
 
+double sum_of(const json_t *array)
+{
+    double sum = 0;
+    for (size_t i = 0; i < json_array_size(array); i++)
+        sum += json_number_value(json_array_get(array, i));
+    return sum;
+}
+
 Label label_join(Report *report, const char *first, const char *separator, const char *second)
 {
     g_autofree char *text = g_strconcat(first, separator, second, NULL);

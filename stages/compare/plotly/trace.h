@@ -75,6 +75,9 @@ Value value_of_json(Report *report, const char *name, const json_t *json);
 /* Whether the first item that is not null is a number. */
 gboolean holds_numbers(const json_t *array);
 
+/* Items that are no numbers count as 0. */
+double sum_of(const json_t *array);
+
 /* Two labels as one. */
 Label label_join(Report *report, const char *first, const char *separator, const char *second);
 

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "stages/compare/report/prose.h"
+#include "stages/compare/report/ranks.h"
 
 enum {
     SENTENCE_LENGTH = 2000
@@ -111,7 +112,8 @@ void report_add_sentence(Report *report, const char *text, gboolean numbers_only
                              "",
                              g_array_new(FALSE, FALSE, sizeof(Value)),
                              numbers_only,
-                             NULL};
+                             NULL,
+                             0};
         g_array_append_val(report->sentences, sentence);
         report->values += 1 + (guint)length / 2;
         at += length;
@@ -205,6 +207,16 @@ void report_finish(Report *report)
     Prose prose = {report->strings, report->wording, g_hash_table_size(labels) ? labels : NULL};
     for (guint i = 0; i < report->sentences->len; i++)
         split_sentence(report, &prose, sentence_at(report, i));
+    ranks_share(report);
     if (report_is_full(report))
         report_add_unread(report, "all past the limit on values", "");
+}
+
+void report_excuse_clock(Report *report, gint64 clock)
+{
+    for (guint i = 0; i < report->sentences->len; i++) {
+        const GArray *values = sentence_at(report, i)->values;
+        for (guint j = 0; j < values->len; j++)
+            value_at(values, j)->optional |= value_shows_clock(value_at(values, j), clock);
+    }
 }

@@ -13,6 +13,8 @@ enum {
 
 /* Joins the row and the column in a cell's label. */
 #define LABEL_CROSS " × "
+/* The look of a table's cell that has no style. Every cell's look ends so. */
+#define CELL_PLAIN "|"
 /* Starts a style that Plotly chose, where the author chose none. */
 #define STYLE_AUTOMATIC '~'
 
@@ -67,6 +69,7 @@ typedef struct {
     GArray *values;
     gboolean numbers_only; /* an axis title, whose words a library may have made up */
     const char *look;      /* the classes and styles of the elements around and in it; or NULL */
+    guint rank;            /* the number in front of a numbered list's item; else 0 */
 } Sentence;
 
 /* Something on the page that could not be read. */
@@ -102,6 +105,9 @@ gboolean report_is_full(const Report *report);
 
 /* Once all is added: drops empty blocks, and finds the values in the sentences. */
 void report_finish(Report *report);
+
+/* Makes optional the values in sentences that only say when the report was made. */
+void report_excuse_clock(Report *report, gint64 clock);
 
 Series *series_new(const char *name);
 

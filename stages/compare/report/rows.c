@@ -16,6 +16,7 @@ typedef struct {
 static void row_clear(gpointer row)
 {
     g_ptr_array_unref(((Row *)row)->cells);
+    g_ptr_array_unref(((Row *)row)->looks);
 }
 
 GArray *rows_new(void)
@@ -27,7 +28,7 @@ GArray *rows_new(void)
 
 Row *rows_add(GArray *rows)
 {
-    Row row = {g_ptr_array_new(), ""};
+    Row row = {g_ptr_array_new(), g_ptr_array_new(), ""};
     g_array_append_val(rows, row);
     return &g_array_index(rows, Row, rows->len - 1);
 }
@@ -85,6 +86,8 @@ static Column read_column(Report *report, const GArray *rows, guint heading_rows
                      .is_rank = rows->len - heading_rows > 2};
     for (guint row = heading_rows; row < rows->len; row++) {
         Value value = read_cell(report, cell_at(rows, row, index));
+        const GPtrArray *looks = g_array_index(rows, Row, row).looks;
+        value.look = index < looks->len ? looks->pdata[index] : NULL;
         column.has_text |= value.text != NULL;
         column.has_fraction |= !isnan(value.number) && !number_is_whole(value.number);
         column.is_rank &= value.number == row - heading_rows + 1;

@@ -5,6 +5,7 @@
 
 typedef struct {
     GPtrArray *cells; /* of text that the report keeps; NULL where there is no cell */
+    GPtrArray *looks; /* likewise, each cell's; empty if none has a style */
     const char *style;
 } Row;
 
@@ -14,6 +15,11 @@ Row *rows_add(GArray *rows);
 
 /* The first `heading_rows` name the columns. */
 void table_read(Report *report, Block *block, const GArray *rows, guint heading_rows);
+
+static inline const GArray *table_rows(const Block *table)
+{
+    return ((const Series *)table->series->pdata[0])->marks;
+}
 
 /* The values that are part of a row's label, joined. */
 Label row_label(GStringChunk *strings, const Value *values, guint count);

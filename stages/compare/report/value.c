@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "stages/compare/report/dates.h"
+
 /* Sums taken in another order differ in their last digits, whatever the tolerance. */
 static const double ROUNDING_ERROR = 1e-12;
 
@@ -44,6 +46,14 @@ static gboolean is_count(const Value *value)
 gboolean values_are_other_wholes(const Value *a, const Value *b)
 {
     return a->number != b->number && is_count(a) && is_count(b) && a->slack == b->slack;
+}
+
+gboolean value_shows_clock(const Value *value, gint64 clock)
+{
+    char date[DATE_TEXT_SIZE], time[DATE_TEXT_SIZE];
+    return value->text && g_ascii_isdigit(*value->text) && strlen(value->text) >= strlen("00:00") &&
+           (g_str_has_prefix(date_text(clock, date), value->text) ||
+            g_str_has_prefix(time_text(clock, time), value->text));
 }
 
 int numbers_order(double a, double b)

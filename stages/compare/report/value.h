@@ -8,6 +8,7 @@ typedef struct {
     const char *name;   /* "value", "size", a column's heading, the words before it in a hover text; or "" */
     const char *text;   /* NULL for a number */
     const char *suffix; /* after a table's number, such as "min" or "▲"; else NULL */
+    const char *look;   /* the style of a table's cell; NULL in a row that has none, and outside tables */
     double number;      /* NAN for text; a value with neither is missing */
     float unit;         /* of a printed number, its last place: 0.1 for "25.2". Else 0 */
     float slack;        /* how far a statistic that was worked out here depends on the method */
@@ -46,6 +47,9 @@ gboolean values_agree(const Value *a, const Value *b, Tolerance tolerance);
 
 /* Whether both are whole numbers, as printed too, and not the same one. */
 gboolean values_are_other_wholes(const Value *a, const Value *b);
+
+/* Whether it is the date of `clock`, its time or both, to the second or the minute. */
+gboolean value_shows_clock(const Value *value, gint64 clock);
 
 /* A total order, in which NAN comes last. */
 int numbers_order(double a, double b);

@@ -1,0 +1,7 @@
+/* Which cells of a table stand out, where a table marks single cells rather than whole rows. */
+#pragma once
+
+#include "stages/compare/match/marks.h"
+
+/* The rows have their columns in the same order, and `pairs` points into them. Overwrites their styles. */
+void cells_compare(Comparison *comparison, GArray *current, GArray *candidate, const GArray *pairs);
