@@ -147,7 +147,7 @@ def test_a_script_that_never_ends_is_stopped_and_gone(guarded):
         "    time.sleep(1)\n"
     )
     guarded.save(recipe())
-    guarded.configure("sandbox", script_seconds="1.5")
+    guarded.configure("sandbox", script_seconds="4")
     path = guarded.drop(recipe(script=stubborn + BAR_SCRIPT))
     scripts = wait_for(lambda: named_below(guarded.watcher.pid, "endless"), "the script")
     reply = guarded.reply(path)

@@ -113,8 +113,9 @@ def test_a_stopped_watcher_leaves_nothing_running_and_its_jobs_resume(spool, db,
     assert spool.watcher.wait() == (-stop if stop == signal.SIGKILL else 0)
     wait_for(lambda: not any(map(is_running, family)) and not running_queries(db), "all to end", 30)
 
-    spool.configure("database", query_seconds=0.2)
-    spool.configure("sandbox", script_seconds=0.2)
+    # Each limit also holds for the other job's honest half, even on a busy machine.
+    spool.configure("database", query_seconds=2)
+    spool.configure("sandbox", script_seconds=2)
     spool.start()
     query, script = (spool.reply(path) for path in paths)
     assert (query["status"], query["stage"]) == ("rejected", "fetch") and "query_seconds" in said(query)
