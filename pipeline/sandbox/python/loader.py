@@ -71,6 +71,7 @@ def main() -> NoReturn:
     serve(jail)
     jail.jail_prepare()
     # In a lull a spare has time to copy the pages that a script would otherwise wait for.
+    # A cold jail asks too, since asking takes the word of a lull off the line.
     if jail.jail_await_lull() and options["warm"]:
         libraries.rehearse()
     do_task(jail)
