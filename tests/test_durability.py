@@ -63,7 +63,8 @@ def traced_calls(spool, trace):
     # LeakSanitizer cannot work under a tracer.
     environment = os.environ | {"ASAN_OPTIONS": "detect_leaks=0"}
     subprocess.run(strace + spool.command("watch", "--once", "-j", 1), check=True, env=environment)
-    for line in trace.read_text().splitlines():
+    # A signal to another process breaks the line of a call in progress; the rest follows on the next.
+    for line in trace.read_text().replace(" <unfinished ...>\n", "").splitlines():
         if str(spool.root) in line and (found := re.match(r"\d+ +(\w+)\((.*)", line)):
             call, arguments = found.groups()
             named = [Path(path) for path in re.findall(r'"([^"]+)"', arguments)]
