@@ -293,7 +293,23 @@ def test_a_dense_cloud_may_be_rounded(bench):
 def test_the_date_of_the_run_may_be_left_out_but_not_changed(bench):
     dates = bench.read("fetched.json")["snapshot_time"][:10], "2013-01-05"
     today, other = (f"{bars(3, 4)}<p>Flights as of {date}</p>" for date in dates)
-    scripts = "Flights as of", "Flights"
+    scripts = "Flights as of {date.today()}", "Flights"
     assert bench.pages(today, bars(3, 4), scripts=scripts)["comparison"] == "matched"
     for pair in [(other, bars(3, 4)), (today, other), (other, today)]:
         assert codes(bench.pages(*pair, scripts=scripts)) == ["text_differs"]
+
+
+def test_a_date_of_the_data_must_stay_though_it_is_the_date_of_the_run(bench):
+    today = bench.read("fetched.json")["snapshot_time"][:10]
+    by_day = bars(3, 4, labels=["2013-01-05", today])
+    for chart, script in [(bars(3, 4), "Flights peak on"), (by_day, "Flights peak on, as of now()")]:
+        notes = bench.pages(f"{chart}<p>Flights peak on {today}</p>", chart, scripts=(script, script))
+        assert codes(notes) == ["text_differs"]
+
+
+def test_the_date_of_the_run_may_not_give_way_to_a_date_stated_elsewhere(bench):
+    today = bench.read("fetched.json")["snapshot_time"][:10]
+    start = "<p>Flights since 2013-01-05</p>"
+    current, candidate = f"{start}<p>Counted up to {today}</p>", f"{start}<p>All counted up until 2013-01-05</p>"
+    script = "Flights since, all counted up to or until now()"
+    assert codes(bench.pages(current, candidate, scripts=(script, script))) == ["text_differs"]

@@ -4,6 +4,7 @@
 #include "stages/compare/match/explain.h"
 #include "stages/compare/match/noise.h"
 #include "stages/compare/match/pattern.h"
+#include "stages/compare/report/clock.h"
 
 /* Two trials that must agree. */
 typedef struct {
@@ -118,7 +119,7 @@ static GPtrArray *read_reports(const Trials *trials, const char *trial)
 {
     GPtrArray *reports = trials_read(trials, trial, trials->both);
     for (guint i = 0; reports && i < reports->len; i++)
-        report_excuse_clock(reports->pdata[i], trials->clock);
+        clock_mark(reports->pdata[i], trials->clock);
     return reports;
 }
 

@@ -24,7 +24,8 @@ COMPARE_CORE = \
 	stages/compare/plotly/notes.h stages/compare/plotly/parts.c stages/compare/plotly/points.c \
 	stages/compare/plotly/shares.c stages/compare/plotly/shares.h stages/compare/plotly/trace.c \
 	stages/compare/plotly/trace.h stages/compare/plotly/typed_array.c stages/compare/plotly/typed_array.h \
-	stages/compare/report/bins.c stages/compare/report/bins.h stages/compare/report/dates.c \
+	stages/compare/report/bins.c stages/compare/report/bins.h stages/compare/report/clock.c \
+	stages/compare/report/clock.h stages/compare/report/dates.c \
 	stages/compare/report/dates.h stages/compare/report/gist.c stages/compare/report/gist.h \
 	stages/compare/report/prose.c stages/compare/report/prose.h stages/compare/report/ranks.c \
 	stages/compare/report/ranks.h stages/compare/report/report.c stages/compare/report/report.h \

@@ -14,14 +14,20 @@ enum {
 };
 
 typedef struct {
+    guint list;
+    gint64 next, step;
+} Numbering;
+
+typedef struct {
     Report *report;
     const Document *document;
     Calls *calls;
     GHashTable *id_styles;
-    GString *line;     /* the text since the last block began or ended */
-    const char *look;  /* of the elements in that text; or NULL */
-    guint settled;     /* the sentences before this one belong to no further card */
-    gint64 item, step; /* the number of a numbered list's next item, and what it counts by */
+    GString *line;       /* the text since the last block began or ended */
+    const char *look;    /* of the elements in that text; or NULL */
+    guint settled;       /* the sentences before this one belong to no further card */
+    Numbering numbering; /* of the innermost numbered list */
+    guint lists;
 } Page;
 
 static const char *join_looks(Page *page, const char *first, const char *second)
@@ -164,24 +170,24 @@ static void read_text(Page *page, const xmlNode *node)
 
 static void read_numbered_list(Page *page, const xmlNode *list)
 {
-    gint64 outer_item = page->item, outer_step = page->step;
+    Numbering outer = page->numbering;
     const char *start = element_attribute(list, "start");
     gboolean reversed = xmlHasProp(list, (const xmlChar *)"reversed") != NULL;
-    page->step = reversed ? -1 : 1;
-    page->item = *start     ? g_ascii_strtoll(start, NULL, 10)
-                 : reversed ? (gint64)xmlChildElementCount((xmlNode *)list)
-                            : 1;
-    page->item = CLAMP(page->item, G_MININT, G_MAXINT);
+    gint64 first = *start     ? g_ascii_strtoll(start, NULL, 10)
+                   : reversed ? (gint64)xmlChildElementCount((xmlNode *)list)
+                              : 1;
+    page->numbering = (Numbering){++page->lists, CLAMP(first, G_MININT, G_MAXINT), reversed ? -1 : 1};
     read_children(page, list);
-    page->item = outer_item;
-    page->step = outer_step;
+    page->numbering = outer;
 }
 
 static void number_item(Page *page, guint first)
 {
-    if (page->report->sentences->len > first)
-        sentence_at(page->report, first)->rank = (guint)MAX(page->item, 0);
-    page->item += page->step;
+    if (page->report->sentences->len > first) {
+        sentence_at(page->report, first)->rank = (guint)MAX(page->numbering.next, 0);
+        sentence_at(page->report, first)->list = page->numbering.list;
+    }
+    page->numbering.next += page->numbering.step;
 }
 
 static void read_block(Page *page, const xmlNode *node)
@@ -246,7 +252,7 @@ Report *page_read(const char *output, const char *html, size_t size, const Wordi
     g_autoptr(Calls) calls = calls_new(report);
     g_autoptr(GHashTable) id_styles = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     g_autoptr(GString) line = g_string_new(NULL);
-    Page page = {report, &document, calls, id_styles, line, NULL, 0, 0, 0};
+    Page page = {report, &document, calls, id_styles, .line = line};
     for (const xmlNode *node = document.tree ? document.tree->children : NULL; node; node = node->next)
         read_node(&page, node);
     end_line(&page);

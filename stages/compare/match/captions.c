@@ -11,12 +11,16 @@ enum {
 };
 
 static const char HOLE[] = "{}";
+static const char HIGH[] = " highest most largest biggest greatest longest busiest maximum max peak ";
+static const char LOW[] = " lowest least smallest fewest shortest quietest minimum min ";
 
 /* A value of a reworded sentence, and the words that say what it is. */
 typedef struct Claim {
     const Sentence *sentence;
     const Value *value;
     GPtrArray *words;
+    const char *scale;        /* among them, the one after an end of a scale; or NULL */
+    gboolean is_quality;      /* that end is "most" or "least" */
     const struct Claim *twin; /* the other side's sole claim with this value; or NULL */
 } Claim;
 
@@ -41,10 +45,8 @@ static gboolean lists(const char *list, const char *word)
  * highest or the lowest, so those are two scales. */
 static const char *sense_of(const char *word)
 {
-    static const char *const ENDS[] = {
-        " highest most largest biggest greatest longest busiest maximum max peak ",
-        " lowest least smallest fewest shortest quietest minimum min ",
-        " best strongest leader leads winner top ", " worst weakest laggard trails loser bottom "};
+    static const char *const ENDS[] = {HIGH, LOW, " best strongest leader leads winner top ",
+                                       " worst weakest laggard trails loser bottom "};
     for (size_t i = 0; i < G_N_ELEMENTS(ENDS); i++)
         if (lists(ENDS[i], word))
             return ENDS[i];
@@ -54,9 +56,16 @@ static const char *sense_of(const char *word)
 static void add_words(Claim *claim, const char *text)
 {
     g_auto(GStrv) words = words_of(text);
-    for (char **word = words; *word && claim->words->len < MOST_WORDS; word++)
-        if (sense_of(*word))
-            g_ptr_array_add(claim->words, g_strdup(sense_of(*word)));
+    for (char **word = words; *word && claim->words->len < MOST_WORDS; word++) {
+        if (!sense_of(*word))
+            continue;
+        char *sense = g_strdup(sense_of(*word));
+        g_ptr_array_add(claim->words, sense);
+        if (word > words && (lists(HIGH, word[-1]) || lists(LOW, word[-1]))) {
+            claim->scale = sense;
+            claim->is_quality = lists(" most least ", word[-1]);
+        }
+    }
 }
 
 static gboolean is_sole_of_its_kind(const Value *values, guint count, guint index)
@@ -67,8 +76,8 @@ static gboolean is_sole_of_its_kind(const Value *values, guint count, guint inde
     return TRUE;
 }
 
-/* A value has all its clause for a caption. Among others like it, it has the words that follow it. Returns
- * how many values the clause holds. */
+/* A value has all its clause for a caption. Among others like it, it has the words before a colon in front of
+ * it, or else those that follow it. Returns how many values the clause holds. */
 static guint add_clause(GArray *claims, const Sentence *sentence, guint first, const char *clause)
 {
     g_auto(GStrv) parts = g_strsplit(clause, HOLE, -1);
@@ -77,8 +86,9 @@ static guint add_clause(GArray *claims, const Sentence *sentence, guint first, c
         const Value *values = value_at(sentence->values, first);
         if (values[i].optional && !values[i].is_label)
             continue;
-        Claim claim = {sentence, &values[i], g_ptr_array_new_with_free_func(g_free), NULL};
-        add_words(&claim, is_sole_of_its_kind(values, count, i) ? clause : parts[i + 1]);
+        Claim claim = {sentence, &values[i], .words = g_ptr_array_new_with_free_func(g_free)};
+        const char *beside = g_str_has_suffix(g_strchomp(parts[i]), ":") ? parts[i] : parts[i + 1];
+        add_words(&claim, is_sole_of_its_kind(values, count, i) ? clause : beside);
         g_array_append_val(claims, claim);
     }
     return count;
@@ -120,11 +130,19 @@ static gboolean has_word(const Claim *claim, const char *word)
     return g_ptr_array_find_with_equal_func(claim->words, word, g_str_equal, NULL);
 }
 
+/* The most affordable has the lowest price. */
+static gboolean may_run_against(const Claim *a, const Claim *b)
+{
+    return a->scale && b->scale && (a->is_quality || b->is_quality) && !g_str_equal(a->scale, b->scale);
+}
+
 /* Whether a word that sets `claim` apart from `other` also sets `chosen` apart from `passed`. */
 static gboolean points_to(const Claim *claim, const Claim *other, const Claim *chosen, const Claim *passed)
 {
     for (guint i = 0; i < claim->words->len; i++) {
         const char *word = claim->words->pdata[i];
+        if ((g_str_equal(word, HIGH) || g_str_equal(word, LOW)) && may_run_against(claim, chosen))
+            continue;
         if (!has_word(other, word) && has_word(chosen, word) && !has_word(passed, word))
             return TRUE;
     }
@@ -149,7 +167,7 @@ static void note_swap(Comparison *comparison, const Claim *claim, const Claim *i
 void captions_check(Comparison *comparison, const GArray *current, const GArray *candidate)
 {
     g_autoptr(GRegex) clause_end =
-        g_regex_new("[,;.，；。]| (?:and|but|while|whereas|versus|vs|against) ", 0, 0, NULL);
+        g_regex_new("[,;.|·•，；。]| (?:and|but|while|whereas|versus|vs|against) ", 0, 0, NULL);
     g_autoptr(GArray) ours = list_claims(current, clause_end);
     g_autoptr(GArray) theirs = list_claims(candidate, clause_end);
     Tolerance tolerance = comparison->rules->tolerance;

@@ -1,62 +1,170 @@
 #include "stages/compare/match/cells.h"
 
 #include "stages/compare/match/highlight.h"
+#include "stages/compare/report/rows.h"
 
-static const char *look_at(const GArray *rows, guint row, guint column)
+typedef enum {
+    MARKED_NOWHERE,
+    MARKED_IN_CELLS,
+    MARKED_WHOLE /* by its own style, its label's, or that of every value */
+} Marking;
+
+typedef struct {
+    GArray *rows;
+    guint columns;
+    const char **usual; /* the look of each column, then that of the rows themselves */
+    Marking *markings;  /* of each row */
+    gboolean marks_cells;
+} Table;
+
+static void table_clear(Table *table)
 {
-    const char *look = mark_at(rows, row)->values[column].look;
-    return look ? look : CELL_PLAIN;
+    g_free(table->usual);
+    g_free(table->markings);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Table, table_clear)
+
+static const char *look_of(const Value *cell)
+{
+    return cell->look ? cell->look : CELL_PLAIN;
 }
 
-/* The look of most of a column's cells, if there is such a one. */
-static const char *usual_look(const GArray *rows, guint column)
+/* The look that most of them have, if there is such a one. */
+static const char *usual_among(const char **looks, guint count)
 {
-    const char *usual = CELL_PLAIN;
-    for (guint row = 0, lead = 0; row < rows->len; row++) {
-        usual = lead ? usual : look_at(rows, row, column);
-        lead = g_str_equal(usual, look_at(rows, row, column)) ? lead + 1 : lead - 1;
+    const char *usual = "";
+    for (guint i = 0, lead = 0; i < count; i++) {
+        usual = lead ? usual : looks[i];
+        lead = g_str_equal(usual, looks[i]) ? lead + 1 : lead - 1;
     }
     return usual;
 }
 
-/* Whether some row has one value that stands out from its column and another that does not. */
-static gboolean marks_single_cells(const GArray *rows)
+static Marking find_marking(const Table *table, const Mark *row, const char *own_look)
 {
-    const Mark *top = mark_at(rows, 0);
-    g_autofree guint *unusual = g_new0(guint, rows->len);
-    guint columns = 0;
-    for (guint column = 0; column < top->count; column++) {
-        if (top->values[column].is_label)
-            continue;
-        const char *usual = usual_look(rows, column);
-        for (guint row = 0; row < rows->len; row++)
-            unusual[row] += !g_str_equal(usual, look_at(rows, row, column));
-        columns++;
+    guint values = 0, unusual = 0;
+    gboolean in_front = !g_str_equal(own_look, table->usual[table->columns]);
+    for (guint column = 0; column < table->columns; column++) {
+        gboolean stands_out = !g_str_equal(look_of(&row->values[column]), table->usual[column]);
+        gboolean is_label = row->values[column].is_label;
+        in_front |= is_label && stands_out;
+        values += !is_label;
+        unusual += !is_label && stands_out;
     }
-    for (guint row = 0; row < rows->len; row++)
-        if (unusual[row] > 0 && unusual[row] < columns)
-            return TRUE;
-    return FALSE;
+    if (unusual > 0)
+        return unusual < values ? MARKED_IN_CELLS : MARKED_WHOLE;
+    return in_front ? MARKED_WHOLE : MARKED_NOWHERE;
+}
+
+static Table table_of(GStringChunk *strings, GArray *rows)
+{
+    guint columns = mark_at(rows, 0)->count;
+    Table table = {rows, columns, g_new(const char *, columns + 1), g_new(Marking, rows->len), FALSE};
+    g_autofree const char **looks = g_new(const char *, rows->len);
+    for (guint column = 0; column <= columns; column++) {
+        for (guint i = 0; i < rows->len; i++)
+            looks[i] = column < columns ? look_of(&mark_at(rows, i)->values[column])
+                                        : row_own_look(strings, mark_at(rows, i));
+        table.usual[column] = usual_among(looks, rows->len);
+    }
+    for (guint i = 0; i < rows->len; i++) {
+        table.markings[i] = find_marking(&table, mark_at(rows, i), looks[i]);
+        table.marks_cells |= table.markings[i] == MARKED_IN_CELLS;
+    }
+    return table;
+}
+
+static gboolean is_marked_whole(const Table *table, const Mark *row)
+{
+    return table->markings[row - mark_at(table->rows, 0)] == MARKED_WHOLE;
 }
 
 static void style_as_column(GArray *rows, guint column)
 {
-    for (guint row = 0; row < rows->len; row++)
-        mark_at(rows, row)->style = look_at(rows, row, column);
+    for (guint i = 0; i < rows->len; i++)
+        mark_at(rows, i)->style = look_of(&mark_at(rows, i)->values[column]);
+}
+
+/* A mark may widen from a cell to its row, or narrow. Rows were compared before, so such a row is left out.
+ */
+static void compare_cells(Comparison *comparison, const Table *ours, const Table *theirs, const GArray *pairs)
+{
+    g_autoptr(GArray) kept = g_array_new(FALSE, FALSE, sizeof(MarkPair));
+    for (guint i = 0; i < pairs->len; i++) {
+        MarkPair pair = g_array_index(pairs, MarkPair, i);
+        if (is_marked_whole(ours, pair.current) == is_marked_whole(theirs, pair.candidate))
+            g_array_append_val(kept, pair);
+    }
+    const Value *top = mark_at(ours->rows, 0)->values;
+    for (guint column = 0; column < ours->columns; column++) {
+        if (top[column].is_label)
+            continue;
+        style_as_column(ours->rows, column);
+        style_as_column(theirs->rows, column);
+        comparison->place.series = top[column].name;
+        highlights_compare(comparison, kept, LOOKS_OF_MARKS);
+    }
+    comparison->place.series = "";
+}
+
+/* A mark for each column of values. Only in a table of one row has it a value, in which it can tie. */
+static GArray *list_columns(const Table *table)
+{
+    GArray *columns = g_array_new(FALSE, FALSE, sizeof(Mark));
+    Value *top = mark_at(table->rows, 0)->values;
+    for (guint i = 0; i < table->columns; i++) {
+        Mark column = {.label = {top[i].name, NAN},
+                       .series = "",
+                       .style = table->usual[i],
+                       .values = &top[i],
+                       .count = table->rows->len == 1};
+        if (!top[i].is_label)
+            g_array_append_val(columns, column);
+    }
+    return columns;
+}
+
+static gboolean look_alike(const GArray *columns)
+{
+    for (guint i = 1; i < columns->len; i++)
+        if (!g_str_equal(mark_at(columns, i)->style, mark_at(columns, 0)->style))
+            return FALSE;
+    return TRUE;
+}
+
+/* A sum, which is the same for the same looks in any order. */
+static guint hash_looks(const GArray *columns)
+{
+    guint sum = 0;
+    for (guint i = 0; i < columns->len; i++)
+        sum += g_str_hash(mark_at(columns, i)->style);
+    return sum;
+}
+
+/* Authors style columns by what they hold, as with "money", and may restyle them. A look must move to count.
+ */
+static void compare_columns(Comparison *comparison, const Table *current, const Table *candidate)
+{
+    g_autoptr(GArray) ours = list_columns(current), theirs = list_columns(candidate);
+    if (look_alike(ours) || look_alike(theirs) ||
+        (current->rows->len > 1 && hash_looks(ours) != hash_looks(theirs)))
+        return;
+    g_autoptr(GArray) pairs = g_array_new(FALSE, FALSE, sizeof(MarkPair));
+    for (guint i = 0; i < ours->len; i++) {
+        MarkPair pair = {mark_at(ours, i), mark_at(theirs, i)};
+        g_array_append_val(pairs, pair);
+    }
+    highlights_compare(comparison, pairs, LOOKS_OF_MARKS);
 }
 
 void cells_compare(Comparison *comparison, GArray *current, GArray *candidate, const GArray *pairs)
 {
-    if (!pairs->len || !marks_single_cells(current) || !marks_single_cells(candidate))
+    if (!pairs->len)
         return;
-    const Mark *top = mark_at(current, 0);
-    for (guint column = 0; column < top->count; column++) {
-        if (top->values[column].is_label)
-            continue;
-        style_as_column(current, column);
-        style_as_column(candidate, column);
-        comparison->place.series = top->values[column].name;
-        highlights_compare(comparison, pairs, LOOKS_OF_MARKS);
-    }
-    comparison->place.series = "";
+    g_auto(Table) ours = table_of(comparison->scratch->strings, current);
+    g_auto(Table) theirs = table_of(comparison->scratch->strings, candidate);
+    if (ours.marks_cells && theirs.marks_cells)
+        compare_cells(comparison, &ours, &theirs, pairs);
+    else
+        compare_columns(comparison, &ours, &theirs);
 }

@@ -1,4 +1,4 @@
-/* Which cells of a table stand out, where a table marks single cells rather than whole rows. */
+/* Which cells or columns of a table stand out, where a table marks those rather than whole rows. */
 #pragma once
 
 #include "stages/compare/match/marks.h"

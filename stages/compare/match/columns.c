@@ -21,19 +21,12 @@ static void sign_column(gconstpointer item, GArray *hashes)
     }
 }
 
-/* Columns without a heading are numbered, and the number is no name. */
-static const char *heading_of(const Block *table, guint index)
-{
-    const char *heading = table->columns->pdata[index];
-    return heading[0] == '#' && g_ascii_isdigit(heading[1]) ? "" : heading;
-}
-
 static GArray *list_columns(const Block *table, Column *columns)
 {
     GArray *parties = parties_new();
     for (guint i = 0; i < table->columns->len; i++) {
         columns[i] = (Column){table_rows(table), i};
-        parties_add(parties, heading_of(table, i), NULL, &columns[i]);
+        parties_add(parties, table_heading(table, i), NULL, &columns[i]);
     }
     return parties;
 }
@@ -44,7 +37,7 @@ static gboolean only_numbers_rows(const Block *table, guint index)
     for (guint i = 0; i < rows->len; i++)
         if (!(mark_at(rows, i)->values[index].number <= rows->len))
             return FALSE;
-    return index == 0 && !*heading_of(table, index);
+    return index == 0 && !*table_heading(table, index);
 }
 
 static void note_unpaired(Comparison *comparison, DifferenceKind kind, const Block *table,

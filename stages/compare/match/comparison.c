@@ -114,20 +114,40 @@ static gboolean are_alternatives(const Rules *rules, const char *first, const ch
            wording_has_literal(rules->candidate, second);
 }
 
-void comparison_check_names(Comparison *comparison, const char *what, const char *current,
-                            const char *candidate)
+typedef enum {
+    NAME_KEPT,
+    NAME_REWORDED,
+    NAME_OF_OTHER_DATA
+} NameChange;
+
+static NameChange find_change(Comparison *comparison, const char *current, const char *candidate)
 {
-    if (g_ascii_strcasecmp(current, candidate) == 0 || gists_equal(current, candidate))
-        return;
     Prose prose = {comparison->scratch->strings, comparison->current->wording, NULL};
     g_autoptr(GArray) ours = g_array_new(FALSE, FALSE, sizeof(Value));
     g_autoptr(GArray) theirs = g_array_new(FALSE, FALSE, sizeof(Value));
     g_autofree char *our_pattern = prose_split(&prose, current, ours);
     g_autofree char *their_pattern = prose_split(&prose, candidate, theirs);
     Lacks lost = find_lacks(comparison, ours, theirs), gained = find_lacks(comparison, theirs, ours);
-    if (lost.data || gained.data || (lost.number && gained.number) ||
-        are_alternatives(comparison->rules, current, candidate))
+    if (lost.data || gained.data || (lost.number && gained.number))
+        return NAME_OF_OTHER_DATA;
+    return !g_str_equal(our_pattern, their_pattern) && *current && *candidate ? NAME_REWORDED : NAME_KEPT;
+}
+
+void comparison_check_names(Comparison *comparison, const char *what, const char *current,
+                            const char *candidate)
+{
+    if (g_ascii_strcasecmp(current, candidate) == 0 || gists_equal(current, candidate))
+        return;
+    NameChange change = find_change(comparison, current, candidate);
+    if (change == NAME_OF_OTHER_DATA || are_alternatives(comparison->rules, current, candidate))
         comparison_note_texts(comparison, DIFFERENCE_NAME, what, current, candidate);
-    else if (!g_str_equal(our_pattern, their_pattern) && *current && *candidate)
+    else if (change == NAME_REWORDED)
         comparison_note_texts(comparison, REMARK_RENAMED, what, current, candidate);
+}
+
+void comparison_check_data_in_names(Comparison *comparison, const char *what, const char *current,
+                                    const char *candidate)
+{
+    if (find_change(comparison, current, candidate) == NAME_OF_OTHER_DATA)
+        comparison_note_texts(comparison, DIFFERENCE_NAME, what, current, candidate);
 }

@@ -83,3 +83,7 @@ void comparison_check(Comparison *comparison, const char *label, const Value *cu
 /* Notes a series, column or panel whose name changed: a difference if the data in the name did. */
 void comparison_check_names(Comparison *comparison, const char *what, const char *current,
                             const char *candidate);
+
+/* The same for two texts whose wording is expected to differ. */
+void comparison_check_data_in_names(Comparison *comparison, const char *what, const char *current,
+                                    const char *candidate);

@@ -87,6 +87,22 @@ static const Value *next_stray(const Mark *mark, guint *index, const Mark *other
     return NULL;
 }
 
+static const Value *own_share(const Mark *mark, const Mark *other)
+{
+    for (guint i = 0; i < mark->count; i++)
+        if (mark->values[i].is_share && !namesake(mark, i, other))
+            return &mark->values[i];
+    return NULL;
+}
+
+/* A printed share may come or go, but not give way to a share of something else. */
+static void check_shares(Comparison *comparison, const Mark *current, const Mark *candidate)
+{
+    const Value *lost = own_share(current, candidate), *gained = own_share(candidate, current);
+    if (lost && gained)
+        comparison_check(comparison, mark_title(current), lost, gained);
+}
+
 void marks_check(Comparison *comparison, const Mark *current, const Mark *candidate)
 {
     Tolerance tolerance = comparison->rules->tolerance;
@@ -101,6 +117,8 @@ void marks_check(Comparison *comparison, const Mark *current, const Mark *candid
             !(repeats && (comparison->differences->len > before || values_agree(value, twin, tolerance))))
             comparison_check(comparison, mark_title(current), value, twin);
     }
+    if (comparison->differences->len == before)
+        check_shares(comparison, current, candidate);
     for (guint i = 0, j = 0;;) {
         const Value *lost = next_stray(current, &i, candidate, tolerance);
         const Value *gained = next_stray(candidate, &j, current, tolerance);

@@ -53,7 +53,7 @@ static void check_stray(Text *text, const Value *value, gboolean is_current)
 {
     const Value *found =
         stated_find(is_current ? text->theirs : text->ours, value, text->comparison->rules->tolerance);
-    if (value->optional)
+    if (value->optional || value->is_clock)
         return;
     if (found)
         comparison_check(text->comparison, "", is_current ? value : found, is_current ? found : value);
@@ -122,7 +122,8 @@ static gboolean states_data(const Sentence *sentence)
 static void check_rank(Text *text, const Sentence *current, const Sentence *candidate)
 {
     Value ours = value_of_number("", current->rank), theirs = value_of_number("", candidate->rank);
-    if (current->rank && candidate->rank && current->rank != candidate->rank && states_data(current))
+    gboolean moved = candidate->rank < current->first_tied || candidate->rank > current->last_tied;
+    if (current->rank && candidate->rank && moved && states_data(current))
         comparison_note(text->comparison, DIFFERENCE_VALUE, "place in the list", &ours, &theirs);
 }
 

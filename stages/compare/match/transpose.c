@@ -1,5 +1,7 @@
 #include "stages/compare/match/transpose.h"
 
+#include <string.h>
+
 #include "stages/compare/report/rows.h"
 
 static gboolean has_labels(const Block *table)
@@ -7,21 +9,68 @@ static gboolean has_labels(const Block *table)
     return mark_at(table_rows(table), 0)->values[0].is_label != FALSE;
 }
 
+static GHashTable *headings_of(const Block *table)
+{
+    GHashTable *headings = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = has_labels(table); i < table->columns->len; i++)
+        g_hash_table_add(headings, table->columns->pdata[i]);
+    return headings;
+}
+
+static GHashTable *labels_of(const Block *table)
+{
+    GHashTable *labels = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0; has_labels(table) && i < table_rows(table)->len; i++)
+        g_hash_table_add(labels, (gpointer)mark_at(table_rows(table), i)->label.text);
+    return labels;
+}
+
+static guint count_shared(GHashTable *a, GHashTable *b)
+{
+    GHashTableIter each;
+    guint shared = 0;
+    g_hash_table_iter_init(&each, a);
+    for (gpointer text; g_hash_table_iter_next(&each, &text, NULL);)
+        shared += g_hash_table_contains(b, text);
+    return shared;
+}
+
+static gboolean mostly_shared(GHashTable *a, GHashTable *b)
+{
+    return 2 * count_shared(a, b) > MIN(g_hash_table_size(a), g_hash_table_size(b));
+}
+
+/* pandas names both keys in the corner, so that "to from" becomes "from to". */
+static gboolean corner_is_turned(const char *ours, const char *theirs)
+{
+    g_autofree char *twice = g_strconcat(ours, " ", ours, NULL);
+    return !g_str_equal(ours, theirs) && strlen(ours) == strlen(theirs) && words_contain(twice, theirs);
+}
+
 static gboolean lies_across(const Block *table, const Block *other)
 {
-    const GArray *rows = table_rows(table);
-    if (!has_labels(table) || mark_at(rows, 0)->values[1].is_label ||
+    if (!has_labels(table) || mark_at(table_rows(table), 0)->values[1].is_label ||
         (!has_labels(other) && table->columns->len > 2))
         return FALSE;
-    g_autoptr(GHashTable) headings = g_hash_table_new(g_str_hash, g_str_equal);
-    for (guint i = has_labels(other); i < other->columns->len; i++)
-        g_hash_table_add(headings, other->columns->pdata[i]);
-    guint straight = 0, turned = 0;
-    for (guint i = 1; i < table->columns->len; i++)
-        straight += g_hash_table_contains(headings, table->columns->pdata[i]);
-    for (guint i = 0; i < rows->len; i++)
-        turned += g_hash_table_contains(headings, mark_at(rows, i)->label.text);
-    return turned > straight;
+    g_autoptr(GHashTable) labels = labels_of(table), headings = headings_of(table);
+    g_autoptr(GHashTable) other_labels = labels_of(other), other_headings = headings_of(other);
+    if (!mostly_shared(labels, other_headings))
+        return FALSE;
+    /* Where rows and columns are of one kind, the corner alone says which is which. */
+    if (mostly_shared(other_labels, other_headings))
+        return corner_is_turned(table_heading(table, 0), table_heading(other, 0));
+    return count_shared(labels, other_headings) + count_shared(headings, other_labels) >
+           count_shared(labels, other_labels) + count_shared(headings, other_headings);
+}
+
+/* A row's own look passes to its cells, for they are now a column. */
+static Value turn_cell(Report *scratch, const Mark *row, guint column, const char *row_look)
+{
+    Value cell = row->values[column];
+    g_autofree char *look = g_strconcat(row_look, cell.look ? cell.look : CELL_PLAIN, NULL);
+    cell.look = g_string_chunk_insert_const(scratch->strings, look);
+    cell.name = row->label.text;
+    return cell;
 }
 
 /* A table of one row has no labels, so neither has the transpose that is set against it. */
@@ -32,8 +81,11 @@ static const Block *transpose(Report *scratch, const Block *table, const Block *
     Block *turned = report_add_block(scratch, BLOCK_TABLE, table->name, "");
     if (first)
         g_ptr_array_add(turned->columns, other->columns->pdata[0]);
-    for (guint i = 0; i < rows->len; i++)
+    g_autofree const char **row_looks = g_new(const char *, rows->len);
+    for (guint i = 0; i < rows->len; i++) {
         g_ptr_array_add(turned->columns, (gpointer)mark_at(rows, i)->label.text);
+        row_looks[i] = row_own_look(scratch->strings, mark_at(rows, i));
+    }
     Series *series = series_new("");
     g_autofree Value *values = g_new(Value, turned->columns->len);
     g_autoptr(GString) style = g_string_new(NULL);
@@ -43,10 +95,8 @@ static const Block *transpose(Report *scratch, const Block *table, const Block *
         values[0].is_label = TRUE;
         g_string_truncate(style, 0);
         for (guint i = 0; i < rows->len; i++) {
-            Value *value = &values[first + i];
-            *value = mark_at(rows, i)->values[column];
-            value->name = turned->columns->pdata[first + i];
-            g_string_append(style, value->look ? value->look : CELL_PLAIN);
+            values[first + i] = turn_cell(scratch, mark_at(rows, i), column, row_looks[i]);
+            g_string_append(style, values[first + i].look);
         }
         series_add(scratch, series,
                    &(Mark){.label = row_label(scratch->strings, values, turned->columns->len),
@@ -58,10 +108,25 @@ static const Block *transpose(Report *scratch, const Block *table, const Block *
     return turned;
 }
 
+/* The headings that label no row of the other table. pandas heads a turned row with its number, 0. */
+static char *left_behind(const Block *table, const Block *other)
+{
+    if (!has_labels(table))
+        return g_strdup("");
+    const char *second = has_labels(other) ? "" : table_heading(table, 1);
+    return g_strstrip(
+        g_strconcat(table_heading(table, 0), " ", g_str_equal(second, "0") ? "" : second, NULL));
+}
+
 void transpose_if_needed(Comparison *comparison, const Block **current, const Block **candidate)
 {
-    if (lies_across(*candidate, *current))
-        *candidate = transpose(comparison->scratch, *candidate, *current);
-    else if (!has_labels(*candidate) && lies_across(*current, *candidate))
-        *current = transpose(comparison->scratch, *current, *candidate);
+    const Block *ours = *current, *theirs = *candidate;
+    if (lies_across(theirs, ours))
+        *candidate = transpose(comparison->scratch, theirs, ours);
+    else if (!has_labels(theirs) && lies_across(ours, theirs))
+        *current = transpose(comparison->scratch, ours, theirs);
+    else
+        return;
+    g_autofree char *lost = left_behind(ours, theirs), *gained = left_behind(theirs, ours);
+    comparison_check_data_in_names(comparison, "heading", lost, gained);
 }

@@ -5,9 +5,12 @@ enum {
 };
 
 typedef struct {
-    Sentence *items;
+    Sentence **items;
     guint count;
 } List;
+
+/* One bit for each of an item's values. */
+typedef guint Keys;
 
 static double number_at(const Sentence *item, guint index)
 {
@@ -18,41 +21,85 @@ static gboolean is_sorted_by(List list, guint index)
 {
     gboolean rises = FALSE, falls = FALSE;
     for (guint i = 1; i < list.count; i++) {
-        double step = number_at(&list.items[i], index) - number_at(&list.items[i - 1], index);
+        double step = number_at(list.items[i], index) - number_at(list.items[i - 1], index);
         rises |= step > 0;
         falls |= step < 0;
     }
     return rises != falls;
 }
 
+/* A year or a typed number that every item repeats is not what they were ranked by. */
+static gboolean is_level_in(List list, guint index)
+{
+    for (guint i = 1; i < list.count; i++)
+        if (number_at(list.items[i], index) != number_at(list.items[0], index))
+            return FALSE;
+    return !value_at(list.items[0]->values, index)->exact &&
+           !value_at(list.items[0]->values, index)->optional;
+}
+
+static Keys find_keys(List list, gboolean (*is_key)(List, guint))
+{
+    Keys keys = 0;
+    for (guint index = 0; index < MOST_VALUES; index++)
+        keys |= (Keys)is_key(list, index) << index;
+    return keys;
+}
+
+static gboolean tie(const Sentence *a, const Sentence *b, Keys keys)
+{
+    for (guint index = 0; index < MOST_VALUES; index++)
+        if (keys >> index & 1 && number_at(a, index) != number_at(b, index))
+            return FALSE;
+    return keys != 0;
+}
+
+static gboolean repeats_a_pattern(List list)
+{
+    g_autoptr(GHashTable) patterns = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0; i < list.count; i++)
+        if (!g_hash_table_add(patterns, (gpointer)list.items[i]->pattern))
+            return TRUE;
+    return FALSE;
+}
+
+/* Any number that is in order may be what the list was ranked by, so a tie must hold in all of them. */
 static void share_in(List list)
 {
-    guint index = 0;
-    while (index < MOST_VALUES && !is_sorted_by(list, index))
-        index++;
-    for (guint first = 0, end; index < MOST_VALUES && first < list.count; first = end) {
-        Sentence *items = list.items;
-        for (end = first + 1;
-             end < list.count && number_at(&items[end], index) == number_at(&items[first], index);)
+    Keys sorted = find_keys(list, is_sorted_by), keys = sorted ? sorted : find_keys(list, is_level_in);
+    gboolean is_ranking = sorted || repeats_a_pattern(list);
+    Sentence **items = list.items;
+    for (guint first = 0, end; first < list.count; first = end) {
+        for (end = first + 1; end < list.count && tie(items[first], items[end], keys);)
             end++;
-        guint lowest = MIN(items[first].rank, items[end - 1].rank);
-        for (guint i = first; i < end; i++)
-            items[i].rank = lowest;
+        guint one = items[first]->rank, other = items[end - 1]->rank;
+        for (guint i = first; i < end; i++) {
+            items[i]->first_tied = MIN(one, other);
+            items[i]->last_tied = MAX(one, other);
+            items[i]->rank *= is_ranking;
+        }
     }
 }
 
-static gboolean follows(const Sentence *item, const Sentence *before)
+static int order_by_list(gconstpointer a, gconstpointer b)
 {
-    return item->rank && before->rank && (item->rank == before->rank + 1 || item->rank + 1 == before->rank);
+    return numbers_order((*(Sentence *const *)a)->list, (*(Sentence *const *)b)->list);
 }
 
 void ranks_share(Report *report)
 {
-    for (guint first = 0, end; first < report->sentences->len; first = end) {
-        for (end = first + 1;
-             end < report->sentences->len && follows(sentence_at(report, end), sentence_at(report, end - 1));)
+    g_autoptr(GPtrArray) numbered = g_ptr_array_new();
+    for (guint i = 0; i < report->sentences->len; i++)
+        if (sentence_at(report, i)->rank)
+            g_ptr_array_add(numbered, sentence_at(report, i));
+    g_ptr_array_sort(numbered, order_by_list);
+    Sentence **items = (Sentence **)numbered->pdata;
+    for (guint first = 0, end; first < numbered->len; first = end) {
+        for (end = first + 1; end < numbered->len && items[end]->list == items[first]->list;)
             end++;
         if (end - first > 1)
-            share_in((List){sentence_at(report, first), end - first});
+            share_in((List){items + first, end - first});
+        else
+            items[first]->rank = 0;
     }
 }

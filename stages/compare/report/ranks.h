@@ -3,6 +3,6 @@
 
 #include "stages/compare/report/report.h"
 
-/* Items that tie in the number that their list is sorted by may come in any order, so each gets the lowest
- * rank among them. The sentences must have their values. */
+/* Finds the items that tie, and takes the ranks from a list that ranks nothing. The sentences must have their
+ * values. */
 void ranks_share(Report *report);

@@ -107,13 +107,11 @@ void report_add_sentence(Report *report, const char *text, gboolean numbers_only
     g_autofree char *plain = squeeze_spaces(g_strdup(text));
     for (const char *at = plain; *at && !report_is_full(report); at += *at == ' ') {
         size_t length = sentence_length(at);
-        Sentence sentence = {g_string_chunk_insert_len(report->strings, at, (gssize)length),
-                             report->heading,
-                             "",
-                             g_array_new(FALSE, FALSE, sizeof(Value)),
-                             numbers_only,
-                             NULL,
-                             0};
+        Sentence sentence = {.text = g_string_chunk_insert_len(report->strings, at, (gssize)length),
+                             .section = report->heading,
+                             .pattern = "",
+                             .values = g_array_new(FALSE, FALSE, sizeof(Value)),
+                             .numbers_only = numbers_only};
         g_array_append_val(report->sentences, sentence);
         report->values += 1 + (guint)length / 2;
         at += length;
@@ -210,13 +208,4 @@ void report_finish(Report *report)
     ranks_share(report);
     if (report_is_full(report))
         report_add_unread(report, "all past the limit on values", "");
-}
-
-void report_excuse_clock(Report *report, gint64 clock)
-{
-    for (guint i = 0; i < report->sentences->len; i++) {
-        const GArray *values = sentence_at(report, i)->values;
-        for (guint j = 0; j < values->len; j++)
-            value_at(values, j)->optional |= value_shows_clock(value_at(values, j), clock);
-    }
 }

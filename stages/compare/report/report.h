@@ -67,9 +67,11 @@ typedef struct {
     const char *section; /* the heading that it stands under; "" for a heading */
     const char *pattern; /* with "{}" for each value */
     GArray *values;
-    gboolean numbers_only; /* an axis title, whose words a library may have made up */
-    const char *look;      /* the classes and styles of the elements around and in it; or NULL */
-    guint rank;            /* the number in front of a numbered list's item; else 0 */
+    gboolean numbers_only;       /* an axis title, whose words a library may have made up */
+    const char *look;            /* the classes and styles of the elements around and in it; or NULL */
+    guint rank;                  /* the number in front of a ranking's item; else 0 */
+    guint list;                  /* the same for the items of one numbered list, from 1; else 0 */
+    guint first_tied, last_tied; /* the ranks that it and its equals hold */
 } Sentence;
 
 /* Something on the page that could not be read. */
@@ -105,9 +107,6 @@ gboolean report_is_full(const Report *report);
 
 /* Once all is added: drops empty blocks, and finds the values in the sentences. */
 void report_finish(Report *report);
-
-/* Makes optional the values in sentences that only say when the report was made. */
-void report_excuse_clock(Report *report, gint64 clock);
 
 Series *series_new(const char *name);
 

@@ -172,6 +172,15 @@ Label row_label(GStringChunk *strings, const Value *values, guint count)
     return (Label){g_string_chunk_insert(strings, label->str), NAN, FALSE};
 }
 
+const char *row_own_look(GStringChunk *strings, const Mark *row)
+{
+    size_t length = strlen(row->style);
+    for (const Value *cell = row->values; cell < row->values + row->count; cell++)
+        length -= cell->look ? MIN(strlen(cell->look), length) : 0;
+    g_autofree char *look = g_strndup(row->style, MIN(length, strcspn(row->style, CELL_PLAIN)));
+    return g_string_chunk_insert_const(strings, look);
+}
+
 /* Adds a column to the rows' labels. Returns whether they now tell the rows apart. */
 static gboolean extend_labels(Report *report, GArray *marks, guint column)
 {

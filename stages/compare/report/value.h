@@ -16,6 +16,8 @@ typedef struct {
     gboolean exact : 1;    /* a year, for which no tolerance makes sense */
     gboolean degrees : 1;  /* a latitude: the tolerance is a share of one degree */
     gboolean optional : 1; /* it is wording, or repeats another value: the other report need not show it */
+    gboolean is_clock : 1; /* the date or time of the run: it may be left out, but not changed */
+    gboolean is_share : 1; /* a percentage that Plotly works out and prints */
     gboolean is_label : 1; /* in prose, the label of a mark; in a table, part of the row's label */
 } Value;
 
