@@ -310,6 +310,9 @@ def test_a_date_of_the_data_must_stay_though_it_is_the_date_of_the_run(bench):
 def test_the_date_of_the_run_may_not_give_way_to_a_date_stated_elsewhere(bench):
     today = bench.read("fetched.json")["snapshot_time"][:10]
     start = "<p>Flights since 2013-01-05</p>"
-    current, candidate = f"{start}<p>Counted up to {today}</p>", f"{start}<p>All counted up until 2013-01-05</p>"
+    current, candidate = (
+        f"{start}<p>Counted up to {today}</p>",
+        f"{start}<p>All counted up until 2013-01-05</p>",
+    )
     script = "Flights since, all counted up to or until now()"
     assert codes(bench.pages(current, candidate, scripts=(script, script))) == ["text_differs"]

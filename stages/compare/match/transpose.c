@@ -9,11 +9,21 @@ static gboolean has_labels(const Block *table)
     return mark_at(table_rows(table), 0)->values[0].is_label != FALSE;
 }
 
-static GHashTable *headings_of(const Block *table)
+/* In a cell "25%" is a number, and labels its row as "25". */
+static const char *heading_as_label(Report *scratch, const char *heading)
+{
+    Value value;
+    size_t length = number_scan(heading, &value);
+    return length && !heading[length] ? label_of_number(scratch->strings, value.number).text : heading;
+}
+
+/* Each heading, under the label that it would give a row. */
+static GHashTable *headings_of(Report *scratch, const Block *table)
 {
     GHashTable *headings = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint i = has_labels(table); i < table->columns->len; i++)
-        g_hash_table_add(headings, table->columns->pdata[i]);
+        g_hash_table_insert(headings, (gpointer)heading_as_label(scratch, table->columns->pdata[i]),
+                            table->columns->pdata[i]);
     return headings;
 }
 
@@ -47,13 +57,13 @@ static gboolean corner_is_turned(const char *ours, const char *theirs)
     return !g_str_equal(ours, theirs) && strlen(ours) == strlen(theirs) && words_contain(twice, theirs);
 }
 
-static gboolean lies_across(const Block *table, const Block *other)
+static gboolean lies_across(Report *scratch, const Block *table, const Block *other)
 {
     if (!has_labels(table) || mark_at(table_rows(table), 0)->values[1].is_label ||
         (!has_labels(other) && table->columns->len > 2))
         return FALSE;
-    g_autoptr(GHashTable) labels = labels_of(table), headings = headings_of(table);
-    g_autoptr(GHashTable) other_labels = labels_of(other), other_headings = headings_of(other);
+    g_autoptr(GHashTable) labels = labels_of(table), headings = headings_of(scratch, table);
+    g_autoptr(GHashTable) other_labels = labels_of(other), other_headings = headings_of(scratch, other);
     if (!mostly_shared(labels, other_headings))
         return FALSE;
     /* Where rows and columns are of one kind, the corner alone says which is which. */
@@ -69,7 +79,6 @@ static Value turn_cell(Report *scratch, const Mark *row, guint column, const cha
     Value cell = row->values[column];
     g_autofree char *look = g_strconcat(row_look, cell.look ? cell.look : CELL_PLAIN, NULL);
     cell.look = g_string_chunk_insert_const(scratch->strings, look);
-    cell.name = row->label.text;
     return cell;
 }
 
@@ -82,8 +91,10 @@ static const Block *transpose(Report *scratch, const Block *table, const Block *
     if (first)
         g_ptr_array_add(turned->columns, other->columns->pdata[0]);
     g_autofree const char **row_looks = g_new(const char *, rows->len);
+    g_autoptr(GHashTable) headings = headings_of(scratch, other);
     for (guint i = 0; i < rows->len; i++) {
-        g_ptr_array_add(turned->columns, (gpointer)mark_at(rows, i)->label.text);
+        const char *label = mark_at(rows, i)->label.text, *heading = g_hash_table_lookup(headings, label);
+        g_ptr_array_add(turned->columns, (gpointer)(heading ? heading : label));
         row_looks[i] = row_own_look(scratch->strings, mark_at(rows, i));
     }
     Series *series = series_new("");
@@ -91,11 +102,13 @@ static const Block *transpose(Report *scratch, const Block *table, const Block *
     g_autoptr(GString) style = g_string_new(NULL);
     scratch->values = 0;
     for (guint column = 1; column < table->columns->len; column++) {
-        values[0] = value_of_text(other->columns->pdata[0], table->columns->pdata[column]);
+        values[0] =
+            value_of_text(other->columns->pdata[0], heading_as_label(scratch, table->columns->pdata[column]));
         values[0].is_label = TRUE;
         g_string_truncate(style, 0);
         for (guint i = 0; i < rows->len; i++) {
             values[first + i] = turn_cell(scratch, mark_at(rows, i), column, row_looks[i]);
+            values[first + i].name = turned->columns->pdata[first + i];
             g_string_append(style, values[first + i].look);
         }
         series_add(scratch, series,
@@ -118,15 +131,38 @@ static char *left_behind(const Block *table, const Block *other)
         g_strconcat(table_heading(table, 0), " ", g_str_equal(second, "0") ? "" : second, NULL));
 }
 
+/* The text that begins a lone row is one of its figures, and no label, if the other table has a row for it.
+ */
+static const Block *without_label(Report *scratch, const Block *table, const Block *other)
+{
+    if (table_rows(table)->len != 1 || !has_labels(table) || other->columns->len != 2)
+        return table;
+    g_autoptr(GHashTable) labels = labels_of(other);
+    if (!g_hash_table_contains(labels, table->columns->pdata[0]))
+        return table;
+    Block *copy = report_add_block(scratch, BLOCK_TABLE, table->name, "");
+    g_ptr_array_extend(copy->columns, table->columns, NULL, NULL);
+    Series *series = series_new("");
+    scratch->values = 0;
+    series_add(scratch, series, mark_at(table_rows(table), 0));
+    Mark *row = mark_at(series->marks, 0);
+    row->label.text = "";
+    for (guint i = 0; i < row->count; i++)
+        row->values[i].is_label = FALSE;
+    block_adopt(copy, series);
+    return copy;
+}
+
 void transpose_if_needed(Comparison *comparison, const Block **current, const Block **candidate)
 {
-    const Block *ours = *current, *theirs = *candidate;
-    if (lies_across(theirs, ours))
-        *candidate = transpose(comparison->scratch, theirs, ours);
-    else if (!has_labels(theirs) && lies_across(ours, theirs))
-        *current = transpose(comparison->scratch, ours, theirs);
-    else
+    Report *scratch = comparison->scratch;
+    const Block *ours = without_label(scratch, *current, *candidate);
+    const Block *theirs = without_label(scratch, *candidate, *current);
+    gboolean turn_theirs = lies_across(scratch, theirs, ours);
+    if (!turn_theirs && (has_labels(theirs) || !lies_across(scratch, ours, theirs)))
         return;
+    *current = turn_theirs ? ours : transpose(scratch, ours, theirs);
+    *candidate = turn_theirs ? transpose(scratch, theirs, ours) : theirs;
     g_autofree char *lost = left_behind(ours, theirs), *gained = left_behind(theirs, ours);
     comparison_check_data_in_names(comparison, "heading", lost, gained);
 }
