@@ -42,7 +42,14 @@ def prefix(tmp_path_factory, environment):
     """Assay, installed from the files of its tarball, which are then removed."""
     prefix, tree = tmp_path_factory.mktemp("prefix"), tmp_path_factory.mktemp("tarball") / "assay-source"
     output("make", "-C", BUILD, "distdir", f"distdir={tree}", env=environment)
-    output("./configure", f"--prefix={prefix}", "CFLAGS=-O0", cwd=tree, env=environment)
+    output(
+        "./configure",
+        f"--prefix={prefix}",
+        "--disable-dependency-tracking",
+        "CFLAGS=-O0",
+        cwd=tree,
+        env=environment,
+    )
     output("make", "-j2", "install", cwd=tree, env=environment)
     shutil.rmtree(tree)
     return prefix
