@@ -13,8 +13,7 @@ static gboolean has_labels(const Block *table)
 static const char *heading_as_label(Report *scratch, const char *heading)
 {
     Value value;
-    size_t length = number_scan(heading, &value);
-    return length && !heading[length] ? label_of_number(scratch->strings, value.number).text : heading;
+    return is_bare_number(heading, &value) ? label_of_number(scratch->strings, value.number).text : heading;
 }
 
 /* Each heading, under the label that it would give a row. */
@@ -131,8 +130,7 @@ static char *left_behind(const Block *table, const Block *other)
         g_strconcat(table_heading(table, 0), " ", g_str_equal(second, "0") ? "" : second, NULL));
 }
 
-/* The text that begins a lone row is one of its figures, and no label, if the other table has a row for it.
- */
+/* The text that begins a lone row is a figure, not a label, if the other table has a row for it. */
 static const Block *without_label(Report *scratch, const Block *table, const Block *other)
 {
     if (table_rows(table)->len != 1 || !has_labels(table) || other->columns->len != 2)
@@ -158,11 +156,15 @@ void transpose_if_needed(Comparison *comparison, const Block **current, const Bl
     Report *scratch = comparison->scratch;
     const Block *ours = without_label(scratch, *current, *candidate);
     const Block *theirs = without_label(scratch, *candidate, *current);
-    gboolean turn_theirs = lies_across(scratch, theirs, ours);
-    if (!turn_theirs && (has_labels(theirs) || !lies_across(scratch, ours, theirs)))
+    if (lies_across(scratch, theirs, ours)) {
+        *current = ours;
+        *candidate = transpose(scratch, theirs, ours);
+    } else if (!has_labels(theirs) && lies_across(scratch, ours, theirs)) {
+        *current = transpose(scratch, ours, theirs);
+        *candidate = theirs;
+    } else {
         return;
-    *current = turn_theirs ? ours : transpose(scratch, ours, theirs);
-    *candidate = turn_theirs ? transpose(scratch, theirs, ours) : theirs;
+    }
     g_autofree char *lost = left_behind(ours, theirs), *gained = left_behind(theirs, ours);
     comparison_check_data_in_names(comparison, "heading", lost, gained);
 }

@@ -4,12 +4,6 @@
 
 #include "stages/compare/plotly/trace.h"
 
-static gboolean is_bare_number(const char *text, Value *value)
-{
-    size_t length = number_scan(text, value);
-    return length && !text[length];
-}
-
 /* Whether a coordinate is in the data's terms, rather than a share of the figure or the panel. */
 static gboolean is_on_axis(const json_t *item, const char *reference)
 {

@@ -20,6 +20,13 @@ Label label_of_milliseconds(GStringChunk *strings, double milliseconds);
  * read, 0 for anything else. */
 size_t number_scan(const char *text, Value *value);
 
+/* Whether `text` is such a number and nothing else. */
+static inline gboolean is_bare_number(const char *text, Value *value)
+{
+    size_t length = number_scan(text, value);
+    return length && !text[length];
+}
+
 /* The number that all of `text` spells, with no separator or symbol; else NAN. */
 double number_of_text(const char *text);
 
