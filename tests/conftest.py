@@ -13,7 +13,7 @@ def pytest_collection_modifyitems(items):
 
 
 def pytest_addoption(parser):
-    parser.addoption("--thorough", action="store_true", help="every fault point and 20,000 requests")
+    parser.addoption("--thorough", action="store_true", help="every fault point, and full sizes")
 
 
 @pytest.fixture(scope="session")

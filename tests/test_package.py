@@ -61,7 +61,18 @@ def test_the_manuals_and_the_completion_are_installed(prefix):
     assert (prefix / "share/bash-completion/completions/assay").exists()
 
 
-def test_the_installed_demo_stays_up_until_interrupted_and_leaves_no_process(prefix, environment, tmp_path):
+@pytest.fixture
+def large_rows(prefix, thorough):
+    """The size of the demo's large table. A tenth of it tells the same story, in a fraction of the time."""
+    rows = 4_200_000 if thorough else 420_000
+    data = prefix / "share/assay/recipes/data.sql"
+    data.write_text(data.read_text().replace("4200000", str(rows)))
+    return rows
+
+
+def test_the_installed_demo_stays_up_until_interrupted_and_leaves_no_process(
+    prefix, environment, large_rows, tmp_path
+):
     assay, options = prefix / "bin/assay", {"cwd": tmp_path, "env": environment}
     output(assay, "setup", **options)
     # What an earlier demo left, which the next one replaces.
@@ -73,6 +84,7 @@ def test_the_installed_demo_stays_up_until_interrupted_and_leaves_no_process(pre
             while "the tables:" not in story and (line := demo.stdout.readline()):
                 story += line
             check_story(story)
+            assert f"rows: {large_rows:,} before, 120 after" in story
             address = re.search(r"http://127\.0\.0\.1:\d+/", story)[0]
             with pytest.raises(urllib.error.HTTPError):
                 urllib.request.build_opener(urllib.request.ProxyHandler({})).open(address)
