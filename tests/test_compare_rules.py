@@ -5,6 +5,7 @@ import json
 import random
 import re
 import struct
+from datetime import datetime, timedelta
 
 import pytest
 from support.comparing import Bench
@@ -316,3 +317,30 @@ def test_the_date_of_the_run_may_not_give_way_to_a_date_stated_elsewhere(bench):
     )
     script = "Flights since, all counted up to or until now()"
     assert codes(bench.pages(current, candidate, scripts=(script, script))) == ["text_differs"]
+
+
+@pytest.mark.parametrize(
+    "scripts",
+    [
+        ("Flights today, the latest on # now draw", "Flights"),
+        ("Flights, the latest on {day}; started = time.time()", "Flights"),
+        ("Flights, the latest on {day}", "Flights as of {datetime.now()}"),
+    ],
+)
+def test_only_a_recipe_that_asks_the_time_prints_the_date_of_the_run(bench, scripts):
+    today = bench.read("fetched.json")["snapshot_time"][:10]
+    notes = bench.pages(f"{bars(3, 4)}<p>The latest on {today}</p>", bars(3, 4), scripts=scripts)
+    assert codes(notes) == ["text_differs"]
+
+
+def test_the_date_of_the_run_may_be_written_in_another_way(bench):
+    now = datetime.fromisoformat(bench.read("fetched.json")["snapshot_time"])
+    scripts = "Flights, made on {pd.Timestamp('now')}. Led by", "Flights as of {date.today()}, won by"
+
+    def reasons(current, candidate):
+        return said(bench.pages(f"<p>Flights, made on {current}<p>Led by Oslo", candidate, scripts=scripts))
+
+    assert not reasons(f"{now:%Y-%m-%d %H:%M}", f"<p>Flights as of {now:%Y-%m-%d}<p>Won by Oslo")
+    assert not reasons(f"{now:%A, %B %d, %Y}", "<p>Flights, won by Oslo")
+    other_day = f"{now + timedelta(days=1):%A}"
+    assert other_day in reasons(f"{other_day}, {now:%B %d, %Y}", "<p>Flights<p>Won by Oslo")

@@ -38,6 +38,13 @@ static Sides sides_of(const Judge *judge, const Duel *duel)
                                    : (Sides){judge->version, "candidate"};
 }
 
+static Rules rules_of(const Judge *judge, const Duel *duel)
+{
+    Rules rules = judge->rules;
+    rules.current = duel == &WITHOUT_LIMITS ? rules.candidate : rules.current;
+    return rules;
+}
+
 static void attach(json_t *note, const char *output, const GArray *differences, const Duel *duel)
 {
     json_put_text(note, "output", output);
@@ -115,18 +122,18 @@ static void warn_of_remarks(Judge *judge, const Comparison *comparison, const Du
 }
 
 /* NULL if the trial gave no reports. */
-static GPtrArray *read_reports(const Trials *trials, const char *trial)
+static GPtrArray *read_reports(const Trials *trials, const char *trial, const Wording *own)
 {
     GPtrArray *reports = trials_read(trials, trial, trials->both);
     for (guint i = 0; reports && i < reports->len; i++)
-        clock_mark(reports->pdata[i], trials->clock);
+        clock_mark(reports->pdata[i], own, trials->clock);
     return reports;
 }
 
 static void excuse_noise(Judge *judge, Comparison *comparison, guint output)
 {
     if (!judge->repeat)
-        judge->repeat = read_reports(judge->trials, TRIAL_REPEAT);
+        judge->repeat = read_reports(judge->trials, TRIAL_REPEAT, judge->rules.current);
     if (!judge->repeat || !judge->reference)
         return;
     Rules rules = {judge->rules.tolerance, judge->rules.exact_whole_numbers, judge->rules.current,
@@ -145,8 +152,7 @@ static void excuse_noise(Judge *judge, Comparison *comparison, guint output)
 static void compare_outputs(Judge *judge, const Duel *duel, const GPtrArray *expected,
                             const GPtrArray *actual)
 {
-    Rules rules = judge->rules;
-    rules.current = duel == &WITHOUT_LIMITS ? rules.candidate : rules.current;
+    Rules rules = rules_of(judge, duel);
     for (guint i = 0; i < expected->len; i++) {
         g_autoptr(Comparison) comparison = comparison_new(expected->pdata[i], actual->pdata[i], &rules);
         if (comparison->differences->len)
@@ -166,8 +172,9 @@ static void hold(Judge *judge, const Duel *duel)
     if (judge->different || !plan_trial(trials->plan, duel->expected) ||
         !plan_trial(trials->plan, duel->actual))
         return;
-    g_autoptr(GPtrArray) expected = read_reports(trials, duel->expected);
-    g_autoptr(GPtrArray) actual = expected ? read_reports(trials, duel->actual) : NULL;
+    g_autoptr(GPtrArray) expected = read_reports(trials, duel->expected, rules_of(judge, duel).current);
+    g_autoptr(GPtrArray) actual =
+        expected ? read_reports(trials, duel->actual, judge->rules.candidate) : NULL;
     if (duel == &ON_ORIGINAL && expected)
         judge->reference = g_ptr_array_ref(expected);
     if (actual) {

@@ -66,15 +66,27 @@ static void append_style(GString *look, const char *style)
     g_string_append(look, share ? share + length : "");
 }
 
-/* Classes such as "row3" only number the cells. */
+/* A class such as "row3" only numbers the cells, unless its author typed it. */
+static void append_classes(const Wording *wording, GString *look, const char *classes)
+{
+    g_auto(GStrv) names = g_strsplit(classes, " ", -1);
+    const char *gap = "";
+    for (char **name = names; *name; name++) {
+        if (!**name || (strpbrk(*name, "0123456789") &&
+                        !(wording_has_words(wording, *name, -1) && wording_has_phrase(wording, *name))))
+            continue;
+        g_string_append(g_string_append(look, gap), *name);
+        gap = " ";
+    }
+}
+
 static void append_look(const Table *table, GString *style, const xmlNode *node)
 {
     const char *rule = g_hash_table_lookup(table->id_styles, element_attribute(node, "id"));
-    const char *class = element_attribute(node, "class");
     g_string_append(style, rule ? rule : "");
     append_style(style, element_attribute(node, "style"));
     g_string_append(style, element_attribute(node, "bgcolor"));
-    g_string_append(style, strpbrk(class, "0123456789") ? "" : class);
+    append_classes(table->report->wording, style, element_attribute(node, "class"));
     g_string_append(style, element_is(node, " b strong mark em ") ? "bold" : "");
     for (const xmlNode *child = node->children; child; child = child->next)
         if (child->type == XML_ELEMENT_NODE && !element_is(child, " th "))

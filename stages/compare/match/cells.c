@@ -1,5 +1,7 @@
 #include "stages/compare/match/cells.h"
 
+#include <string.h>
+
 #include "stages/compare/match/highlight.h"
 #include "stages/compare/report/rows.h"
 
@@ -107,6 +109,27 @@ static void compare_cells(Comparison *comparison, const Table *ours, const Table
     comparison->place.series = "";
 }
 
+static gboolean look_alike(const GArray *marks)
+{
+    for (guint i = 1; i < marks->len; i++)
+        if (!g_str_equal(mark_at(marks, i)->style, mark_at(marks, 0)->style))
+            return FALSE;
+    return TRUE;
+}
+
+/* Where the candidate marks no cells, its whole rows must stand out as each column's cells did. */
+static void compare_with_rows(Comparison *comparison, const Table *ours, const GArray *pairs)
+{
+    const Value *top = mark_at(ours->rows, 0)->values;
+    for (guint column = 0; column < ours->columns; column++) {
+        style_as_column(ours->rows, column);
+        comparison->place.series = top[column].name;
+        if (!top[column].is_label && !look_alike(ours->rows))
+            highlights_compare(comparison, pairs, LOOKS_OF_MARKS);
+    }
+    comparison->place.series = "";
+}
+
 /* A mark for each column of values. Only in a table of one row has it a value, in which it can tie. */
 static GArray *list_columns(const Table *table)
 {
@@ -124,12 +147,12 @@ static GArray *list_columns(const Table *table)
     return columns;
 }
 
-static gboolean look_alike(const GArray *columns)
+static gboolean has_colour(const GArray *columns)
 {
-    for (guint i = 1; i < columns->len; i++)
-        if (!g_str_equal(mark_at(columns, i)->style, mark_at(columns, 0)->style))
-            return FALSE;
-    return TRUE;
+    for (guint i = 0; i < columns->len; i++)
+        if (strstr(mark_at(columns, i)->style, "color"))
+            return TRUE;
+    return FALSE;
 }
 
 /* A sum, which is the same for the same looks in any order. */
@@ -141,13 +164,14 @@ static guint hash_looks(const GArray *columns)
     return sum;
 }
 
-/* Authors style columns by what they hold, as with "money", and may restyle them. A look must move to count.
- */
+/* Authors style columns by what they hold, as with "money", and may restyle them. A look must move to count,
+ * unless it colours a cell of the only row. */
 static void compare_columns(Comparison *comparison, const Table *current, const Table *candidate)
 {
     g_autoptr(GArray) ours = list_columns(current), theirs = list_columns(candidate);
-    if (look_alike(ours) || look_alike(theirs) ||
-        (current->rows->len > 1 && hash_looks(ours) != hash_looks(theirs)))
+    gboolean restyled = current->rows->len > 1 ? hash_looks(ours) != hash_looks(theirs)
+                                               : look_alike(theirs) && !has_colour(ours);
+    if (look_alike(ours) || restyled)
         return;
     g_autoptr(GArray) pairs = g_array_new(FALSE, FALSE, sizeof(MarkPair));
     for (guint i = 0; i < ours->len; i++) {
@@ -167,4 +191,23 @@ void cells_compare(Comparison *comparison, GArray *current, GArray *candidate, c
         compare_cells(comparison, &ours, &theirs, pairs);
     else
         compare_columns(comparison, &ours, &theirs);
+    if (ours.marks_cells && !theirs.marks_cells)
+        compare_with_rows(comparison, &ours, pairs);
+}
+
+void cells_drop_stripes(GStringChunk *strings, GArray *rows)
+{
+    if (rows->len < FEWEST_STRIPES)
+        return;
+    const char *stripes[] = {row_own_look(strings, mark_at(rows, 0)),
+                             row_own_look(strings, mark_at(rows, 1))};
+    gboolean cells_differ = FALSE;
+    for (guint i = 0; i < rows->len; i++) {
+        if (!g_str_equal(row_own_look(strings, mark_at(rows, i)), stripes[i % 2]))
+            return;
+        cells_differ |= !g_str_equal(mark_at(rows, i)->style + strlen(stripes[i % 2]),
+                                     mark_at(rows, 0)->style + strlen(stripes[0]));
+    }
+    for (guint i = 0; cells_differ && i < rows->len; i++)
+        mark_at(rows, i)->style += strlen(stripes[i % 2]);
 }

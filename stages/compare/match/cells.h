@@ -5,3 +5,6 @@
 
 /* The rows have their columns in the same order, and `pairs` points into them. Overwrites their styles. */
 void cells_compare(Comparison *comparison, GArray *current, GArray *candidate, const GArray *pairs);
+
+/* Takes stripes out of the rows' styles, where they would split the rows whose cells look alike. */
+void cells_drop_stripes(GStringChunk *strings, GArray *rows);

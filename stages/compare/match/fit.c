@@ -87,10 +87,19 @@ static const Value *next_stray(const Mark *mark, guint *index, const Mark *other
     return NULL;
 }
 
-static const Value *own_share(const Mark *mark, const Mark *other)
+static gboolean prints_share(const Mark *mark, const Value *share, Tolerance tolerance)
 {
     for (guint i = 0; i < mark->count; i++)
-        if (mark->values[i].is_share && !namesake(mark, i, other))
+        if (mark->values[i].is_share && values_agree(&mark->values[i], share, tolerance))
+            return TRUE;
+    return FALSE;
+}
+
+static const Value *own_share(const Mark *mark, const Mark *other, Tolerance tolerance)
+{
+    for (guint i = 0; i < mark->count; i++)
+        if (mark->values[i].is_share && !namesake(mark, i, other) &&
+            !prints_share(other, &mark->values[i], tolerance))
             return &mark->values[i];
     return NULL;
 }
@@ -98,7 +107,9 @@ static const Value *own_share(const Mark *mark, const Mark *other)
 /* A printed share may come or go, but not give way to a share of something else. */
 static void check_shares(Comparison *comparison, const Mark *current, const Mark *candidate)
 {
-    const Value *lost = own_share(current, candidate), *gained = own_share(candidate, current);
+    Tolerance tolerance = comparison->rules->tolerance;
+    const Value *lost = own_share(current, candidate, tolerance);
+    const Value *gained = own_share(candidate, current, tolerance);
     if (lost && gained)
         comparison_check(comparison, mark_title(current), lost, gained);
 }

@@ -72,7 +72,7 @@ static gboolean only_cycles(const Grouping *grouping)
             return FALSE;
         *turn = grouping->group[i] + 1;
     }
-    return grouping->groups > 2 || grouping->count >= 4;
+    return grouping->groups > 2 || grouping->count >= FEWEST_STRIPES;
 }
 
 static gboolean says_something(const Grouping *grouping, Looks looks)
@@ -129,6 +129,25 @@ static gboolean could_have_done(const Wording *wording, const Grouping *grouping
     return FALSE;
 }
 
+/* If the candidate has the same two looks and they do not alternate, they were no stripes. */
+static gboolean only_seemed_stripes(const Grouping *a, const Grouping *b)
+{
+    if (a->groups != 2 || b->groups != 2 || !only_cycles(a))
+        return FALSE;
+    g_autoptr(GHashTable) looks = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0; i < a->count; i++) {
+        g_hash_table_add(looks, (gpointer)a->marks[i]->style);
+        g_hash_table_add(looks, (gpointer)b->marks[i]->style);
+    }
+    return g_hash_table_size(looks) == 2;
+}
+
+/* Of a row with several values, it is not known which one made it a leader. */
+static double leading_number(const Mark *mark)
+{
+    return mark->count == 2 && mark->values[0].is_label ? mark->values[1].number : mark_number(mark);
+}
+
 /* The highlight went from one mark to another of the same value. */
 static gboolean is_tie(const Grouping *a, const Grouping *b)
 {
@@ -136,9 +155,10 @@ static gboolean is_tie(const Grouping *a, const Grouping *b)
     for (guint i = 0; i < a->count; i++) {
         if ((a->group[i] == a->usual) == (b->group[i] == b->usual))
             continue;
-        if (isnan(mark_number(a->marks[i])) || (!isnan(value) && mark_number(a->marks[i]) != value))
+        double number = leading_number(a->marks[i]);
+        if (isnan(number) || (!isnan(value) && number != value))
             return FALSE;
-        value = mark_number(a->marks[i]);
+        value = number;
     }
     return a->groups == 2 && b->groups == 2 && a->usual_size == a->count - 1 &&
            b->usual_size == a->usual_size && !isnan(value);
@@ -176,7 +196,7 @@ static gboolean differ(const Comparison *comparison, const Grouping *a, const Gr
         return (ours || (a->count == 2 && looks != LOOKS_OF_NAMED)) && a->groups <= 3 &&
                colours_swapped(a, b);
     if (!ours)
-        return theirs && could_have_done(comparison->rules->current, b);
+        return theirs && (only_seemed_stripes(a, b) || could_have_done(comparison->rules->current, b));
     return a->in_series || a->groups <= MOST_SHADES;
 }
 

@@ -4,6 +4,10 @@
 
 #include "stages/compare/match/marks.h"
 
+enum {
+    FEWEST_STRIPES = 4 /* marks that must alternate, to be taken for stripes */
+};
+
 typedef enum {
     LOOKS_OF_MARKS,
     LOOKS_OF_SERIES, /* the marks came from several series, each a group of its own */

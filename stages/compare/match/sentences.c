@@ -39,7 +39,8 @@ static gboolean say_the_same(const Text *text, const Value *a, const Value *b)
 
 static void check_values(Text *text, const Value *current, const Value *candidate)
 {
-    if (current->text && say_the_same(text, current, candidate))
+    if ((current->text && say_the_same(text, current, candidate)) ||
+        (current->is_clock && candidate->is_clock))
         return;
     if (current->text && candidate->text && text->ties_tried++ < MOST_TIES &&
         ties_for_first(text->comparison->current, current->text, candidate->text))
@@ -65,6 +66,9 @@ static void check_stray(Text *text, const Value *value, gboolean is_current)
 
 static gboolean same_kind(const Value *a, const Value *b)
 {
+    /* Only another date can take the place of the run's. */
+    if (a->is_clock != b->is_clock)
+        return a->text && b->text && g_ascii_isdigit(*a->text) && g_ascii_isdigit(*b->text);
     return !a->text == !b->text && a->percent == b->percent;
 }
 
@@ -123,7 +127,7 @@ static void check_rank(Text *text, const Sentence *current, const Sentence *cand
 {
     Value ours = value_of_number("", current->rank), theirs = value_of_number("", candidate->rank);
     gboolean moved = candidate->rank < current->first_tied || candidate->rank > current->last_tied;
-    if (current->rank && candidate->rank && moved && states_data(current))
+    if (current->in_ranking && candidate->rank && moved && states_data(current))
         comparison_note(text->comparison, DIFFERENCE_VALUE, "place in the list", &ours, &theirs);
 }
 

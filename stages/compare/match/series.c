@@ -129,6 +129,10 @@ static void compare_marks(const Panel *panel, GArray *ours, const Series *curren
         put_in_bins(panel->comparison, ours, &candidate->bins);
     if (panel->current->is_grid && panel->candidate->is_grid)
         turn_if_needed(panel->comparison, ours, theirs);
+    if (panel->current->kind == BLOCK_TABLE) {
+        cells_drop_stripes(panel->comparison->scratch->strings, ours);
+        cells_drop_stripes(panel->comparison->scratch->strings, theirs);
+    }
     respell(ours, theirs);
     guint before = panel->comparison->differences->len;
     g_autoptr(GArray) pairs = marks_compare(panel->comparison, ours, theirs);

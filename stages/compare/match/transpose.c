@@ -49,9 +49,16 @@ static gboolean mostly_shared(GHashTable *a, GHashTable *b)
     return 2 * count_shared(a, b) > MIN(g_hash_table_size(a), g_hash_table_size(b));
 }
 
-/* pandas names both keys in the corner, so that "to from" becomes "from to". */
-static gboolean corner_is_turned(const char *ours, const char *theirs)
+static char *corner_words(const Block *table)
 {
+    g_auto(GStrv) words = words_of(table_heading(table, 0));
+    return g_strjoinv(" ", words);
+}
+
+/* The corner names both keys, so that "to from" becomes "from to". */
+static gboolean corner_is_turned(const Block *table, const Block *other)
+{
+    g_autofree char *ours = corner_words(table), *theirs = corner_words(other);
     g_autofree char *twice = g_strconcat(ours, " ", ours, NULL);
     return !g_str_equal(ours, theirs) && strlen(ours) == strlen(theirs) && words_contain(twice, theirs);
 }
@@ -67,7 +74,7 @@ static gboolean lies_across(Report *scratch, const Block *table, const Block *ot
         return FALSE;
     /* Where rows and columns are of one kind, the corner alone says which is which. */
     if (mostly_shared(other_labels, other_headings))
-        return corner_is_turned(table_heading(table, 0), table_heading(other, 0));
+        return corner_is_turned(table, other);
     return count_shared(labels, other_headings) + count_shared(headings, other_labels) >
            count_shared(labels, other_labels) + count_shared(headings, other_headings);
 }

@@ -12,7 +12,8 @@ void read_slices(Trace *trace)
     size_t count = json_array_size(values ? values : labels);
     g_autoptr(Details) details = details_new(trace);
     g_autoptr(GHashTable) sums = sums_new();
-    details_set_total(details, sum_of(values));
+    const Share share = {"percent", "%{percent", sum_of(values)};
+    details_set_total(details, share.whole);
     trace->block->is_parts = TRUE;
     Draft draft;
     for (size_t i = 0; i < count && !report_is_full(trace->report); i++) {
@@ -22,6 +23,8 @@ void read_slices(Trace *trace)
                   value_of_number("value", values ? number_of_json(json_array_get(values, i)) : 1));
         if (!draft.mark.count)
             continue;
+        if (g_str_equal(trace->type, "funnelarea"))
+            shares_add(trace, &draft, &share, 1);
         details_add(details, &draft, i);
         draft_finish(trace, &draft, sums);
     }

@@ -5,8 +5,9 @@
 static gboolean is_printed(const Trace *trace, const Share *share)
 {
     const char *template = json_text_or(trace->json, "texttemplate", "");
-    return (*template ? strstr(template, share->field)
-                      : strstr(json_text_or(trace->json, "textinfo", ""), share->flag)) != NULL;
+    const char *flags =
+        json_text_or(trace->json, "textinfo", g_str_equal(trace->type, "funnelarea") ? "percent" : "");
+    return (*template ? strstr(template, share->field) : strstr(flags, share->flag)) != NULL;
 }
 
 void shares_add(Trace *trace, Draft *draft, const Share *shares, size_t count)

@@ -1,4 +1,4 @@
-/* The percentages that Plotly works out and prints on a funnel or a tree. */
+/* The percentages that Plotly works out and prints on a funnel, a funnel area or a tree. */
 #pragma once
 
 #include "stages/compare/plotly/trace.h"

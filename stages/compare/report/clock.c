@@ -1,14 +1,21 @@
 #include "stages/compare/report/clock.h"
 
+#include <string.h>
+
+/* In Python or SQL. The bare words are common in prose, and time.time() alone is a stopwatch. */
 static gboolean asks_the_time(const Wording *wording)
 {
-    static const char *const CALLS[] = {"now",       "utcnow",         "today",        "time.strftime",
-                                        "localtime", "gmtime",         "ctime",        "asctime",
-                                        "time.time", "localtimestamp", "current_date", "current_timestamp"};
-    for (size_t i = 0; i < G_N_ELEMENTS(CALLS); i++)
-        if (wording_has_phrase(wording, CALLS[i]))
-            return TRUE;
-    return FALSE;
+    return wording_matches(wording,
+                           "\\b(now|utcnow|today|time\\.strftime|localtime|gmtime|ctime|asctime) ?\\("
+                           "|\\(['\"](now|today)['\"]|\\(time\\.time\\(\\)[,)]"
+                           "|\\b(localtimestamp|current_date|current_timestamp)\\b");
+}
+
+static gboolean names_the_weekday(const Value *value, gint64 clock)
+{
+    g_autoptr(GDateTime) moment = g_date_time_new_from_unix_utc(clock / G_USEC_PER_SEC);
+    g_autofree char *name = moment ? g_date_time_format(moment, "%A") : NULL;
+    return name && value->text && strlen(value->text) >= strlen("Mon") && g_str_has_prefix(name, value->text);
 }
 
 static gboolean labels_a_mark(const Report *report, const char *text)
@@ -25,9 +32,9 @@ static gboolean labels_a_mark(const Report *report, const char *text)
     return FALSE;
 }
 
-void clock_mark(Report *report, gint64 clock)
+void clock_mark(Report *report, const Wording *own, gint64 clock)
 {
-    if (!asks_the_time(report->wording))
+    if (!asks_the_time(own))
         return;
     g_autoptr(GHashTable) verdicts = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint i = 0; i < report->sentences->len; i++) {
@@ -40,6 +47,8 @@ void clock_mark(Report *report, gint64 clock)
                 g_hash_table_insert(verdicts, (gpointer)value->text,
                                     GINT_TO_POINTER(labels_a_mark(report, value->text)));
             value->is_clock = !g_hash_table_lookup(verdicts, value->text);
+            if (j > 0 && !*value->name && names_the_weekday(value - 1, clock))
+                value[-1].is_clock = value->is_clock;
         }
     }
 }

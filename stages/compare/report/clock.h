@@ -3,5 +3,6 @@
 
 #include "stages/compare/report/report.h"
 
-/* Sets `is_clock` on the values in sentences that only say when the report was made. */
-void clock_mark(Report *report, gint64 clock);
+/* Sets `is_clock` on the values in sentences that only say when the report was made. `own` is the wording of
+ * the one recipe that made it. */
+void clock_mark(Report *report, const Wording *own, gint64 clock);

@@ -1,5 +1,7 @@
 #include "stages/compare/report/ranks.h"
 
+#include <string.h>
+
 enum {
     MOST_VALUES = 8 /* of an item, that are tried as what it was ranked by */
 };
@@ -38,6 +40,27 @@ static gboolean is_level_in(List list, guint index)
            !value_at(list.items[0]->values, index)->optional;
 }
 
+/* The word after one of an item's values, or "". */
+static char *unit_at(const Sentence *item, guint index)
+{
+    const char *at = item->pattern;
+    for (guint i = 0; i <= index && (at = strstr(at, "{}")); i++)
+        at += strlen("{}");
+    at = at ? at + (*at == ' ') : "";
+    return g_strndup(at, word_length(at));
+}
+
+/* "3,580 units", "400 orders" and "90 days" are in order only by chance. */
+static gboolean shares_a_unit(List list, guint index)
+{
+    g_autoptr(GHashTable) units = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (guint i = 0; i < list.count; i++)
+        if (!isnan(number_at(list.items[i], index)) &&
+            !g_hash_table_add(units, unit_at(list.items[i], index)))
+            return TRUE;
+    return FALSE;
+}
+
 static Keys find_keys(List list, gboolean (*is_key)(List, guint))
 {
     Keys keys = 0;
@@ -67,7 +90,7 @@ static gboolean repeats_a_pattern(List list)
 static void share_in(List list)
 {
     Keys sorted = find_keys(list, is_sorted_by), keys = sorted ? sorted : find_keys(list, is_level_in);
-    gboolean is_ranking = sorted || repeats_a_pattern(list);
+    gboolean is_ranking = (sorted & find_keys(list, shares_a_unit)) || repeats_a_pattern(list);
     Sentence **items = list.items;
     for (guint first = 0, end; first < list.count; first = end) {
         for (end = first + 1; end < list.count && tie(items[first], items[end], keys);)
@@ -76,7 +99,7 @@ static void share_in(List list)
         for (guint i = first; i < end; i++) {
             items[i]->first_tied = MIN(one, other);
             items[i]->last_tied = MAX(one, other);
-            items[i]->rank *= is_ranking;
+            items[i]->in_ranking = is_ranking;
         }
     }
 }

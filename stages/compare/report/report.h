@@ -69,7 +69,8 @@ typedef struct {
     GArray *values;
     gboolean numbers_only;       /* an axis title, whose words a library may have made up */
     const char *look;            /* the classes and styles of the elements around and in it; or NULL */
-    guint rank;                  /* the number in front of a ranking's item; else 0 */
+    guint rank;                  /* the number in front of a list's item; else 0 */
+    gboolean in_ranking;         /* its list is in an order that the data decides */
     guint list;                  /* the same for the items of one numbered list, from 1; else 0 */
     guint first_tied, last_tied; /* the ranks that it and its equals hold */
 } Sentence;

@@ -201,7 +201,9 @@ static void label_rows(Report *report, GArray *marks, const GArray *columns)
         const Column *column = column_at(columns, i);
         if (column->is_rank && column_at(columns, i + 1)->has_text)
             continue;
-        gboolean measured = !column->has_text && (column->has_fraction || marks->len == 1);
+        /* Such as the 0.25, 0.5 and 0.75 in front of quantiles. */
+        gboolean is_index = i == 0 && !*column->heading && *column_at(columns, 1)->heading;
+        gboolean measured = !column->has_text && ((column->has_fraction && !is_index) || marks->len == 1);
         if (measured || extend_labels(report, marks, i))
             return;
     }

@@ -133,6 +133,11 @@ gboolean wording_has_phrase(const Wording *wording, const char *phrase)
     return words_contain(wording->text->str, lower);
 }
 
+gboolean wording_matches(const Wording *wording, const char *pattern)
+{
+    return g_regex_match_simple(pattern, wording->text->str, 0, 0);
+}
+
 static gboolean quotes(const char *source, const char *phrase)
 {
     g_autofree char *lower = g_utf8_strdown(phrase, -1);

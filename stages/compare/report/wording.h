@@ -22,6 +22,9 @@ gboolean wording_has_words(const Wording *wording, const char *text, gssize leng
 gboolean wording_has_phrase(const Wording *wording, const char *phrase);
 gboolean wording_has_literal(const Wording *wording, const char *phrase);
 
+/* Whether a regular expression, written in lower case, matches any of it. */
+gboolean wording_matches(const Wording *wording, const char *pattern);
+
 /* Whether the first line that holds the phrase, if it is no comment, is in the other source too. */
 gboolean wording_share_line(const Wording *wording, const Wording *other, const char *phrase);
 
