@@ -72,8 +72,7 @@ static void append_classes(const Wording *wording, GString *look, const char *cl
     g_auto(GStrv) names = g_strsplit(classes, " ", -1);
     const char *gap = "";
     for (char **name = names; *name; name++) {
-        if (!**name || (strpbrk(*name, "0123456789") &&
-                        !(wording_has_words(wording, *name, -1) && wording_has_phrase(wording, *name))))
+        if (!**name || (strpbrk(*name, "0123456789") && !wording_spells_out(wording, *name)))
             continue;
         g_string_append(g_string_append(look, gap), *name);
         gap = " ";

@@ -122,9 +122,11 @@ static void compare_with_rows(Comparison *comparison, const Table *ours, const G
 {
     const Value *top = mark_at(ours->rows, 0)->values;
     for (guint column = 0; column < ours->columns; column++) {
+        if (top[column].is_label)
+            continue;
         style_as_column(ours->rows, column);
         comparison->place.series = top[column].name;
-        if (!top[column].is_label && !look_alike(ours->rows))
+        if (!look_alike(ours->rows))
             highlights_compare(comparison, pairs, LOOKS_OF_MARKS);
     }
     comparison->place.series = "";
@@ -201,6 +203,8 @@ void cells_drop_stripes(GStringChunk *strings, GArray *rows)
         return;
     const char *stripes[] = {row_own_look(strings, mark_at(rows, 0)),
                              row_own_look(strings, mark_at(rows, 1))};
+    if (!*stripes[0] && !*stripes[1])
+        return;
     gboolean cells_differ = FALSE;
     for (guint i = 0; i < rows->len; i++) {
         if (!g_str_equal(row_own_look(strings, mark_at(rows, i)), stripes[i % 2]))

@@ -25,8 +25,7 @@ static size_t scan_moment(const Prose *prose, const char *at, Value *value)
         return 0;
     *value = value_of_text("", g_string_chunk_insert(prose->strings, text));
     g_autofree char *written = g_strndup(at, length);
-    value->optional =
-        wording_has_words(prose->wording, written, -1) && wording_has_phrase(prose->wording, written);
+    value->optional = wording_spells_out(prose->wording, written);
     return length;
 }
 

@@ -133,6 +133,11 @@ gboolean wording_has_phrase(const Wording *wording, const char *phrase)
     return words_contain(wording->text->str, lower);
 }
 
+gboolean wording_spells_out(const Wording *wording, const char *phrase)
+{
+    return wording_has_words(wording, phrase, -1) && wording_has_phrase(wording, phrase);
+}
+
 gboolean wording_matches(const Wording *wording, const char *pattern)
 {
     return g_regex_match_simple(pattern, wording->text->str, 0, 0);

@@ -22,6 +22,9 @@ gboolean wording_has_words(const Wording *wording, const char *text, gssize leng
 gboolean wording_has_phrase(const Wording *wording, const char *phrase);
 gboolean wording_has_literal(const Wording *wording, const char *phrase);
 
+/* Whether it holds both the words and the phrase. Most text from the data is ruled out without a search. */
+gboolean wording_spells_out(const Wording *wording, const char *phrase);
+
 /* Whether a regular expression, written in lower case, matches any of it. */
 gboolean wording_matches(const Wording *wording, const char *pattern);
 
