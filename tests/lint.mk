@@ -13,7 +13,7 @@ lint-tidy: config.h
 	  -Xclang -analyzer-config -Xclang max-nodes=10000 $(DEFS) -I$(abs_builddir) -Ipipeline -I. $(AM_CPPFLAGS)
 
 lint-shell:
-	$(TRACKED) '*.sh' pipeline/cli/completion bootstrap .ci/run | xargs -0 shellcheck --external-sources
+	$(TRACKED) '*.sh' pipeline/front/cli/completion bootstrap .ci/run | xargs -0 shellcheck --external-sources
 
 lint-python: all
 	./assay setup --dev

@@ -1,5 +1,5 @@
 check_PROGRAMS += test-queue
-test_queue_SOURCES = tests/unit/queue.c pipeline/watcher/queue.c
+test_queue_SOURCES = tests/unit/queue.c pipeline/service/watcher/queue.c
 test_queue_LDADD = $(LDADD) $(CMOCKA_LIBS)
 TESTS = $(check_PROGRAMS)
 

@@ -119,7 +119,7 @@ def test_completion_offers_commands_and_options():
             '_assay "$1" "${COMP_WORDS[-1]}" "${COMP_WORDS[-2]}"; echo "${COMPREPLY[@]}"'
         )
         return output(
-            "bash", "-c", script, "-", SOURCE / "pipeline/cli/completion/assay", ASSAY, *words
+            "bash", "-c", script, "-", SOURCE / "pipeline/front/cli/completion/assay", ASSAY, *words
         ).split()
 
     assert complete("--spool", "x", "re") == ["revert", "replay"]

@@ -6,11 +6,11 @@
 #include <sys/pidfd.h>
 #include <unistd.h>
 
-#include "base/file.h"
-#include "base/outcome.h"
-#include "base/process.h"
-#include "base/progress.h"
-#include "base/text.h"
+#include "core/base/file.h"
+#include "core/base/outcome.h"
+#include "core/base/process.h"
+#include "core/base/progress.h"
+#include "core/base/text.h"
 
 enum {
     QUOTED_BYTES = 1500,

@@ -8,7 +8,7 @@ libassay_a_SOURCES += \
 	pipeline/sandbox/server.c pipeline/sandbox/server.h
 
 assay_SOURCES += \
-	pipeline/cli/setup.c \
+	pipeline/front/cli/setup.c \
 	pipeline/sandbox/installer.c pipeline/sandbox/installer.h \
 	pipeline/sandbox/setup.c pipeline/sandbox/setup.h
 
@@ -33,7 +33,7 @@ assay_jail_so_SOURCES = \
 	pipeline/sandbox/jail/jail.c pipeline/sandbox/jail/jail.h \
 	pipeline/sandbox/jail/landlock.c \
 	pipeline/sandbox/jail/pool.c \
-	pipeline/base/message.c
+	pipeline/core/base/message.c
 assay_jail_so_CFLAGS = -std=c11 $(WARNING_CFLAGS) $(SECCOMP_CFLAGS) -fPIC -fvisibility=hidden
 assay_jail_so_LDFLAGS = -shared -Wl,-z,now
 assay_jail_so_LDADD = $(SECCOMP_LIBS)

@@ -4,7 +4,7 @@
 #include <poll.h>
 #include <unistd.h>
 
-#include "base/text.h"
+#include "core/base/text.h"
 
 enum {
     PIPE_BYTES = 65536, /* a script cannot enlarge its pipe */

@@ -16,7 +16,7 @@
 #include <limits.h>
 #include <stdint.h>
 
-#include "base/message.h"
+#include "core/base/message.h"
 
 enum {
     LEASE_LINE, /* the jail's standard input */

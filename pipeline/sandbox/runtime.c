@@ -5,9 +5,9 @@
 #include <sys/stat.h>
 #include <sys/wait.h>
 
-#include "base/install.h"
-#include "base/outcome.h"
-#include "base/process.h"
+#include "core/base/install.h"
+#include "core/base/outcome.h"
+#include "core/base/process.h"
 
 #define CURE                                                                                                 \
     "Run `assay setup`, or name a Python that has pandas, pyarrow and plotly in ASSAY_PYTHON or in "         \

@@ -1,7 +1,7 @@
 /* The Python runtime that scripts run in. */
 #pragma once
 
-#include "spool/settings.h"
+#include "core/spool/settings.h"
 
 /* Where `assay setup` builds it: in the build folder, or once installed in the user's data folder. */
 char *runtime_home(void);

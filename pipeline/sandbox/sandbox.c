@@ -107,9 +107,10 @@ gboolean sandbox_run_for_job(Sandbox *sandbox, const GPtrArray *scripts, Job *jo
     if (sandbox_run(sandbox, scripts, &error))
         return TRUE;
     if (outcome_of_error(error) == OUTCOME_RETRY)
-        job_wait(job, "sandbox_interrupted", "waiting for a working sandbox: %s", error->message);
+        job_wait(job, CODE_SANDBOX_INTERRUPTED, "waiting for a working sandbox: %s", error->message);
     else
-        job_hint(job_fault(job, "sandbox_unavailable", "scripts cannot run on this host: %s", error->message),
-                 "`assay doctor` checks the runtime and the sandbox.");
+        job_hint(
+            job_fault(job, CODE_SANDBOX_UNAVAILABLE, "scripts cannot run on this host: %s", error->message),
+            "`assay doctor` checks the runtime and the sandbox.");
     return FALSE;
 }

@@ -1,7 +1,7 @@
 /* How a stage runs scripts: on the server that it was handed, or failing that on one of its own. */
 #pragma once
 
-#include "job/job.h"
+#include "core/job/job.h"
 #include "sandbox/script.h"
 
 typedef struct Sandbox Sandbox;

@@ -12,8 +12,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "base/outcome.h"
-#include "base/process.h"
+#include "core/base/outcome.h"
+#include "core/base/process.h"
 #include "sandbox/log.h"
 #include "sandbox/protocol.h"
 #include "sandbox/runtime.h"

@@ -1,7 +1,7 @@
 /* One script in one jail: what to run, and what came of it. */
 #pragma once
 
-#include "spool/settings.h"
+#include "core/spool/settings.h"
 
 typedef enum {
     SCRIPT_PENDING, /* not run, or its server was lost */

@@ -7,9 +7,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "base/install.h"
-#include "base/outcome.h"
-#include "base/process.h"
+#include "core/base/install.h"
+#include "core/base/outcome.h"
+#include "core/base/process.h"
 #include "sandbox/runtime.h"
 
 #define LAUNCHER "assay-sandbox"

@@ -2,7 +2,7 @@
  * itself. A warm one has imported pandas and plotly beforehand; a cold one is the same without that. */
 #pragma once
 
-#include "spool/settings.h"
+#include "core/spool/settings.h"
 
 /* Names the descriptor on which a stage finds the server that its parent keeps. */
 #define SANDBOX_FD_VARIABLE "ASSAY_SANDBOX_FD"

@@ -5,7 +5,7 @@
 #include <sys/file.h>
 #include <unistd.h>
 
-#include "base/outcome.h"
+#include "core/base/outcome.h"
 #include "sandbox/installer.h"
 #include "sandbox/runtime.h"
 

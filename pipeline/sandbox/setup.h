@@ -2,7 +2,7 @@
  * rename, so a build that fails or is interrupted leaves the old one as it was. */
 #pragma once
 
-#include "base/json.h"
+#include "core/base/json.h"
 
 typedef struct {
     gboolean dev;     /* with what the tests and CI need */

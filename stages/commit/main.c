@@ -1,8 +1,8 @@
 /* commit: the only writer of analyses/. A repeat writes the same bytes, and so changes nothing. */
-#include "base/digest.h"
-#include "job/plan.h"
-#include "job/reasons.h"
-#include "spool/store.h"
+#include "core/base/digest.h"
+#include "core/job/plan.h"
+#include "core/job/reasons.h"
+#include "core/spool/store.h"
 #include "stages/commit/note.h"
 
 static json_t *read_version(const Job *job, const char *id, int version)
@@ -34,7 +34,7 @@ static gboolean save_version(Job *job, const Task *task, const Plan *plan, const
     g_autofree char *digest =
         store_add_version(job->spool, id, version, stored, &error) ? digest_file(path, &error) : NULL;
     if (g_error_matches(error, G_FILE_ERROR, G_FILE_ERROR_EXIST)) {
-        job_hint(job_reject(job, "stale_version",
+        job_hint(job_reject(job, CODE_STALE_VERSION,
                             "another request saved version %d of %s while this one was checked", version, id),
                  "Read the current version, and make the change on that.");
         return FALSE;

@@ -75,8 +75,8 @@ static void reject(Judge *judge, const Comparison *comparison, const Duel *duel)
     g_string_append_printf(
         text, "\nboth reports are in the job's folder, under " JOB_TRIALS "/%s and " JOB_TRIALS "/%s",
         duel->expected, duel->actual);
-    json_t *reason = job_reject(judge->job, cut ? "limit_truncates" : explain_code(comparison->differences),
-                                "%s", text->str);
+    json_t *reason = job_reject(
+        judge->job, cut ? CODE_LIMIT_TRUNCATES : explain_code(comparison->differences), "%s", text->str);
     Pattern pattern = pattern_find(comparison->differences);
     g_autofree char *hint = pattern.hint;
     job_hint(reason, "%s",
@@ -87,10 +87,10 @@ static void reject(Judge *judge, const Comparison *comparison, const Duel *duel)
 }
 
 /* Once for each output. */
-static void warn(Judge *judge, const char *code, const char *summary, const char *output, const GArray *notes,
+static void warn(Judge *judge, Code code, const char *summary, const char *output, const GArray *notes,
                  const Duel *duel, Sides sides)
 {
-    if (!notes->len || !g_hash_table_add(judge->warned, g_strconcat(code, " ", output, NULL)))
+    if (!notes->len || !g_hash_table_add(judge->warned, g_strconcat(code_name(code), " ", output, NULL)))
         return;
     g_autoptr(GString) lines = g_string_new(NULL);
     explain_lines(lines, notes, sides);
@@ -103,13 +103,15 @@ static void warn_of_remarks(Judge *judge, const Comparison *comparison, const Du
 {
     static const struct {
         DifferenceKind kind;
-        const char *code, *summary;
+        Code code;
+        const char *summary;
     } WARNINGS[] = {
-        {REMARK_WHOLE_NUMBER, "whole_numbers_differ",
+        {REMARK_WHOLE_NUMBER, CODE_WHOLE_NUMBERS_DIFFER,
          "whole numbers differ within the tolerance, so rows may have been lost or added"},
-        {REMARK_TIE, "tie", "the versions pick different labels among ones that tie"},
-        {REMARK_RENAMED, "renamed", "the same values are under other names, which were taken for rewording"},
-        {REMARK_LINE_ORDER, "line_order", "a line joins the same points in another order; sort its rows"},
+        {REMARK_TIE, CODE_TIE, "the versions pick different labels among ones that tie"},
+        {REMARK_RENAMED, CODE_RENAMED,
+         "the same values are under other names, which were taken for rewording"},
+        {REMARK_LINE_ORDER, CODE_LINE_ORDER, "a line joins the same points in another order; sort its rows"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(WARNINGS); i++) {
         g_autoptr(GArray) notes = g_array_new(FALSE, FALSE, sizeof(Difference));
@@ -143,7 +145,7 @@ static void excuse_noise(Judge *judge, Comparison *comparison, guint output)
     if (!noise->differences->len || !noise_remove(comparison->differences, noise->differences))
         return;
     const char *name = comparison->current->output;
-    warn(judge, "unstable", "the current version disagrees with itself when run twice on the same inputs",
+    warn(judge, CODE_UNSTABLE, "the current version disagrees with itself when run twice on the same inputs",
          name, noise->differences, &(Duel){TRIAL_REFERENCE, TRIAL_REPEAT}, (Sides){"first", "second"});
     coverage_add_gap(&judge->coverage, name, "the values that change from run to run",
                      "the current version does not repeat them");
@@ -188,7 +190,7 @@ static void hold(Judge *judge, const Duel *duel)
         g_strdup_printf("the trial \"%s\" gave none: %s", failed, trials_error(trials, failed));
     if (duel == &WITHOUT_LIMITS)
         job_hint(job_reject(
-                     judge->job, "limit_truncates",
+                     judge->job, CODE_LIMIT_TRUNCATES,
                      "a limit in the candidate drops rows of %s, and cannot be shown to be harmless\n%s\n%s",
                      data_of(judge, duel->actual), trials->plan->cut ? trials->plan->cut : "", why),
                  "remove the limit, and aggregate further if there are then too many rows.");

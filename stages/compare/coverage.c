@@ -111,9 +111,9 @@ void coverage_publish(const Coverage *coverage, Job *job, gboolean different)
     const char *summary = any ? "what could be compared is the same, but not everything could be"
                               : "nothing could be compared, so the two versions are not known to agree";
     if (job->settings->compare.require_match)
-        job_hint(job_reject(job, "not_compared", "%s%s", summary, gaps),
+        job_hint(job_reject(job, CODE_NOT_COMPARED, "%s%s", summary, gaps),
                  "compare.require_match is set. Show results as Plotly charts, HTML tables or text; if the "
                  "current version does not, save that as an edit first.");
     else
-        job_warn(job, "not_compared", "%s%s", summary, gaps);
+        job_warn(job, CODE_NOT_COMPARED, "%s%s", summary, gaps);
 }

@@ -1,7 +1,7 @@
 /* What was compared and what was not, so that a verdict claims no more than was checked. */
 #pragma once
 
-#include "job/job.h"
+#include "core/job/job.h"
 #include "stages/compare/match/comparison.h"
 
 typedef struct {

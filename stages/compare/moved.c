@@ -2,8 +2,8 @@
 
 #include <math.h>
 
-#include "base/text.h"
-#include "facts/changes.h"
+#include "core/base/text.h"
+#include "core/facts/changes.h"
 
 enum {
     LISTED_IN_TEXT = 5,
@@ -28,7 +28,7 @@ static void add_finding(Job *job, const Task *task, const GArray *changes)
     if (!count)
         return;
     g_autofree char *many = text_count(count);
-    json_t *finding = job_finding(job, "facts_moved", "%s %s moved since the last run%s%s", many,
+    json_t *finding = job_finding(job, CODE_FACTS_MOVED, "%s %s moved since the last run%s%s", many,
                                   count == 1 ? "fact" : "facts",
                                   count > LISTED_IN_TEXT ? "; these moved most" : "", lines->str);
     json_object_set_new(finding, "count", json_integer(count));
@@ -48,7 +48,7 @@ void report_movement(Job *job, const Task *task, const Facts *facts)
     if (!before) {
         json_put_text(job->reply, "change", "first");
         if (task->last_good_run)
-            job_warn(job, "no_previous_facts",
+            job_warn(job, CODE_NO_PREVIOUS_FACTS,
                      "the last run's facts are gone or damaged, so what moved is not known");
         return;
     }

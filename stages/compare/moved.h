@@ -1,8 +1,8 @@
 /* How a run's facts moved since the last good run. */
 #pragma once
 
-#include "facts/facts.h"
-#include "job/task.h"
+#include "core/facts/facts.h"
+#include "core/job/task.h"
 
 /* Sets the reply's `change`, and adds a facts_moved finding if any moved far enough. A run on other tables or
  * of another version has nothing to be set against, and gets neither. */

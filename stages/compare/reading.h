@@ -1,7 +1,7 @@
 /* One trial's reports, flattened for the checks that need no matching. */
 #pragma once
 
-#include "facts/facts.h"
+#include "core/facts/facts.h"
 
 /* A visible piece of text without its markup: a title, an annotation, a paragraph, a card. */
 typedef struct {

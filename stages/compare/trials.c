@@ -1,6 +1,6 @@
 #include "stages/compare/trials.h"
 
-#include "base/text.h"
+#include "core/base/text.h"
 #include "stages/compare/html/page.h"
 
 static void add_recipe(Wording *wording, const Recipe *recipe)

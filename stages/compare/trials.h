@@ -1,7 +1,7 @@
 /* The reports that a job's trials wrote. */
 #pragma once
 
-#include "job/plan.h"
+#include "core/job/plan.h"
 #include "stages/compare/reading.h"
 #include "stages/compare/report/report.h"
 

@@ -2,7 +2,7 @@
  * the rules. */
 #pragma once
 
-#include "job/plan.h"
+#include "core/job/plan.h"
 #include "stages/compare/reading.h"
 
 /* For a recipe or a candidate. Rejects with the line of each typed-in result, and warns where it cannot tell.

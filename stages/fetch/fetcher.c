@@ -102,8 +102,8 @@ static const Input *fetch_input(Fetcher *fetcher, const Trial *trial, const Plan
 static void warn_inexact(const Fetcher *fetcher, const char *filename, const Input *input)
 {
     for (guint i = 0; i < input->inexact->len; i++) {
-        json_t *warning =
-            job_warn(fetcher->job, "inexact_values", "in %s, %s", filename, (char *)input->inexact->pdata[i]);
+        json_t *warning = job_warn(fetcher->job, CODE_INEXACT_VALUES, "in %s, %s", filename,
+                                   (char *)input->inexact->pdata[i]);
         job_locate(job_hint(warning, "convert them in the SQL, or cast the column to text."), filename, 0, 0);
     }
 }

@@ -1,8 +1,8 @@
 /* Streams one query's rows into the input files of every trial that uses it. */
 #pragma once
 
-#include "db/db.h"
-#include "job/plan.h"
+#include "core/job/plan.h"
+#include "postgres/db/db.h"
 #include "stages/fetch/meaning.h"
 
 enum {

@@ -1,7 +1,7 @@
 /* What the numbers in an input stand for, as far as its SQL tells. Only the typed-in check relies on this. */
 #pragma once
 
-#include "base/json.h"
+#include "core/base/json.h"
 #include "stages/fetch/column.h"
 
 /* Whether a column's name says that it names things (store_id, hour, rank) rather than measures them. */

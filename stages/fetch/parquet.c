@@ -5,8 +5,8 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "base/file.h"
-#include "base/outcome.h"
+#include "core/base/file.h"
+#include "core/base/outcome.h"
 #include "stages/fetch/bytes.h"
 #include "stages/fetch/parquet_meta.h"
 

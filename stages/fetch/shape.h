@@ -1,7 +1,7 @@
 /* The columns that a query gives, and the COPY statement that sends them in forms that copy.h can read. */
 #pragma once
 
-#include "db/db.h"
+#include "postgres/db/db.h"
 #include "stages/fetch/column.h"
 
 typedef struct {

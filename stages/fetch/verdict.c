@@ -1,6 +1,6 @@
 #include "stages/fetch/verdict.h"
 
-#include "base/text.h"
+#include "core/base/text.h"
 
 #define AGGREGATE_HINT "filter and aggregate in SQL, so that only what the report shows is fetched."
 
@@ -71,14 +71,15 @@ static json_t *put_cut_size(json_t *note, const Failure *failure, gint64 rows, g
 
 static json_t *reject_size(Job *job, const Task *task, const Failure *failure, const char *message)
 {
-    json_t *reason = job_reject(
-        job, failure->status == INPUT_TOO_MANY_ROWS ? "too_many_rows" : "too_many_bytes", "%s", message);
+    json_t *reason =
+        job_reject(job, failure->status == INPUT_TOO_MANY_ROWS ? CODE_TOO_MANY_ROWS : CODE_TOO_MANY_BYTES,
+                   "%s", message);
     put_cut_size(reason, failure,
                  is_over_total(failure) ? failure->trial_rows : failure->input->rows[ROWS_AS_SENT],
                  row_limit(failure, job->settings));
     if (task->kind != REQUEST_RUN)
         return job_hint(reason, AGGREGATE_HINT);
-    put_cut_size(job_finding(job, "data_movement", "%s", message), failure, failure->trial_rows,
+    put_cut_size(job_finding(job, CODE_DATA_MOVEMENT, "%s", message), failure, failure->trial_rows,
                  job->settings->limits.movement_rows);
     return job_hint(reason,
                     "the analysis needs a rewrite for this table: `assay optimize %s` prints the brief.",
@@ -88,7 +89,7 @@ static json_t *reject_size(Job *job, const Task *task, const Failure *failure, c
 json_t *failure_report(Job *job, const Task *task, const Failure *failure, const Db *db)
 {
     if (failure->status == INPUT_MALFORMED)
-        return job_fault(job, "unreadable_rows", "the database sent rows for %s that Assay cannot read",
+        return job_fault(job, CODE_UNREADABLE_ROWS, "the database sent rows for %s that Assay cannot read",
                          failure->filename);
     if (failure->status == INPUT_FAILED &&
         !(failure->trial->runs_current && failure_is_the_querys(failure, db)))
@@ -97,7 +98,7 @@ json_t *failure_report(Job *job, const Task *task, const Failure *failure, const
     g_autofree char *message = failure_describe(failure, db);
     if (failure->trial->runs_current)
         return job_hint(
-            job_reject(job, "current_version_fails",
+            job_reject(job, CODE_CURRENT_VERSION_FAILS,
                        "the candidate is not at fault, but there is nothing to compare it with: in the "
                        "current version, v%d, %s",
                        task->version, message),
@@ -106,9 +107,9 @@ json_t *failure_report(Job *job, const Task *task, const Failure *failure, const
     if (is_too_large(failure))
         reason = reject_size(job, task, failure, message);
     else if (failure->status == INPUT_NO_COLUMNS)
-        reason = job_reject(job, "no_columns", "%s", message);
+        reason = job_reject(job, CODE_NO_COLUMNS, "%s", message);
     else
-        reason = job_hint(job_reject(job, "duplicate_column", "%s", message),
+        reason = job_hint(job_reject(job, CODE_DUPLICATE_COLUMN, "%s", message),
                           "give each column its own name with AS.");
     return job_locate(reason, failure->filename, 0, 0);
 }
@@ -118,10 +119,10 @@ static void report_input(Job *job, const Trial *trial, const json_t *input)
     const char *file = json_text(input, "filename");
     double seconds = json_double(input, "seconds"), limit = job->settings->findings.slow_query_seconds;
     if (json_count(input, "rows") == 0)
-        json_put_text(job_finding(job, "empty_input", "%s has no rows on %s", file, trial->data), "input",
+        json_put_text(job_finding(job, CODE_EMPTY_INPUT, "%s has no rows on %s", file, trial->data), "input",
                       file);
     if (seconds > limit) {
-        json_t *finding = job_finding(job, "slow_query", "the query for %s took %.3g s on %s, over %g s",
+        json_t *finding = job_finding(job, CODE_SLOW_QUERY, "the query for %s took %.3g s on %s, over %g s",
                                       file, seconds, trial->data, limit);
         json_put_text(finding, "input", file);
         json_object_set_new(finding, "seconds", json_real(seconds));
@@ -135,7 +136,7 @@ void report_findings(Job *job, const Trial *trial, const json_t *fetched)
     if (rows > limit) {
         g_autofree char *count = text_count(rows), *most = text_count(limit), *size = g_format_size(bytes);
         json_t *finding =
-            job_finding(job, "data_movement", "the inputs hold %s rows (%s) on %s, over the limit of %s",
+            job_finding(job, CODE_DATA_MOVEMENT, "the inputs hold %s rows (%s) on %s, over the limit of %s",
                         count, size, trial->data, most);
         json_object_set_new(put_size(finding, rows, limit), "bytes", json_integer(bytes));
         job_hint(finding, AGGREGATE_HINT);

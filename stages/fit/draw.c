@@ -1,6 +1,6 @@
 #include "stages/fit/draw.h"
 
-#include "sql/names.h"
+#include "postgres/sql/names.h"
 
 static gboolean is_hashable(const Column *column)
 {

@@ -3,7 +3,7 @@
  * it holds the rare rows by their keys. */
 #pragma once
 
-#include "db/relations.h"
+#include "postgres/db/relations.h"
 
 typedef struct {
     const Relation *relation;

@@ -1,7 +1,7 @@
 #include "stages/fit/features.h"
 
-#include "db/needs.h"
-#include "sql/names.h"
+#include "postgres/db/needs.h"
+#include "postgres/sql/names.h"
 
 enum {
     MAX_FEATURES = 32

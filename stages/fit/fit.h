@@ -1,8 +1,8 @@
 /* What the parts of the fit stage share. */
 #pragma once
 
-#include "db/binding.h"
-#include "job/plan.h"
+#include "core/job/plan.h"
+#include "postgres/db/binding.h"
 
 typedef struct {
     Job *job;

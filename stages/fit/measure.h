@@ -2,7 +2,7 @@
  * cause is in db->problem and the session needs recovering. */
 #pragma once
 
-#include "db/db.h"
+#include "postgres/db/db.h"
 
 enum {
     COUNT_FAILED = -1,

@@ -1,6 +1,6 @@
 #include "stages/fit/rare.h"
 
-#include "base/install.h"
+#include "core/base/install.h"
 
 enum {
     PILOT_ROWS = 10000

@@ -151,7 +151,7 @@ static gboolean add_rare_rows(Sampler *sampler, Draw *draw)
         return TRUE;
     if (!fit_recover(fit))
         return FALSE;
-    job_warn(fit->job, "no_rare_rows",
+    job_warn(fit->job, CODE_NO_RARE_ROWS,
              "the sample of %s may lack its rare rows, since the search for them failed: %s",
              draw->relation->label, fit->db->problem.message);
     return TRUE;

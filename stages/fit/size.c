@@ -1,6 +1,6 @@
 #include "stages/fit/size.h"
 
-#include "base/text.h"
+#include "core/base/text.h"
 #include "stages/fit/measure.h"
 #include "stages/fit/tables.h"
 
@@ -18,7 +18,7 @@ typedef struct {
 static void check_column_names(Fit *fit, const char *filename, const PGresult *shape)
 {
     if (PQnfields(shape) == 0)
-        job_locate(job_reject(fit->job, "no_columns", "the query for %s selects no column", filename),
+        job_locate(job_reject(fit->job, CODE_NO_COLUMNS, "the query for %s selects no column", filename),
                    filename, 0, 0);
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) reported = g_hash_table_new(g_str_hash, g_str_equal);
@@ -27,7 +27,7 @@ static void check_column_names(Fit *fit, const char *filename, const PGresult *s
         if (g_hash_table_add(seen, name) || !g_hash_table_add(reported, name))
             continue;
         json_t *reason =
-            job_reject(fit->job, "duplicate_column",
+            job_reject(fit->job, CODE_DUPLICATE_COLUMN,
                        "the query for %s gives more than one column the name \"%s\"", filename, name);
         job_locate(job_hint(reason, "give each column its own name with AS."), filename, 0, 0);
     }
@@ -104,7 +104,7 @@ static void reject_rows(const Sizing *sizing, const PlanInput *input)
 {
     gint64 limit = sizing->fit->job->settings->limits.input_rows;
     g_autofree char *rows = describe_rows(sizing, input->count), *most = text_count(limit);
-    json_t *reason = job_reject(sizing->fit->job, "too_many_rows", "%s has %s on %s, over the limit of %s",
+    json_t *reason = job_reject(sizing->fit->job, CODE_TOO_MANY_ROWS, "%s has %s on %s, over the limit of %s",
                                 input->filename, rows, sizing->trial->data, most);
     json_object_set_new(put_size(reason, sizing, input->count, limit), "estimate",
                         json_integer(input->estimate));
@@ -117,7 +117,7 @@ static void reject_total(const Sizing *sizing)
     g_autofree char *rows = describe_rows(sizing, total_rows(trial, FALSE)),
                     *most = text_count(trial->total_rows);
     json_t *reason =
-        job_reject(sizing->fit->job, "too_many_rows",
+        job_reject(sizing->fit->job, CODE_TOO_MANY_ROWS,
                    "the inputs have %s in all on %s, over the limit of %s for a data_movement rewrite", rows,
                    trial->data, most);
     advise(sizing->fit, put_size(reason, sizing, total_rows(trial, FALSE), trial->total_rows));
@@ -160,9 +160,9 @@ static void weigh_input(Sizing *sizing, const PlanInput *input)
         return;
     sizing->bytes += bytes;
     g_autofree char *size = g_format_size(bytes);
-    json_t *reason =
-        job_reject(fit->job, "too_many_bytes", "%s has %s on %s, over the limit of %" G_GINT64_FORMAT " MB",
-                   input->filename, size, sizing->trial->data, limit_mb);
+    json_t *reason = job_reject(fit->job, CODE_TOO_MANY_BYTES,
+                                "%s has %s on %s, over the limit of %" G_GINT64_FORMAT " MB", input->filename,
+                                size, sizing->trial->data, limit_mb);
     json_object_set_new(reason, "bytes", json_integer(bytes));
     job_locate(advise(fit, reason), input->filename, 0, 0);
 }
@@ -206,9 +206,10 @@ static void report_movement(Sizing *sizing)
     g_autofree char *bytes = g_format_size(sizing->bytes);
     const char *data = sizing->trial->data;
     json_t *finding =
-        rows > limit ? job_finding(job, "data_movement", "the inputs hold %s on %s, over the limit of %s",
-                                   size, data, most)
-                     : job_finding(job, "data_movement", "the inputs hold %s in %s on %s", bytes, size, data);
+        rows > limit
+            ? job_finding(job, CODE_DATA_MOVEMENT, "the inputs hold %s on %s, over the limit of %s", size,
+                          data, most)
+            : job_finding(job, CODE_DATA_MOVEMENT, "the inputs hold %s in %s on %s", bytes, size, data);
     if (sizing->bytes)
         json_object_set_new(finding, "bytes", json_integer(sizing->bytes));
     job_hint(put_size(finding, sizing, rows, limit), AGGREGATE_HINT);

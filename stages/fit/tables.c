@@ -1,8 +1,8 @@
 #include "stages/fit/tables.h"
 
-#include "base/text.h"
-#include "db/needs.h"
-#include "sql/names.h"
+#include "core/base/text.h"
+#include "postgres/db/needs.h"
+#include "postgres/sql/names.h"
 
 static const char *nearest(const char *name, const GPtrArray *names)
 {
@@ -39,7 +39,7 @@ static void check_own_tables(Fit *fit)
             continue;
         const char *filename = binding_filename(fit->recipe, mention->input);
         const SqlToken *place = sql_token(fit->recipe->queries->pdata[mention->input], mention->table->first);
-        json_t *reason = job_reject(fit->job, "unknown_table",
+        json_t *reason = job_reject(fit->job, CODE_UNKNOWN_TABLE,
                                     "the query for %s, line %d, column %d: there is no table %s", filename,
                                     place->line, place->column, mention->table->written);
         suggest_table(fit, job_locate(reason, filename, place->line, place->column), mention->table->name);
@@ -67,7 +67,7 @@ static void report_unused_key(Fit *fit, const char *key, const char *value)
     g_autofree char *from = text_one_line(key, MAX_TABLE_NAME_SHOWN),
                     *to = text_one_line(value, MAX_TABLE_NAME_SHOWN);
     g_autoptr(Data) own = data_new(fit->recipe, OWN_TABLES);
-    json_t *reason = job_reject(fit->job, "table_not_read",
+    json_t *reason = job_reject(fit->job, CODE_TABLE_NOT_READ,
                                 "%s cannot take the place of %s, which no query reads: they read %s", to,
                                 from, own->description);
     job_hint(reason,
@@ -87,10 +87,10 @@ static void check_map(Fit *fit)
             continue;
         g_autofree char *from = text_one_line(key, MAX_TABLE_NAME_SHOWN),
                         *to = text_one_line(value, MAX_TABLE_NAME_SHOWN);
-        suggest_table(
-            fit,
-            job_reject(fit->job, "unknown_table", "there is no table %s to take the place of %s", to, from),
-            to);
+        suggest_table(fit,
+                      job_reject(fit->job, CODE_UNKNOWN_TABLE, "there is no table %s to take the place of %s",
+                                 to, from),
+                      to);
     }
 }
 
@@ -104,18 +104,18 @@ static void check_need(Fit *fit, const Need *need)
 {
     const Relation *own = need->mention->own, *other = need->mention->mapped;
     const char *filename = binding_filename(fit->recipe, need->input);
-    json_t *(*note)(Job *, const char *, const char *, ...) = need->optional ? job_warn : job_reject;
+    json_t *(*note)(Job *, Code, const char *, ...) = need->optional ? job_warn : job_reject;
     g_autofree char *name = sql_name(need->name);
     NeedState state = need_state(need, other);
     if (state == NEED_MISSING)
         locate(fit,
-               note(fit->job, "missing_column",
+               note(fit->job, CODE_MISSING_COLUMN,
                     "%s has no column %s (%s), which the query for %s reads from %s", other->label, name,
                     need->column->type, filename, own->label),
                need);
     else if (state == NEED_OTHER_TYPE)
         locate(fit,
-               note(fit->job, "incompatible_column",
+               note(fit->job, CODE_INCOMPATIBLE_COLUMN,
                     "the column %s is %s in %s but %s in %s, and the query for %s reads it", name,
                     relation_column(other, need->name)->type, other->label, need->column->type, own->label,
                     filename),
@@ -154,8 +154,9 @@ static void report_missing_column(Fit *fit, const Need *need, const Data *data)
     g_autofree char *name = sql_name(need->name);
     g_autofree char *place =
         need->line ? g_strdup_printf(", line %d, column %d", need->line, need->character) : g_strdup("");
-    json_t *reason = job_reject(fit->job, "missing_column", "the query for %s%s: there is no column %s in %s",
-                                binding_filename(fit->recipe, need->input), place, name, data->description);
+    json_t *reason =
+        job_reject(fit->job, CODE_MISSING_COLUMN, "the query for %s%s: there is no column %s in %s",
+                   binding_filename(fit->recipe, need->input), place, name, data->description);
     locate(fit, reason, need);
     const char *meant = nearest(need->name, names);
     g_autofree char *quoted = meant ? sql_name(meant) : NULL;
@@ -167,7 +168,7 @@ void report_query_problem(Fit *fit, guint input, const Data *data)
 {
     size_t reasons = json_array_size(fit->job->reasons);
     g_autoptr(GArray) needs = needs_of(fit->recipe, data->side);
-    for (guint i = 0; i < needs->len && g_str_equal(fit->db->problem.code, "missing_column"); i++) {
+    for (guint i = 0; i < needs->len && fit->db->problem.code == CODE_MISSING_COLUMN; i++) {
         const Need *need = &g_array_index(needs, Need, i);
         if (!need->mention && need->input == input)
             report_missing_column(fit, need, data);

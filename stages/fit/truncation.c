@@ -1,7 +1,7 @@
 #include "stages/fit/truncation.h"
 
-#include "base/text.h"
-#include "sql/cuts.h"
+#include "core/base/text.h"
+#include "postgres/sql/cuts.h"
 #include "stages/fit/measure.h"
 
 /* Up to this many first rows are each a mark or a line in a report, so a comparison notices a wrong choice of
@@ -50,7 +50,7 @@ static Effect effect_of(Fit *fit, guint input, guint number, const Data *data)
     gint64 rows = measure_rows(fit->db, select, cut->rows + 1);
     if (rows != COUNT_FAILED)
         return rows > cut->rows ? DROPS_ROWS : KEEPS_ALL;
-    gboolean timed_out = g_str_equal(fit->db->problem.code, DB_TIMEOUT);
+    gboolean timed_out = fit->db->problem.code == CODE_QUERY_TIMEOUT;
     return fit_recover(fit) && !timed_out ? effect_on_result(fit, query, cut) : CANNOT_TELL;
 }
 
@@ -136,7 +136,7 @@ static char *suspect(const Check *check, guint input, guint number, const SqlCut
     if (!shared)
         return g_steal_pointer(&description);
     locate(job_warn(
-               fit->job, "limit_not_compared",
+               fit->job, CODE_LIMIT_NOT_COMPARED,
                "%s but on none of the data that is compared. The current version takes as many, but whether "
                "they are the same rows is not checked",
                description),
@@ -168,8 +168,8 @@ static char *within_limits(const Check *check, guint input, const SqlCut *cut, c
     if (cut->ordered && cut->rows > 0 && cut->rows <= limit / 10)
         return g_strdup_printf("SELECT * FROM (%s\n) AS q LIMIT %" G_GINT64_FORMAT, sql, limit);
     g_autofree char *most = text_count(limit);
-    json_t *reason =
-        job_reject(fit->job, "limit_truncates", "%s: without it there are over %s rows", description, most);
+    json_t *reason = job_reject(fit->job, CODE_LIMIT_TRUNCATES, "%s: without it there are over %s rows",
+                                description, most);
     locate(
         job_hint(reason,
                  "a LIMIT makes the input fit by leaving data out of the report. Aggregate in SQL instead."),

@@ -2,7 +2,7 @@
  * shape was already faulted: it passes over an empty query, script or filename. */
 #pragma once
 
-#include "job/task.h"
+#include "core/job/task.h"
 
 /* Also publishes JOB_SQL_LITERALS. */
 void check_queries(Job *job, const Recipe *recipe);

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "base/text.h"
+#include "core/base/text.h"
 
 enum {
     MAX_FILENAME_BYTES = 200
@@ -29,19 +29,19 @@ static void check_filename(Job *job, const char *what, const char *name, const c
     g_autofree char *shown = text_one_line(name, 80);
     const char *fault = why_not_plain(name), *ending = strrchr(name, '.');
     if (fault)
-        job_hint(
-            job_reject(job, "bad_filename", "the %s \"%s\" is not a plain filename: %s", what, shown, fault),
-            "Use a name such as \"%s%s\", with no folder.", what, suffix);
+        job_hint(job_reject(job, CODE_BAD_FILENAME, "the %s \"%s\" is not a plain filename: %s", what, shown,
+                            fault),
+                 "Use a name such as \"%s%s\", with no folder.", what, suffix);
     else if (!ending || g_ascii_strcasecmp(ending, suffix) != 0)
-        job_reject(job, "bad_filename", "the %s \"%s\" must end in %s", what, shown, suffix);
+        job_reject(job, CODE_BAD_FILENAME, "the %s \"%s\" must end in %s", what, shown, suffix);
     if (!g_hash_table_add(seen, (gpointer)name))
-        job_reject(job, "duplicate_filename", "two %ss are named \"%s\"", what, shown);
+        job_reject(job, CODE_DUPLICATE_FILENAME, "two %ss are named \"%s\"", what, shown);
 }
 
 static gboolean check_count(Job *job, const char *what, guint count, gint64 limit)
 {
     if (count > limit)
-        job_reject(job, "too_many_files", "the recipe has %u %s, over the limit of %d (limits.%s)", count,
+        job_reject(job, CODE_TOO_MANY_FILES, "the recipe has %u %s, over the limit of %d (limits.%s)", count,
                    what, (int)limit, what);
     return count <= limit;
 }
@@ -85,7 +85,7 @@ void check_same_outputs(Job *job, const Task *task)
     if (after->len == 0 || (includes(before, after) && includes(after, before)))
         return;
     g_autofree char *had = join(before), *has = join(after);
-    job_hint(job_reject(job, "outputs_changed", "the candidate's outputs are %s, where version %d has %s",
+    job_hint(job_reject(job, CODE_OUTPUTS_CHANGED, "the candidate's outputs are %s, where version %d has %s",
                         has, task->version, had),
              "A rewrite keeps the current output filenames. To change them, send an edit.");
 }

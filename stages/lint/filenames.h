@@ -1,7 +1,7 @@
 /* The names and numbers of a recipe's inputs and outputs. */
 #pragma once
 
-#include "job/task.h"
+#include "core/job/task.h"
 
 /* Returns FALSE when there are too many for their code to be worth checking. */
 gboolean check_filenames(Job *job, const Recipe *recipe);

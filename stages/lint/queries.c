@@ -1,5 +1,5 @@
 /* Each query is one read-only SELECT of tables. */
-#include "sql/names.h"
+#include "postgres/sql/names.h"
 #include "stages/lint/checks.h"
 
 static void report_problem(Job *job, const char *filename, const SqlProblem *problem)
@@ -46,7 +46,7 @@ static void report_no_table(Job *job, const char *filename, const SqlQuery *quer
 {
     const SqlToken *start = sql_token(query, 0);
     json_t *note = job_reject(
-        job, "sql_reads_no_table",
+        job, CODE_SQL_READS_NO_TABLE,
         "the query for %s reads no table, so its result is typed in and can never change", filename);
     job_hint(job_locate(note, filename, start->line, start->column), "select the values from a table.");
 }

@@ -1,13 +1,10 @@
 #include "stages/lint/resolve.h"
 
-#include "base/text.h"
-#include "request/tables.h"
-#include "spool/catalog.h"
-#include "spool/store.h"
+#include "core/base/text.h"
+#include "core/request/tables.h"
+#include "core/spool/catalog.h"
+#include "core/spool/store.h"
 #include "stages/lint/checks.h"
-
-#define DATA_MOVEMENT "data_movement"
-static const char *const OPTIMIZABLE[] = {DATA_MOVEMENT, "slow_query", "slow_script", NULL};
 
 /* Reads a stored version into the task's `analysis` and `version`. NULL after a rejection. */
 static json_t *read_stored(Job *job, Task *task, const char *id, int version)
@@ -20,7 +17,7 @@ static json_t *read_stored(Job *job, Task *task, const char *id, int version)
     if (!stored) {
         gboolean known = store_current_version(job->spool, id) > 0;
         json_t *reason =
-            job_reject(job, known ? "unknown_version" : "unknown_analysis", "%s", error->message);
+            job_reject(job, known ? CODE_UNKNOWN_VERSION : CODE_UNKNOWN_ANALYSIS, "%s", error->message);
         if (!known)
             job_hint(reason, "Use the id from the reply that saved it, or from `assay list`.");
         return NULL;
@@ -89,8 +86,9 @@ static const json_t *pick_finding(const json_t *summary)
     json_t *finding;
     json_array_foreach (json_object_get(summary, "findings"), i, finding) {
         const char *kind = json_text_or(finding, "kind", "");
-        if (g_strv_contains(OPTIMIZABLE, kind) &&
-            (g_str_equal(kind, DATA_MOVEMENT) || g_strcmp0(json_text(picked, "kind"), DATA_MOVEMENT) != 0))
+        if (code_is_optimizable(code_named(kind)) &&
+            (g_str_equal(kind, code_name(CODE_DATA_MOVEMENT)) ||
+             g_strcmp0(json_text(picked, "kind"), code_name(CODE_DATA_MOVEMENT)) != 0))
             picked = finding;
     }
     return picked;
@@ -98,12 +96,14 @@ static const json_t *pick_finding(const json_t *summary)
 
 static void check_finding(Job *job, const char *finding)
 {
-    if (!finding || g_strv_contains(OPTIMIZABLE, finding))
+    if (!finding || code_is_optimizable(code_named(finding)))
         return;
-    g_autofree char *shown = text_one_line(finding, 60), *all = g_strjoinv(", ", (char **)OPTIMIZABLE);
-    job_hint(job_reject(job, "unknown_finding",
+    const char *kinds[] = {code_name(CODE_DATA_MOVEMENT), code_name(CODE_SLOW_QUERY),
+                           code_name(CODE_SLOW_SCRIPT), NULL};
+    g_autofree char *shown = text_one_line(finding, 60), *all = g_strjoinv(", ", (char **)kinds);
+    job_hint(job_reject(job, CODE_UNKNOWN_FINDING,
                         "a rewrite cannot be for the finding \"%s\"; the nearest is \"%s\"", shown,
-                        text_nearest(shown, OPTIMIZABLE)),
+                        text_nearest(shown, kinds)),
              "Give one of %s, or leave \"finding\" out.", all);
 }
 
@@ -112,12 +112,12 @@ static void warn_of_target(Job *job, const Task *task, const json_t *open)
     const json_t *found_on = json_object_get(open, "tables");
     g_autofree char *found = tables_describe(found_on), *target = tables_describe(task->tables);
     if (json_object_size(found_on) > 0 && !json_equal(found_on, task->tables))
-        job_warn(job, "finding_not_addressed",
+        job_warn(job, CODE_FINDING_NOT_ADDRESSED,
                  "the %s finding on %s stays open: this candidate is checked on %s", json_text(open, "kind"),
                  found, target);
     else if (!open && json_object_size(task->tables) == 0)
         job_hint(
-            job_warn(job, "no_target", "the candidate has no target, so it is checked on no large table"),
+            job_warn(job, CODE_NO_TARGET, "the candidate has no target, so it is checked on no large table"),
             "Name one in \"optimization\": {\"target\": {\"TABLE\": \"LARGE_TABLE\"}}.");
 }
 
@@ -130,8 +130,8 @@ static void resolve_gate(Job *job, Task *task, const json_t *optimization)
     check_finding(job, named);
     task->finding = g_strdup(named ? named : json_text(open, "kind"));
     task->note = g_strdup(json_text(optimization, "note"));
-    task->reduce_rows =
-        g_strcmp0(named, DATA_MOVEMENT) == 0 || g_strcmp0(json_text(open, "kind"), DATA_MOVEMENT) == 0;
+    task->reduce_rows = g_strcmp0(named, code_name(CODE_DATA_MOVEMENT)) == 0 ||
+                        g_strcmp0(json_text(open, "kind"), code_name(CODE_DATA_MOVEMENT)) == 0;
     if (json_object_size(target) > 0)
         set_tables(task, tables_merge(NULL, target));
     else if (json_object_size(json_object_get(open, "tables")) > 0)
@@ -146,7 +146,7 @@ static void check_base_version(Job *job, const Task *task, const json_t *request
     const char *key = json_object_get(request, "base_version") ? "base_version" : "version";
     int base = (int)json_double(request, key);
     if (base && base != task->version)
-        job_hint(job_reject(job, "stale_version", "\"%s\" is %d, but the current version of %s is %d", key,
+        job_hint(job_reject(job, CODE_STALE_VERSION, "\"%s\" is %d, but the current version of %s is %d", key,
                             base, task->analysis, task->version),
                  "Read the current version, and make the change on that.");
 }
@@ -154,12 +154,12 @@ static void check_base_version(Job *job, const Task *task, const json_t *request
 static void check_first_save(Job *job, const json_t *request)
 {
     if (job->kind == REQUEST_CANDIDATE)
-        job_hint(job_reject(job, "missing_key",
+        job_hint(job_reject(job, CODE_MISSING_KEY,
                             "\"replaces\" is missing: a candidate names the analysis that it rewrites"),
                  "Add \"replaces\": ID, or give `assay submit` the option --replaces ID.");
     else if (json_object_get(request, "base_version") || json_object_get(request, "id"))
         job_hint(
-            job_reject(job, "missing_key",
+            job_reject(job, CODE_MISSING_KEY,
                        "\"replaces\" is missing, though \"%s\" speaks of a saved analysis",
                        json_object_get(request, "id") ? "id" : "base_version"),
             "Add \"replaces\": ID to save the next version, or leave that key out to save a new analysis.");

@@ -2,7 +2,7 @@
 #include <fcntl.h>
 #include <sys/wait.h>
 
-#include "base/text.h"
+#include "core/base/text.h"
 #include "sandbox/sandbox.h"
 #include "stages/lint/checks.h"
 
@@ -48,8 +48,8 @@ static void reject_syntax(Job *job, const char *source, const json_t *syntax)
     int line = (int)json_count(syntax, "line"), column = (int)json_count(syntax, "column");
     g_autofree char *quoted = quote_line(source, line);
     json_t *note =
-        job_reject(job, "script_syntax", "the script is not valid Python at line %d, column %d: %s\n%s", line,
-                   column, json_text_or(syntax, "message", ""), quoted);
+        job_reject(job, CODE_SCRIPT_SYNTAX, "the script is not valid Python at line %d, column %d: %s\n%s",
+                   line, column, json_text_or(syntax, "message", ""), quoted);
     job_hint(job_locate(note, "script", line, column),
              "Send plain Python, with no Markdown fence or notebook magic.");
 }
@@ -73,7 +73,7 @@ static void reject_unused(Job *job, const json_t *problem)
     g_autofree char *detail = json_count(problem, "line")
                                   ? g_strdup_printf("\nthe path at %s is built without it", place)
                                   : g_strdup("");
-    json_t *note = job_reject(job, inputs ? "data_dir_unused" : "output_dir_unused",
+    json_t *note = job_reject(job, inputs ? CODE_DATA_DIR_UNUSED : CODE_OUTPUT_DIR_UNUSED,
                               "the script does not use %s, the folder that %s%s", variable,
                               inputs ? "holds its inputs" : "its outputs must go in", detail);
     job_hint(locate(note, problem),
@@ -90,7 +90,7 @@ static void reject_unnamed(Job *job, const json_t *problem)
         instead ? g_strdup_printf("\nat %s it names \"%s\", which is not an input", place, instead)
                 : g_strdup("");
     json_t *note =
-        job_reject(job, "input_not_named", "the script never names the input \"%s\"%s", filename, detail);
+        job_reject(job, CODE_INPUT_NOT_NAMED, "the script never names the input \"%s\"%s", filename, detail);
     job_hint(locate(note, problem),
              "Read it, as with pd.read_parquet(os.path.join(DATA_DIR, \"%s\")), or take it out of `inputs`. "
              "Comments and docstrings do not count.",
@@ -101,7 +101,7 @@ static void report(Job *job, const char *source, const json_t *verdict)
 {
     if (!verdict || json_flag(verdict, "too_deep"))
         job_hint(
-            job_locate(job_reject(job, "script_too_complex",
+            job_locate(job_reject(job, CODE_SCRIPT_TOO_COMPLEX,
                                   "the script is nested too deeply, or is too large, for Python to compile"),
                        "script", 0, 0),
             "Break long expressions into statements, and leave data to the inputs.");
@@ -143,7 +143,7 @@ void check_script(Job *job, const Recipe *recipe)
         return;
     json_object_update(job->record, script->about);
     if (script->wait_status == W_EXITCODE(OUTCOME_RETRY, 0))
-        job_wait(job, "sandbox_interrupted", "waiting for a working sandbox:\n%s", script->log->str);
+        job_wait(job, CODE_SANDBOX_INTERRUPTED, "waiting for a working sandbox:\n%s", script->log->str);
     else
         report(job, recipe->script, check.verdict);
     json_decref(check.verdict);

@@ -3,7 +3,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "base/text.h"
+#include "core/base/text.h"
 
 typedef enum {
     ANY,
@@ -113,7 +113,7 @@ static void reject_type(Job *job, const char *path, Type type, const json_t *val
 {
     g_autofree char *json = json_line(value), *shown = text_one_line(json, 60);
     if (!has_said_enough(job))
-        job_reject(job, "wrong_type", "\"%s\" must be %s, but is %s", path, EXPECTED[type], shown);
+        job_reject(job, CODE_WRONG_TYPE, "\"%s\" must be %s, but is %s", path, EXPECTED[type], shown);
 }
 
 static void check_unknown_keys(Job *job, json_t *object, const Key *keys, const char *within)
@@ -128,7 +128,7 @@ static void check_unknown_keys(Job *job, json_t *object, const Key *keys, const 
             continue;
         g_autofree char *shown = text_one_line(name, 60);
         json_t *reason =
-            job_reject(job, "unknown_key", "unknown key \"%s%s\"; the nearest valid one is \"%s\"", within,
+            job_reject(job, CODE_UNKNOWN_KEY, "unknown key \"%s%s\"; the nearest valid one is \"%s\"", within,
                        shown, text_nearest(shown, known));
         g_autofree char *all = g_strjoinv(", ", (char **)known);
         job_hint(reason, "The keys here are: %s.", all);
@@ -167,7 +167,7 @@ static void check_object(Job *job, json_t *object, const Key *keys, const char *
             json_object_del(object, key->name);
         } else if (absent || (key->required && is_blank(value))) {
             if (key->required && !has_said_enough(job))
-                job_reject(job, "missing_key", "\"%s\" is %s", path, absent ? "missing" : "empty");
+                job_reject(job, CODE_MISSING_KEY, "\"%s\" is %s", path, absent ? "missing" : "empty");
             json_object_del(object, key->name);
         } else if (key->members) {
             check_members(job, value, key, path);
@@ -200,7 +200,7 @@ static json_t *parse(Job *job, const char *text, size_t size)
     if (request)
         return request;
     json_t *reason =
-        job_reject(job, "invalid_json", "the request is not valid JSON: line %d, column %d: %s",
+        job_reject(job, CODE_INVALID_JSON, "the request is not valid JSON: line %d, column %d: %s",
                    MAX(problem.line, 1), MAX(problem.column, 1), size ? problem.text : "it is empty");
     job_locate(reason, "request", MAX(problem.line, 1), MAX(problem.column, 1));
     job_hint(reason, "%s", advise(text, size, &problem));
@@ -211,14 +211,14 @@ static json_t *load(Job *job)
 {
     const json_t *refusal = json_object_get(job->envelope, "refusal");
     if (refusal) {
-        job_hint(job_reject(job, json_text(refusal, "code"), "%s", json_text(refusal, "message")), "%s",
-                 json_text(refusal, "hint"));
+        job_hint(job_reject(job, code_named(json_text(refusal, "code")), "%s", json_text(refusal, "message")),
+                 "%s", json_text(refusal, "hint"));
         return NULL;
     }
     g_autofree char *path = job_path(job, JOB_REQUEST), *text = NULL;
     struct stat status;
     if (stat(path, &status) == 0 && status.st_size > megabytes(job->settings->limits.request_mb)) {
-        job_hint(job_reject(job, "request_too_large",
+        job_hint(job_reject(job, CODE_REQUEST_TOO_LARGE,
                             "the request is over the limit of %d MB (limits.request_mb)",
                             (int)job->settings->limits.request_mb),
                  "A recipe holds code, never data: let its queries fetch the data.");
@@ -239,7 +239,7 @@ static gboolean check_folder(Job *job, const json_t *request)
     if (kind == job->kind || (job->kind == REQUEST_RUN && kind == REQUEST_RECIPE && !has_code))
         return TRUE;
     json_t *reason =
-        job_reject(job, "wrong_folder", "this is a %s, which belongs in incoming/%s/, not incoming/%s/",
+        job_reject(job, CODE_WRONG_FOLDER, "this is a %s, which belongs in incoming/%s/, not incoming/%s/",
                    request_kind_name(kind), request_kind_folder(kind), request_kind_folder(job->kind));
     if (job->kind == REQUEST_CANDIDATE && kind == REQUEST_RECIPE)
         job_hint(

@@ -3,7 +3,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/text.h"
+#include "core/base/text.h"
 #include "stages/testrun/diagnosis.h"
 #include "stages/testrun/outputs.h"
 
@@ -16,7 +16,7 @@ static void failure_free(gpointer data)
     g_free(failure);
 }
 
-Failure *attempt_fail(Attempt *attempt, const char *code, char *summary, char *hint)
+Failure *attempt_fail(Attempt *attempt, Code code, char *summary, char *hint)
 {
     Failure *failure = g_new(Failure, 1);
     *failure = (Failure){.code = code, .summary = summary, .hint = hint};
@@ -39,7 +39,7 @@ static void require_openings(Attempt *attempt)
     for (guint i = 0; i < attempt->trial->inputs->len; i++) {
         const PlanInput *input = attempt->trial->inputs->pdata[i];
         if (!attempt->script->opened[i])
-            attempt_fail(attempt, "input_not_opened",
+            attempt_fail(attempt, CODE_INPUT_NOT_OPENED,
                          g_strdup_printf("never opened the input \"%s\"", input->filename),
                          g_strdup("Read it from DATA_DIR and use it, or take it out of `inputs`."));
     }

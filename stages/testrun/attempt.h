@@ -1,12 +1,12 @@
 /* One trial's run of its script, and what it left in the trial's folder. */
 #pragma once
 
-#include "job/plan.h"
+#include "core/job/plan.h"
 #include "sandbox/script.h"
 
 /* Why an attempt failed, in the parts of a reason. */
 typedef struct {
-    const char *code;
+    Code code;
     char *summary; /* one line, to follow "the script " */
     char *detail;  /* may be NULL */
     char *hint;
@@ -44,6 +44,6 @@ gboolean attempt_passed(const Attempt *attempt);
 gboolean attempt_failed(const Attempt *attempt);
 
 /* Returns the failure, for its detail and its line. */
-Failure *attempt_fail(Attempt *attempt, const char *code, char *summary, char *hint);
+Failure *attempt_fail(Attempt *attempt, Code code, char *summary, char *hint);
 
 void attempt_free(Attempt *attempt);

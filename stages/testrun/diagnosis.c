@@ -3,8 +3,8 @@
 #include <errno.h>
 #include <string.h>
 
-#include "base/process.h"
-#include "base/text.h"
+#include "core/base/process.h"
+#include "core/base/text.h"
 
 enum {
     LAST_WORDS_BYTES = 800,
@@ -39,20 +39,20 @@ static Failure *fail_at_limit(Attempt *attempt, const char *words)
     if (json_flag(attempt->script->report, "out_of_memory") || cause == ENOMEM ||
         mentions(words, (const char *[]){"MemoryError", "bad_alloc", "Memory allocation",
                                          "failed to map segment", NULL}))
-        return attempt_fail(attempt, "script_memory",
+        return attempt_fail(attempt, CODE_SCRIPT_MEMORY,
                             g_strdup_printf("ran out of memory: the limit is %" G_GINT64_FORMAT
                                             " MB (sandbox.memory_mb)",
                                             settings->sandbox.memory_mb),
                             g_strdup("Aggregate in SQL, and look for a merge that multiplies rows."));
     if (cause == ENOSPC || cause == EFBIG)
         return attempt_fail(
-            attempt, "script_disk",
+            attempt, CODE_SCRIPT_DISK,
             g_strdup_printf("wrote too much: the limit is %" G_GINT64_FORMAT
                             " MB (sandbox.disk_mb) and 10,000 files in each of its folders",
                             settings->sandbox.disk_mb),
             g_strdup("Write only the declared outputs, and plot summaries rather than every row."));
     if (mentions(words, (const char *[]){"can't start new thread", "Failed to launch worker thread", NULL}))
-        return attempt_fail(attempt, "script_threads",
+        return attempt_fail(attempt, CODE_SCRIPT_THREADS,
                             g_strdup_printf("could not start another thread: the limits are %" G_GINT64_FORMAT
                                             " threads (sandbox.threads) and %" G_GINT64_FORMAT
                                             " MB (sandbox.memory_mb)",
@@ -87,7 +87,7 @@ static void diagnose_exception(Attempt *attempt)
     if (!failure) {
         g_autofree char *first_line = g_strndup(error, strcspn(error, "\n"));
         g_autofree char *brief = text_one_line(first_line, SUMMARY_CHARACTERS);
-        failure = attempt_fail(attempt, "script_failed", g_strconcat("failed: ", brief, NULL),
+        failure = attempt_fail(attempt, CODE_SCRIPT_FAILED, g_strconcat("failed: ", brief, NULL),
                                g_strdup(hint_for(attempt->script)));
     }
     failure->line = (int)CLAMP(json_count(report, "line"), 0, G_MAXINT);
@@ -100,14 +100,14 @@ static Failure *fail_without_report(Attempt *attempt, const char *last_words)
     const Settings *settings = attempt->job->settings;
     if (attempt->script->ending == SCRIPT_TIMED_OUT)
         return attempt_fail(
-            attempt, "script_timeout",
+            attempt, CODE_SCRIPT_TIMEOUT,
             g_strdup_printf("was stopped at the time limit of %g seconds (sandbox.script_seconds)",
                             settings->sandbox.script_seconds),
             g_strdup("Look for a loop that never ends, and leave heavy work to SQL. The time of day "
                      "stands still for a script: measure time with time.monotonic()."));
     if (attempt->script->ending == SCRIPT_FLOODED)
         return attempt_fail(
-            attempt, "script_log",
+            attempt, CODE_SCRIPT_LOG,
             g_strdup_printf("was stopped for printing more than the limit of %" G_GINT64_FORMAT
                             " MB (sandbox.disk_mb)",
                             settings->sandbox.disk_mb),
@@ -115,7 +115,7 @@ static Failure *fail_without_report(Attempt *attempt, const char *last_words)
     Failure *failure = fail_at_limit(attempt, last_words ? last_words : "");
     g_autofree char *ending = process_describe(attempt->script->wait_status);
     return failure ? failure
-                   : attempt_fail(attempt, "script_failed", g_strconcat("ended with ", ending, NULL),
+                   : attempt_fail(attempt, CODE_SCRIPT_FAILED, g_strconcat("ended with ", ending, NULL),
                                   g_strdup(hint_for(attempt->script)));
 }
 

@@ -1,5 +1,5 @@
 /* testrun: run each trial's script on its inputs, each in a fresh sandbox, and keep what it writes. */
-#include "base/text.h"
+#include "core/base/text.h"
 #include "sandbox/sandbox.h"
 #include "stages/testrun/outputs.h"
 
@@ -102,7 +102,7 @@ static void remark_on_result(Job *job, const Attempt *result)
     double slow = job->settings->findings.slow_script_seconds;
     if (script->seconds > slow) {
         json_t *finding =
-            job_finding(job, "slow_script",
+            job_finding(job, CODE_SLOW_SCRIPT,
                         "the script took %.3g seconds on %s, over the %g of findings.slow_script_seconds",
                         script->seconds, result->trial->data, slow);
         json_object_set_new(finding, "seconds", json_real(script->seconds));
@@ -111,12 +111,12 @@ static void remark_on_result(Job *job, const Attempt *result)
     for (guint i = 0; i < result->trial->inputs->len; i++) {
         const PlanInput *input = result->trial->inputs->pdata[i];
         if (!script->opened[i])
-            job_warn(job, "input_not_opened", "the script never opened the input \"%s\" on %s",
+            job_warn(job, CODE_INPUT_NOT_OPENED, "the script never opened the input \"%s\" on %s",
                      input->filename, result->trial->data);
     }
     g_autofree char *printed = text_count(script->printed);
     if (script->printed > job->settings->sandbox.log_kb * 1000)
-        job_warn(job, "log_truncated",
+        job_warn(job, CODE_LOG_TRUNCATED,
                  "the script printed %s bytes, of which its log keeps %" G_GINT64_FORMAT
                  " kB (sandbox.log_kb)",
                  printed, job->settings->sandbox.log_kb);
@@ -134,7 +134,7 @@ static json_t *describe(const Attempt *attempt)
         const Failure *failure = source->failures->pdata[0];
         g_autofree char *error = g_strconcat("the script ", failure->summary, NULL);
         json_put_text(entry, "error", error);
-        json_put_text(entry, "code", failure->code);
+        json_put_text(entry, "code", code_name(failure->code));
     }
     return entry;
 }
@@ -151,7 +151,7 @@ static void publish(Job *job, const GPtrArray *attempts)
     }
     job_write(job, JOB_TESTED, tested);
     if (g_strcmp0(json_text(job->record, "isolation"), "weak") == 0)
-        job_warn(job, "weak_isolation",
+        job_warn(job, CODE_WEAK_ISOLATION,
                  "the script ran without namespaces, which this host forbids (sandbox.allow_weak_isolation)");
 }
 

@@ -8,7 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/text.h"
+#include "core/base/text.h"
 #include "stages/testrun/diagnosis.h"
 
 enum {
@@ -56,7 +56,7 @@ static void fail_missing(Attempt *attempt, const char *filename, int outputs, in
     g_autofree char *strays = g_strjoinv(", ", (GStrv)names->pdata);
     g_autofree char *last_words = describe_last_words(attempt->script);
     Failure *failure = attempt_fail(
-        attempt, "output_missing", g_strdup_printf("did not write the output \"%s\"", filename),
+        attempt, CODE_OUTPUT_MISSING, g_strdup_printf("did not write the output \"%s\"", filename),
         g_strdup_printf("Write it to os.path.join(OUTPUT_DIR, \"%s\"), and let errors end the script.",
                         filename));
     failure->detail = g_strconcat(*strays ? "Instead it wrote " : "It wrote nothing in its place", strays,
@@ -87,18 +87,18 @@ static gboolean accept_output(Attempt *attempt, const char *filename, int fd, co
                                                          : NULL;
     g_autofree char *size = text_count(status->st_size);
     if (S_ISREG(status->st_mode) && status->st_size > megabytes(limit))
-        attempt_fail(attempt, "output_too_large",
+        attempt_fail(attempt, CODE_OUTPUT_TOO_LARGE,
                      g_strdup_printf("wrote %s bytes to \"%s\": the limit is %" G_GINT64_FORMAT
                                      " MB (limits.report_mb)",
                                      size, filename, limit),
                      g_strdup("Plot summaries rather than every row, and include plotly.js once or with "
                               "include_plotlyjs=\"cdn\"."));
     else if (oddity)
-        attempt_fail(attempt, "output_not_a_file",
+        attempt_fail(attempt, CODE_OUTPUT_NOT_A_FILE,
                      g_strdup_printf("left %s as the output \"%s\"", oddity, filename),
                      g_strdup("Write each output as an ordinary file."));
     else if (status->st_size == 0)
-        attempt_fail(attempt, "output_empty", g_strdup_printf("left the output \"%s\" empty", filename),
+        attempt_fail(attempt, CODE_OUTPUT_EMPTY, g_strdup_printf("left the output \"%s\" empty", filename),
                      g_strdup("Write the report to it, and let errors end the script."))
             ->detail = describe_last_words(attempt->script);
     else

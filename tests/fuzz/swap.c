@@ -1,10 +1,10 @@
 /* Feeds the SQL reader, and splices whatever it accepts. The first byte chooses each mention's swap. A
  * spliced query must parse again, with the tables that were asked for and the cuts that it had. */
-#include "sql/swap.h"
+#include "postgres/sql/swap.h"
 
-#include "sql/columns.h"
-#include "sql/cuts.h"
-#include "sql/keys.h"
+#include "postgres/sql/columns.h"
+#include "postgres/sql/cuts.h"
+#include "postgres/sql/keys.h"
 
 int LLVMFuzzerTestOneInput(const guint8 *data, size_t size);
 
@@ -23,8 +23,7 @@ static const GPtrArray *same_names(G_GNUC_UNUSED const SqlTable *table, gconstpo
 /* Splicing adds a few tokens and a level of brackets, which may pass a limit. */
 static gboolean is_too_complex(const SqlQuery *query)
 {
-    return query->problems->len &&
-           g_str_equal(g_array_index(query->problems, SqlProblem, 0).code, "sql_too_complex");
+    return query->problems->len && g_array_index(query->problems, SqlProblem, 0).code == CODE_SQL_TOO_COMPLEX;
 }
 
 static void check_swap(const SqlQuery *query, guint8 choices, guint cut_count)

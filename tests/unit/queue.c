@@ -5,8 +5,8 @@
 
 #include <cmocka.h>
 
-#include "spool/incoming.h"
-#include "watcher/queue.h"
+#include "core/spool/incoming.h"
+#include "service/watcher/queue.h"
 
 #define HOUR ((gint64)3600 * G_USEC_PER_SEC)
 

@@ -7,7 +7,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/outcome.h"
+#include "core/base/outcome.h"
 
 /* Covered in the launcher's own view of the files. Every host has it, and no runtime lives there. */
 #define PORCH "/sys"

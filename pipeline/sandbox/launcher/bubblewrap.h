@@ -1,7 +1,7 @@
 /* The command line that puts the server in namespaces, where it sees the runtime and nothing else. */
 #pragma once
 
-#include "base/json.h"
+#include "core/base/json.h"
 
 /* Where the server finds its own files. */
 #define SERVER_HOME "/assay"

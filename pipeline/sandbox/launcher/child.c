@@ -7,7 +7,7 @@
 #include <sys/prctl.h>
 #include <sys/wait.h>
 
-#include "base/outcome.h"
+#include "core/base/outcome.h"
 #include "sandbox/landlock.h"
 
 enum {

@@ -9,8 +9,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "base/install.h"
-#include "base/outcome.h"
+#include "core/base/install.h"
+#include "core/base/outcome.h"
 #include "sandbox/launcher/bubblewrap.h"
 #include "sandbox/launcher/child.h"
 #include "sandbox/runtime.h"

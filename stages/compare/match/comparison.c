@@ -1,6 +1,6 @@
 #include "stages/compare/match/comparison.h"
 
-#include "base/text.h"
+#include "core/base/text.h"
 #include "stages/compare/match/blocks.h"
 #include "stages/compare/match/sentences.h"
 #include "stages/compare/report/gist.h"

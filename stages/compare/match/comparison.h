@@ -1,7 +1,7 @@
 /* Sets the candidate's report against the current version's. docs/comparison.md gives the rules. */
 #pragma once
 
-#include "facts/facts.h"
+#include "core/facts/facts.h"
 #include "stages/compare/report/report.h"
 
 typedef struct {

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "base/text.h"
+#include "core/base/text.h"
 
 enum {
     GROUPS_LISTED = 4,
@@ -207,16 +207,16 @@ json_t *explain_json(const char *output, const GArray *differences)
     return array;
 }
 
-const char *explain_code(const GArray *differences)
+Code explain_code(const GArray *differences)
 {
     const Difference *first = difference_at(differences, 0);
     if (first->kind == DIFFERENCE_HIGHLIGHT)
-        return "highlight_differs";
+        return CODE_HIGHLIGHT_DIFFERS;
     if (first->place.source == FACT_TEXT)
-        return "text_differs";
+        return CODE_TEXT_DIFFERS;
     for (guint i = 0; i < differences->len; i++)
         if (difference_at(differences, i)->kind == DIFFERENCE_VALUE &&
             difference_at(differences, i)->place.source != FACT_TEXT)
-            return "value_differs";
-    return first->is_part ? "part_differs" : "labels_differ";
+            return CODE_VALUE_DIFFERS;
+    return first->is_part ? CODE_PART_DIFFERS : CODE_LABELS_DIFFER;
 }

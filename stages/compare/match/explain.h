@@ -1,6 +1,7 @@
 /* Differences as text and as JSON. */
 #pragma once
 
+#include "core/base/code.h"
 #include "stages/compare/match/comparison.h"
 
 /* What to call the two sides: "v1" and "candidate". */
@@ -15,4 +16,4 @@ void explain_lines(GString *text, const GArray *differences, Sides sides);
 json_t *explain_json(const char *output, const GArray *differences);
 
 /* The reason code that fits them best. There must be one. */
-const char *explain_code(const GArray *differences);
+Code explain_code(const GArray *differences);

@@ -1,7 +1,7 @@
 /* Reads a Plotly figure: a block for each panel of each frame, and its titles and annotations. */
 #pragma once
 
-#include "base/json.h"
+#include "core/base/json.h"
 #include "stages/compare/report/report.h"
 
 /* `figure` is {data, layout, frames}. `heading` stands in for a missing title. */

@@ -1,7 +1,7 @@
 /* What a figure's layout says about its panels and axes. */
 #pragma once
 
-#include "base/json.h"
+#include "core/base/json.h"
 #include "stages/compare/report/report.h"
 
 /* The member at a path such as "marker.line.color", or NULL. */

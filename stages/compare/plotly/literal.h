@@ -3,7 +3,7 @@
  * plain ones, and a number that is not finite becomes null. */
 #pragma once
 
-#include "base/json.h"
+#include "core/base/json.h"
 
 typedef struct {
     const char *at;    /* in NUL-ended UTF-8 */

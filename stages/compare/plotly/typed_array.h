@@ -1,7 +1,7 @@
 /* Plotly's {dtype, bdata, shape}: little-endian numbers in base64. */
 #pragma once
 
-#include "base/json.h"
+#include "core/base/json.h"
 
 /* The same as an array, nested if it has a shape. NULL if it is damaged or holds more than `budget` values,
  * which are taken from it. */

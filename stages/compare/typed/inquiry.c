@@ -147,14 +147,15 @@ static char *describe_spot(Spot spot)
 void inquiry_report(Inquiry *inquiry, Verdict verdict, Spot spot, const char *format, ...)
 {
     static const struct {
-        const char *code, *hint;
-    } NOTES[] = {[VERDICT_DOUBT] = {"typed_in_unclear",
+        Code code;
+        const char *hint;
+    } NOTES[] = {[VERDICT_DOUBT] = {CODE_TYPED_IN_UNCLEAR,
                                     "If it is a result, compute it from the inputs. A goal or other "
                                     "fixed fact can stay."},
-                 [VERDICT_RESULT] = {"typed_in_result",
+                 [VERDICT_RESULT] = {CODE_TYPED_IN_RESULT,
                                      "Compute it from the inputs, in the SQL or the script, so that a "
                                      "rerun shows that day's result."},
-                 [VERDICT_WINNER] = {"typed_in_winner",
+                 [VERDICT_WINNER] = {CODE_TYPED_IN_WINNER,
                                      "Take the label from the inputs, as with idxmax() and an "
                                      "f-string, or leave the claim out."}};
     if (verdict == VERDICT_DOUBT ? inquiry->doubts++ >= MAX_DOUBTS : inquiry->rejections++ >= MAX_REJECTIONS)

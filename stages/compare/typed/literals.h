@@ -1,7 +1,7 @@
 /* What a recipe's script and SQL spell out, as the lint stage listed it. */
 #pragma once
 
-#include "job/task.h"
+#include "core/job/task.h"
 
 typedef struct {
     const char *text;   /* a string's content, or a number's spelling */

@@ -3,8 +3,8 @@
 #include <math.h>
 #include <string.h>
 
-#include "base/text.h"
-#include "job/plan.h"
+#include "core/base/text.h"
+#include "core/job/plan.h"
 #include "stages/compare/typed/numerals.h"
 
 enum {

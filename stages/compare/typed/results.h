@@ -2,7 +2,7 @@
  * the series of the report that move, and the totals, means and shares of those. */
 #pragma once
 
-#include "job/job.h"
+#include "core/job/job.h"
 #include "stages/compare/typed/shown.h"
 
 typedef struct {

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "base/text.h"
+#include "core/base/text.h"
 #include "stages/compare/typed/numerals.h"
 #include "stages/compare/typed/rules.h"
 #include "stages/compare/typed/words.h"

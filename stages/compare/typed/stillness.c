@@ -1,8 +1,8 @@
 /* What stands still when the inputs are altered, though no known result matches it. */
 #include <math.h>
 
-#include "base/digest.h"
-#include "job/plan.h"
+#include "core/base/digest.h"
+#include "core/job/plan.h"
 #include "stages/compare/typed/numerals.h"
 #include "stages/compare/typed/rules.h"
 
@@ -148,7 +148,7 @@ static void examine_outputs(Inquiry *inquiry)
             continue;
         }
         job_hint(
-            job_reject(inquiry->job, "inputs_ignored",
+            job_reject(inquiry->job, CODE_INPUTS_IGNORED,
                        "%s does not depend on the inputs: it is the same when their values are altered, and "
                        "when they have no rows",
                        output),
@@ -178,7 +178,7 @@ void note_untried(Inquiry *inquiry)
     json_auto_t *tested = read_trial_record(inquiry->job, JOB_TESTED, TRIAL_ALTERED);
     if (inquiry->rejections == 0)
         job_hint(
-            job_warn(inquiry->job, "typed_in_untested",
+            job_warn(inquiry->job, CODE_TYPED_IN_UNTESTED,
                      "the check for typed-in results is incomplete, since there is no report from altered "
                      "inputs\n%s",
                      json_text_or(tested, "error", "that trial was not run")),

@@ -1,7 +1,7 @@
 /* Fixed text that ranks the label which is first or last today: "North is the busiest region". */
 #include <string.h>
 
-#include "base/text.h"
+#include "core/base/text.h"
 #include "stages/compare/typed/rules.h"
 #include "stages/compare/typed/words.h"
 

@@ -1,0 +1,32 @@
+/* What Assay adds to jansson. Hold a value with `json_auto_t *` or `g_autoptr(json_t)`. */
+#pragma once
+
+#include <glib.h>
+#include <jansson.h>
+
+#include "core/base/file.h"
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_t, json_decref)
+
+/* Members of an object, which may be NULL. One that is missing or of another type gives NULL, 0 or FALSE. */
+const char *json_text(const json_t *object, const char *key);
+const char *json_text_or(const json_t *object, const char *key, const char *fallback);
+gint64 json_count(const json_t *object, const char *key);
+double json_double(const json_t *object, const char *key);
+gboolean json_flag(const json_t *object, const char *key);
+
+/* A string value from any bytes: invalid UTF-8 is replaced. */
+json_t *json_from_text(const char *text);
+
+/* Each leaves the key out when the value is NULL; json_put() also when it is an empty array. It keeps its own
+ * reference to `value`. */
+void json_put_text(json_t *object, const char *key, const char *text);
+void json_put(json_t *object, const char *key, json_t *value);
+
+/* Indented for people and ending in a newline, or on one line without it. Free with g_free(). */
+char *json_pretty(const json_t *value);
+char *json_line(const json_t *value);
+
+/* Reads one of Assay's own files. Broken JSON is an ASSAY_ERROR with OUTCOME_FAULT. */
+json_t *json_read(const char *path, GError **error);
+gboolean json_publish(const char *path, const json_t *value, PublishFlags flags, GError **error);

@@ -1,0 +1,53 @@
+/* What a report shows, as a flat list of keyed values, and facts.json, which keeps them. */
+#pragma once
+
+#include "core/base/json.h"
+
+typedef enum {
+    FACT_CHART,
+    FACT_TABLE,
+    FACT_TEXT, /* a number or a data label in a title, an annotation or the page's prose */
+} FactSource;
+
+typedef struct {
+    /* The key. None is NULL, any but `output` may be empty, and a repeated point repeats its key. */
+    const char *output;  /* the report's filename */
+    const char *figure;  /* the figure, panel or table; empty for text */
+    const char *series;  /* for text, the sentence with "{}" for each value */
+    const char *label;   /* the bar, slice, point, cell or row */
+    const char *measure; /* "value", "size", "median", a column's heading, ... */
+
+    const char *text; /* the value when it is no number, else NULL */
+    double number;    /* NAN when the value is text or missing */
+    double unit;      /* of a printed number, its last place: 0.1 for "25.2". Else 0. Not kept in the file */
+    FactSource source;
+    gboolean clock; /* it shows when the report was made */
+    gboolean guide; /* it places a reference line, a band or a pointer. Not kept in the file */
+} Fact;
+
+typedef struct {
+    GArray *list; /* of Fact; those of one series are adjacent */
+    GStringChunk *strings;
+} Facts;
+
+Facts *facts_new(void);
+void facts_free(Facts *facts);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Facts, facts_free)
+
+/* Copies the fact and its strings, which must be UTF-8. */
+void facts_add(Facts *facts, const Fact *fact);
+
+static inline const Fact *facts_at(const Facts *facts, guint index)
+{
+    return &g_array_index(facts->list, Fact, index);
+}
+
+Facts *facts_load(const char *path, GError **error);
+gboolean facts_publish(const char *path, const Facts *facts, GError **error);
+
+/* For people: `report.html, "Flights per day", series "EWR", 2013-01-05`. One line, safe for a terminal. */
+char *fact_place(const Fact *fact);
+
+/* For people: "5,871", "25.1637", the text in quotes, or "missing", which a NULL fact is too. */
+char *fact_value_text(const Fact *fact);
+char *fact_number_text(double number);

@@ -1,0 +1,133 @@
+#include "core/job/plan.h"
+
+static const char *const ROWS_NAMES[] = {"as_sent", "altered", "none"};
+
+static void input_free(gpointer data)
+{
+    PlanInput *input = data;
+    g_free(input->filename);
+    g_free(input->sql);
+    g_free(input);
+}
+
+static void trial_free(gpointer data)
+{
+    Trial *trial = data;
+    g_free(trial->name);
+    g_free(trial->data);
+    json_decref(trial->lifted);
+    g_ptr_array_unref(trial->inputs);
+    g_free(trial);
+}
+
+Plan *plan_new(void)
+{
+    Plan *plan = g_new(Plan, 1);
+    *plan = (Plan){.trials = g_ptr_array_new_with_free_func(trial_free), .relations = json_array()};
+    return plan;
+}
+
+void plan_free(Plan *plan)
+{
+    g_ptr_array_unref(plan->trials);
+    g_free(plan->result);
+    json_decref(plan->relations);
+    g_free(plan->no_sample);
+    g_free(plan->cut);
+    g_free(plan);
+}
+
+Trial *plan_add_trial(Plan *plan, const char *name, const char *data)
+{
+    Trial *trial = g_new(Trial, 1);
+    *trial = (Trial){
+        .name = g_strdup(name), .data = g_strdup(data), .inputs = g_ptr_array_new_with_free_func(input_free)};
+    g_ptr_array_add(plan->trials, trial);
+    return trial;
+}
+
+PlanInput *trial_add_input(Trial *trial, const char *filename, const char *sql)
+{
+    PlanInput *input = g_new(PlanInput, 1);
+    *input = (PlanInput){.filename = g_strdup(filename), .sql = g_strdup(sql), .estimate = -1, .count = -1};
+    g_ptr_array_add(trial->inputs, input);
+    return input;
+}
+
+Trial *plan_trial(const Plan *plan, const char *name)
+{
+    for (guint i = 0; i < plan->trials->len; i++) {
+        Trial *trial = plan->trials->pdata[i];
+        if (g_strcmp0(trial->name, name) == 0)
+            return trial;
+    }
+    return NULL;
+}
+
+static gint64 count_or_unknown(const json_t *json, const char *key)
+{
+    return json_object_get(json, key) ? json_count(json, key) : -1;
+}
+
+static void read_trial(Plan *plan, const json_t *json)
+{
+    Trial *trial = plan_add_trial(plan, json_text(json, "name"), json_text(json, "data"));
+    trial->runs_current = g_strcmp0(json_text(json, "recipe"), "current") == 0;
+    trial->total_rows = json_count(json, "total_rows");
+    trial->lifted = json_incref(json_object_get(json, "lifted"));
+    for (size_t rows = 0; rows < G_N_ELEMENTS(ROWS_NAMES); rows++)
+        if (g_strcmp0(json_text(json, "rows"), ROWS_NAMES[rows]) == 0)
+            trial->rows = (TrialRows)rows;
+    size_t i;
+    json_t *item;
+    json_array_foreach (json_object_get(json, "inputs"), i, item) {
+        PlanInput *input = trial_add_input(trial, json_text(item, "filename"), json_text(item, "sql"));
+        input->estimate = count_or_unknown(item, "estimate");
+        input->count = count_or_unknown(item, "count");
+    }
+}
+
+Plan *plan_load(const Job *job)
+{
+    json_auto_t *json = job_read(job, JOB_PLAN);
+    Plan *plan = plan_new();
+    plan->result = g_strdup(json_text(json, "result"));
+    plan->no_sample = g_strdup(json_text(json, "no_sample"));
+    plan->cut = g_strdup(json_text(json, "cut"));
+    json_array_extend(plan->relations, json_object_get(json, "relations"));
+    size_t i;
+    json_t *trial;
+    json_array_foreach (json_object_get(json, "trials"), i, trial)
+        read_trial(plan, trial);
+    return plan;
+}
+
+static json_t *integer_unless(gint64 value, gint64 absent)
+{
+    return value == absent ? NULL : json_integer(value);
+}
+
+static json_t *trial_to_json(const Trial *trial)
+{
+    json_t *inputs = json_array();
+    for (guint i = 0; i < trial->inputs->len; i++) {
+        const PlanInput *input = trial->inputs->pdata[i];
+        json_array_append_new(inputs, json_pack("{ss ss so* so*}", "filename", input->filename, "sql",
+                                                input->sql, "estimate", integer_unless(input->estimate, -1),
+                                                "count", integer_unless(input->count, -1)));
+    }
+    return json_pack("{ss ss ss ss so* sO* so}", "name", trial->name, "recipe",
+                     trial->runs_current ? "current" : "new", "rows", ROWS_NAMES[trial->rows], "data",
+                     trial->data, "total_rows", integer_unless(trial->total_rows, 0), "lifted", trial->lifted,
+                     "inputs", inputs);
+}
+
+void plan_publish(const Job *job, const Plan *plan)
+{
+    json_t *trials = json_array();
+    for (guint i = 0; i < plan->trials->len; i++)
+        json_array_append_new(trials, trial_to_json(plan->trials->pdata[i]));
+    json_auto_t *json = json_pack("{ss sO ss* ss* so}", "result", plan->result, "relations", plan->relations,
+                                  "no_sample", plan->no_sample, "cut", plan->cut, "trials", trials);
+    job_write(job, JOB_PLAN, json);
+}

@@ -1,0 +1,46 @@
+#include "core/job/task.h"
+
+Task *task_load(const Job *job)
+{
+    json_auto_t *json = job_read(job, JOB_TASK);
+    const json_t *current = json_object_get(json, "current");
+    Task *task = g_new(Task, 1);
+    *task = (Task){
+        .kind = job->kind,
+        .analysis = g_strdup(json_text(json, "analysis")),
+        .version = (int)json_count(json, "version"),
+        .dry_run = json_flag(json, "dry_run"),
+        .recipe = recipe_from_json(json_object_get(json, "recipe")),
+        .current = current ? recipe_from_json(current) : NULL,
+        .tables = json_incref(json_object_get(json, "tables")),
+        .default_tables = json_flag(json, "default_tables"),
+        .finding = g_strdup(json_text(json, "finding")),
+        .note = g_strdup(json_text(json, "note")),
+        .reduce_rows = json_flag(json, "reduce_rows"),
+        .last_good_run = json_incref(json_object_get(json, "last_good_run")),
+    };
+    return task;
+}
+
+void task_publish(const Job *job, const Task *task)
+{
+    json_auto_t *json = json_pack("{ss* si sb sO sb ss* ss* sb sO* so so*}", "analysis", task->analysis,
+                                  "version", task->version, "dry_run", task->dry_run, "tables", task->tables,
+                                  "default_tables", task->default_tables, "finding", task->finding, "note",
+                                  task->note, "reduce_rows", task->reduce_rows, "last_good_run",
+                                  task->last_good_run, "recipe", recipe_to_json(task->recipe), "current",
+                                  task->current ? recipe_to_json(task->current) : NULL);
+    job_write(job, JOB_TASK, json);
+}
+
+void task_free(Task *task)
+{
+    g_free(task->analysis);
+    recipe_free(task->recipe);
+    recipe_free(task->current);
+    json_decref(task->tables);
+    g_free(task->finding);
+    g_free(task->note);
+    json_decref(task->last_good_run);
+    g_free(task);
+}

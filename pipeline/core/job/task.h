@@ -1,0 +1,30 @@
+/* task.json: the request with all that it leaves unsaid settled, and all that the job needs from the store.
+ * The lint stage writes it, and no later stage reads the request. */
+#pragma once
+
+#include "core/job/job.h"
+#include "core/request/recipe.h"
+
+typedef struct {
+    RequestKind kind;
+    char *analysis; /* NULL for a first save */
+    int version;    /* the version to run, or the one being replaced; 0 for a first save */
+    gboolean dry_run;
+    Recipe *recipe;  /* the new recipe, or for a run the saved one */
+    Recipe *current; /* the version being replaced; NULL for a first save and for a run */
+    /* A table map, never NULL: what a run runs on, a candidate's target, or a recipe's `tables`. It names
+     * only tables that were asked for or, when inherited, that `recipe` still reads. */
+    json_t *tables;
+    gboolean default_tables; /* the result will be the current version on its own `tables` */
+    char *finding, *note;    /* a candidate's; either may be NULL */
+    gboolean reduce_rows;    /* a candidate that must meet limits.movement_rows on its target */
+    /* For a run on the default tables: the last good one, {job, time, version}, else NULL. Its facts are in
+     * JOB_PREVIOUS_FACTS if they could be found. */
+    json_t *last_good_run;
+} Task;
+
+Task *task_load(const Job *job);
+void task_publish(const Job *job, const Task *task);
+
+void task_free(Task *task);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Task, task_free)

@@ -1,0 +1,23 @@
+/* A recipe: queries, a script and the reports that it writes. */
+#pragma once
+
+#include "core/base/json.h"
+
+typedef struct {
+    char *filename, *sql;
+} RecipeInput;
+
+typedef struct {
+    char *title, *description, *question, *script;
+    json_t *conversation; /* kept as sent; NULL when there is none */
+    GPtrArray *inputs;    /* of RecipeInput */
+    GPtrArray *outputs;   /* of filenames */
+} Recipe;
+
+/* Reads the recipe in a request or a stored version. What is missing or of the wrong type becomes empty:
+ * request_read() is what finds fault. */
+Recipe *recipe_from_json(const json_t *json);
+json_t *recipe_to_json(const Recipe *recipe);
+
+void recipe_free(Recipe *recipe);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Recipe, recipe_free)

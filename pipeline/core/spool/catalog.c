@@ -1,0 +1,228 @@
+/* The cache is a header line, "LEDGER_OFFSET LEDGER_FINGERPRINT BODY_BYTES ASSAY_VERSION", then a line for
+ * each analysis: its summary, an array of the offsets at which its last few ledger lines end, and its row,
+ * between tabs. Lines stay text until they are needed, so that its cost hardly grows with the number of
+ * analyses. It is never synced: one that is damaged, or does not match the ledger, is worked out again. */
+#include "core/spool/catalog.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "core/base/install.h"
+#include "core/base/outcome.h"
+#include "core/spool/ledger.h"
+#include "core/spool/store.h"
+#include "core/spool/summary.h"
+
+enum {
+    RECENT_JOBS = 10
+};
+
+typedef struct {
+    const Spool *spool;
+    gint64 offset;    /* how much of the ledger this accounts for */
+    char *cache;      /* the file's text, which `lines` point into */
+    GPtrArray *lines; /* the cached summaries */
+    json_t *changed;  /* by id: summaries that the ledger has changed since, and new ones */
+    json_t *recent;   /* by id, for each of those: the offsets, newest first */
+} Catalog;
+
+static void catalog_free(Catalog *catalog)
+{
+    g_free(catalog->cache);
+    g_ptr_array_unref(catalog->lines);
+    json_decref(catalog->changed);
+    json_decref(catalog->recent);
+    g_free(catalog);
+}
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Catalog, catalog_free)
+
+#define LINE_START "{\"id\":\""
+
+static char *line_id(const char *line)
+{
+    const char *id = line + strlen(LINE_START);
+    return g_strndup(id, strcspn(id, "\""));
+}
+
+static char *header_for(const Spool *spool, gint64 offset, size_t body_bytes)
+{
+    g_autofree char *fingerprint = ledger_fingerprint(spool, offset);
+    return g_strdup_printf("%" G_GINT64_FORMAT " %s %zu %s\n", offset, fingerprint ? fingerprint : "none",
+                           body_bytes, install_version());
+}
+
+static void read_cache(Catalog *catalog)
+{
+    g_autofree char *path = spool_catalog_path(catalog->spool);
+    char *body = g_file_get_contents(path, &catalog->cache, NULL, NULL) ? strchr(catalog->cache, '\n') : NULL;
+    if (!body)
+        return;
+    gint64 offset = g_ascii_strtoll(catalog->cache, NULL, 10);
+    g_autofree char *header = header_for(catalog->spool, offset, strlen(++body));
+    if (!g_str_has_prefix(catalog->cache, header))
+        return;
+    catalog->offset = offset;
+    for (char *line; (line = strsep(&body, "\n"));)
+        if (strncmp(line, LINE_START, strlen(LINE_START)) == 0)
+            g_ptr_array_add(catalog->lines, line);
+}
+
+/* The summary of `id`, which belongs to `changed` from now on. */
+static json_t *take_summary(Catalog *catalog, const char *id)
+{
+    json_t *summary = json_object_get(catalog->changed, id);
+    if (summary)
+        return summary;
+    json_t *recent = NULL;
+    for (guint i = 0; !summary && i < catalog->lines->len; i++) {
+        const char *line = catalog->lines->pdata[i];
+        if (strncmp(line + strlen(LINE_START), id, strlen(id)) != 0)
+            continue;
+        size_t size = strcspn(line, "\t");
+        summary = json_loadb(line, size, 0, NULL);
+        recent = summary ? json_loads(line + size, JSON_DISABLE_EOF_CHECK, NULL) : NULL;
+    }
+    json_object_set_new(catalog->recent, id, recent ? recent : json_array());
+    if (!summary)
+        summary = json_pack("{ss}", "id", id);
+    json_object_set_new(catalog->changed, id, summary);
+    return summary;
+}
+
+static gboolean apply_entry(json_t *entry, gpointer data)
+{
+    Catalog *catalog = data;
+    const char *id = json_text(entry, "analysis");
+    if (!store_is_id(id))
+        return TRUE;
+    summary_apply(take_summary(catalog, id), catalog->spool, entry);
+    json_t *recent = json_object_get(catalog->recent, id);
+    json_array_insert_new(recent, 0, json_integer(catalog->offset));
+    json_array_remove(recent, RECENT_JOBS);
+    return TRUE;
+}
+
+static Catalog *catalog_load(const Spool *spool, GError **error)
+{
+    g_autoptr(Catalog) catalog = g_new(Catalog, 1);
+    *catalog = (Catalog){
+        .spool = spool, .lines = g_ptr_array_new(), .changed = json_object(), .recent = json_object()};
+    read_cache(catalog);
+    return ledger_scan_from(spool, &catalog->offset, apply_entry, catalog, error) ? g_steal_pointer(&catalog)
+                                                                                  : NULL;
+}
+
+typedef enum {
+    FOR_CACHE,
+    FOR_ARRAY,
+    FOR_ROWS
+} Joining;
+
+static void append_line(GString *text, const char *line, Joining joining)
+{
+    if (text->len)
+        g_string_append(text, joining == FOR_ARRAY ? ",\n" : "\n");
+    for (int skipped = 0; joining == FOR_ROWS && skipped < 2 && strchr(line, '\t'); skipped++)
+        line = strchr(line, '\t') + 1;
+    g_string_append_len(text, line, joining == FOR_ARRAY ? strchrnul(line, '\t') - line : -1);
+}
+
+static void append_changed(GString *text, const Catalog *catalog, const char *id, Joining joining)
+{
+    const json_t *summary = json_object_get(catalog->changed, id);
+    g_autofree char *known = json_line(summary), *recent = json_line(json_object_get(catalog->recent, id));
+    g_autofree char *row = summary_row(summary), *line = g_strjoin("\t", known, recent, row, NULL);
+    if (json_count(summary, "version") > 0)
+        append_line(text, line, joining);
+}
+
+/* A line for every analysis. Empties `changed`. */
+static GString *join_summaries(Catalog *catalog, Joining joining)
+{
+    GString *text = g_string_new(NULL);
+    for (guint i = 0; i < catalog->lines->len; i++) {
+        g_autofree char *id = line_id(catalog->lines->pdata[i]);
+        if (json_object_get(catalog->changed, id))
+            append_changed(text, catalog, id, joining);
+        else
+            append_line(text, catalog->lines->pdata[i], joining);
+        json_object_del(catalog->changed, id);
+    }
+    const char *id;
+    json_t *summary;
+    json_object_foreach (catalog->changed, id, summary)
+        append_changed(text, catalog, id, joining);
+    json_object_clear(catalog->changed);
+    return text;
+}
+
+char *catalog_list_text(const Spool *spool, GError **error)
+{
+    g_autoptr(Catalog) catalog = catalog_load(spool, error);
+    if (!catalog)
+        return NULL;
+    g_autoptr(GString) lines = join_summaries(catalog, FOR_ARRAY);
+    return lines->len ? g_strconcat("[\n", lines->str, "\n]\n", NULL) : g_strdup("[]\n");
+}
+
+char *catalog_list_rows(const Spool *spool, GError **error)
+{
+    g_autoptr(Catalog) catalog = catalog_load(spool, error);
+    return catalog ? g_string_free(join_summaries(catalog, FOR_ROWS), FALSE) : NULL;
+}
+
+json_t *catalog_list(const Spool *spool, GError **error)
+{
+    g_autofree char *text = catalog_list_text(spool, error);
+    json_t *list = text ? json_loads(text, 0, NULL) : NULL;
+    if (text && !list) {
+        g_autofree char *path = spool_catalog_path(spool);
+        g_set_error(error, ASSAY_ERROR, OUTCOME_FAULT, "%s is damaged; delete it, and it is made again",
+                    path);
+    }
+    return list;
+}
+
+static json_t *find_summary(Catalog *catalog, const char *id, GError **error)
+{
+    json_t *summary = store_is_id(id) ? take_summary(catalog, id) : NULL;
+    if (json_count(summary, "version") > 0)
+        return json_incref(summary);
+    g_set_error(error, ASSAY_ERROR, OUTCOME_REJECT, "there is no analysis \"%s\"", id);
+    return NULL;
+}
+
+json_t *catalog_get(const Spool *spool, const char *id, GError **error)
+{
+    g_autoptr(Catalog) catalog = catalog_load(spool, error);
+    return catalog ? find_summary(catalog, id, error) : NULL;
+}
+
+json_t *catalog_get_with_jobs(const Spool *spool, const char *id, GError **error)
+{
+    g_autoptr(Catalog) catalog = catalog_load(spool, error);
+    json_t *summary = catalog ? find_summary(catalog, id, error) : NULL;
+    if (!summary)
+        return NULL;
+    json_t *jobs = json_array(), *offset;
+    size_t i;
+    json_array_foreach (json_object_get(catalog->recent, id), i, offset)
+        json_array_append_new(jobs, ledger_entry_before(spool, json_integer_value(offset)));
+    json_object_set_new(summary, "jobs", jobs);
+    return summary;
+}
+
+gboolean catalog_refresh(const Spool *spool, GError **error)
+{
+    g_autoptr(Catalog) catalog = catalog_load(spool, error);
+    if (!catalog)
+        return FALSE;
+    g_autoptr(GString) text = join_summaries(catalog, FOR_CACHE);
+    g_autofree char *header = header_for(spool, catalog->offset, text->len);
+    g_string_prepend(text, header);
+    /* Written among the locks, so that what a kill leaves behind is out of sight. */
+    g_autofree char *draft = spool_lock_path(spool, "catalog"), *path = spool_catalog_path(spool);
+    return file_publish(draft, text->str, text->len, PUBLISH_PLAIN, error) &&
+           (rename(draft, path) == 0 || errno == ENOENT || file_fail(error, "write", path));
+}

@@ -1,0 +1,31 @@
+/* A summary of each analysis, worked out from the ledger and the saved versions.
+ *
+ *   id, title, description, version, created_at, updated_at, tables, outputs (filenames)
+ *   last_run       {job, time, status, version, code}: the last job that ran, or failed to run, the current
+ *                  version on its own `tables`; a save counts
+ *   last_good_run  {job, time, version}: the last such job that passed
+ *   stale          true when last_run failed, so that the latest outputs are not fresh
+ *   findings       the open ones, oldest first: {kind, message, tables, job, ...}
+ *
+ * catalog.cache only saves work. Readers catch up with the ledger by themselves, and it may be deleted. */
+#pragma once
+
+#include "core/spool/spool.h"
+
+/* An array of every summary, oldest analysis first. */
+json_t *catalog_list(const Spool *spool, GError **error);
+
+/* The same array as JSON text, which for a large catalog is much quicker. */
+char *catalog_list_text(const Spool *spool, GError **error);
+
+/* A line for each analysis, for people: see summary_row(). */
+char *catalog_list_rows(const Spool *spool, GError **error);
+
+/* An unknown id is an OUTCOME_REJECT error. */
+json_t *catalog_get(const Spool *spool, const char *id, GError **error);
+
+/* The same with `jobs`: the ledger entries of its last few jobs, newest first, however long ago they were. */
+json_t *catalog_get_with_jobs(const Spool *spool, const char *id, GError **error);
+
+/* Brings the cache up to date with the ledger. */
+gboolean catalog_refresh(const Spool *spool, GError **error);

@@ -1,0 +1,216 @@
+#include "core/spool/history.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "core/base/digest.h"
+#include "core/base/outcome.h"
+#include "core/base/text.h"
+#include "core/spool/jobdir.h"
+#include "core/spool/ledger.h"
+
+/* Written inside the job and then moved out, so that a kill leaves no draft in work/ itself. */
+#define DRAFT_REPLY ".reply"
+
+gboolean history_unseal(const Work *work, GError **error)
+{
+    g_autoptr(GPtrArray) names = dir_list(work->dir, error);
+    for (guint i = 0; names && i < names->len; i++) {
+        const char *name = names->pdata[i];
+        g_autofree char *path = work_path(work, name);
+        if ((g_str_equal(name, JOB_SUMS) || g_str_equal(name, JOB_MANIFEST) || name[0] == '.') &&
+            !tree_remove(path, error))
+            return FALSE;
+    }
+    return names != NULL;
+}
+
+/* Hashes a file into `artifacts`, and adds it to `unsynced` unless it is older than `synced_before`. */
+static gboolean add_artifact(const Work *work, const char *name, struct timespec synced_before,
+                             json_t *artifacts, GPtrArray *unsynced, GError **error)
+{
+    g_autofree char *path = work_path(work, name);
+    g_autofree char *digest = digest_file(path, error);
+    struct stat status;
+    if (!digest || (stat(path, &status) != 0 && !file_fail(error, "read", path)))
+        return FALSE;
+    gboolean newer = status.st_mtim.tv_sec != synced_before.tv_sec
+                         ? status.st_mtim.tv_sec > synced_before.tv_sec
+                         : status.st_mtim.tv_nsec >= synced_before.tv_nsec;
+    json_object_set_new(artifacts, name,
+                        json_pack("{ss sI}", "sha256", digest, "bytes", (json_int_t)status.st_size));
+    if (newer)
+        g_ptr_array_add(unsynced, g_steal_pointer(&path));
+    return TRUE;
+}
+
+static json_t *list_artifacts(const Work *work, GPtrArray *unsynced, GError **error)
+{
+    g_autofree char *checkpoint = work_path(work, JOB_CHECKED);
+    struct stat status;
+    struct timespec synced_before = stat(checkpoint, &status) == 0 ? status.st_mtim : (struct timespec){0};
+    g_autoptr(GPtrArray) names = tree_list(work->dir, error);
+    json_auto_t *artifacts = json_object();
+    for (guint i = 0; names && i < names->len; i++)
+        if (!add_artifact(work, names->pdata[i], synced_before, artifacts, unsynced, error))
+            return NULL;
+    return names ? json_incref(artifacts) : NULL;
+}
+
+static gboolean add_file(const Work *work, const char *name, const char *text, GPtrArray *unsynced,
+                         GError **error)
+{
+    char *path = work_path(work, name);
+    g_ptr_array_add(unsynced, path);
+    return file_publish(path, text, strlen(text), PUBLISH_PLAIN, error);
+}
+
+gboolean history_seal(const Spool *spool, const Work *work, json_t *manifest, GError **error)
+{
+    g_autoptr(GPtrArray) unsynced = g_ptr_array_new_with_free_func(g_free);
+    json_auto_t *artifacts = list_artifacts(work, unsynced, error);
+    if (!artifacts)
+        return FALSE;
+    json_object_set(manifest, "artifacts", artifacts);
+    g_autofree char *text = json_pretty(manifest), *digest = digest_bytes(text, strlen(text));
+
+    g_autoptr(GString) sums = g_string_new(NULL);
+    const char *name;
+    json_t *artifact;
+    json_object_foreach (artifacts, name, artifact)
+        g_string_append_printf(sums, "%s  %s\n", json_text(artifact, "sha256"), name);
+    g_string_append_printf(sums, "%s  %s\n", digest, JOB_MANIFEST);
+
+    g_autofree char *reply = json_pretty(json_object_get(manifest, "reply"));
+    if (!add_file(work, JOB_MANIFEST, text, unsynced, error) ||
+        !add_file(work, JOB_SUMS, sums->str, unsynced, error) ||
+        !add_file(work, DRAFT_REPLY, reply, unsynced, error))
+        return FALSE;
+    /* None of these counts until the reply leaves the folder, so they are synced together. */
+    g_ptr_array_add(unsynced, g_strdup(work->dir));
+    g_autofree char *draft = work_path(work, DRAFT_REPLY), *seal = work_pending_reply_path(spool, work->id);
+    return files_sync(unsynced, error) && (rename(draft, seal) == 0 || file_fail(error, "write", seal));
+}
+
+gboolean history_is_sealed(const Spool *spool, const Work *work)
+{
+    g_autofree char *path = work_pending_reply_path(spool, work->id);
+    return file_exists(path);
+}
+
+/* The first line of the message, and the keys that are single values. */
+static json_t *summarize_finding(json_t *finding)
+{
+    json_t *summary = json_object(), *value;
+    const char *key;
+    json_object_foreach (finding, key, value)
+        if (!json_is_array(value) && !json_is_object(value) && !g_str_equal(key, "hint"))
+            json_object_set(summary, key, value);
+    const char *message = json_text_or(finding, "message", "");
+    json_object_set_new(summary, "message", json_stringn(message, strcspn(message, "\n")));
+    return summary;
+}
+
+json_t *history_entry(const json_t *manifest, const char *sums)
+{
+    const json_t *reply = json_object_get(manifest, "reply"), *analysis = json_object_get(reply, "analysis");
+    const json_t *reason = json_array_get(json_object_get(reply, "reasons"), 0);
+    const struct {
+        const char *key;
+        const json_t *from;
+    } fields[] = {{"job", reply},        {"status", reply},
+                  {"stage", reply},      {"code", reason},
+                  {"kind", manifest},    {"name", manifest},
+                  {"user", manifest},    {"version", analysis},
+                  {"tables", reply},     {"default_tables", manifest},
+                  {"comparison", reply}, {"version_sha256", manifest},
+                  {"dir", reply}};
+    json_t *entry = json_object();
+    for (size_t i = 0; i < G_N_ELEMENTS(fields); i++) {
+        if (g_str_equal(fields[i].key, "version"))
+            json_put(entry, "analysis", json_object_get(analysis, "id"));
+        json_put(entry, fields[i].key, json_object_get(fields[i].from, fields[i].key));
+    }
+    json_auto_t *findings = json_array();
+    size_t i;
+    json_t *finding;
+    json_array_foreach (json_object_get(reply, "findings"), i, finding)
+        json_array_append_new(findings, summarize_finding(finding));
+    json_put(entry, "findings", findings);
+    json_put_text(entry, "sums", sums);
+    return entry;
+}
+
+static gboolean note_found(G_GNUC_UNUSED json_t *entry, gpointer found)
+{
+    *(gboolean *)found = TRUE;
+    return FALSE;
+}
+
+static gboolean append_once(const Spool *spool, const Work *work, const json_t *manifest, gboolean resumed,
+                            GError **error)
+{
+    g_autofree char *sums_path = work_path(work, JOB_SUMS), *ledger_path = spool_ledger_path(spool);
+    g_autofree char *sums = digest_file(sums_path, error);
+    g_autofree char *needle = g_strdup_printf("\"job\":\"%s\"", work->id);
+    g_auto(Fd) ledger = sums ? ledger_lock(spool, error) : -1;
+    gboolean found = FALSE;
+    if (ledger < 0 || (resumed && !ledger_scan_back(spool, needle, note_found, &found, error)))
+        return FALSE;
+    json_auto_t *entry = history_entry(manifest, sums);
+    return found ? file_sync(ledger_path, error) : ledger_append(ledger, entry, error);
+}
+
+static gboolean move_to(const Spool *spool, Work *work, const char *relative, GError **error)
+{
+    g_autofree char *dir = spool_path(spool, relative), *day = g_path_get_dirname(dir);
+    if (!dir_make(day, error) || !file_sync_parent(day, error))
+        return FALSE;
+    if (rename(work->dir, dir) != 0)
+        return file_fail(error, "write", dir);
+    g_free(work->dir);
+    work->dir = g_steal_pointer(&dir);
+    return file_sync(day, error);
+}
+
+json_t *history_record(const Spool *spool, Work *work, gboolean resumed, GError **error)
+{
+    g_autofree char *path = work_path(work, JOB_MANIFEST), *folder = spool_work_path(spool, NULL);
+    json_auto_t *manifest = json_read(path, error);
+    json_t *reply = json_object_get(manifest, "reply");
+    /* The seal is the pending reply's move from the job into work/, so both folders come first. */
+    if (!manifest || !file_sync(work->dir, error) || !file_sync(folder, error) ||
+        !append_once(spool, work, manifest, resumed, error) ||
+        !move_to(spool, work, json_text(reply, "dir"), error) || !file_sync(folder, error))
+        return NULL;
+    return json_incref(reply);
+}
+
+/* A name was used twice: the request that came last has the last word, whichever finishes first. */
+static gboolean replace_reply(const Spool *spool, const Work *work, const char *pending, const char *path,
+                              GError **error)
+{
+    g_auto(Fd) lock = ledger_lock(spool, error);
+    if (lock < 0)
+        return FALSE;
+    json_auto_t *present = json_read(path, NULL);
+    if (g_strcmp0(json_text(present, "job"), work->id) >= 0)
+        return tree_remove(pending, error);
+    return rename(pending, path) == 0 || file_fail(error, "write", path);
+}
+
+gboolean history_answer(const Spool *spool, const Work *work, GError **error)
+{
+    g_autofree char *pending = work_pending_reply_path(spool, work->id);
+    if (work->kind == REQUEST_KINDS)
+        return tree_remove(pending, error);
+    g_autofree char *name = work_request_name(work->envelope),
+                    *path = spool_reply_path(spool, work->kind, name);
+    if (!file_rename_new(pending, path) &&
+        !(errno == EEXIST ? replace_reply(spool, work, pending, path, error)
+                          : file_fail(error, "write", path)))
+        return FALSE;
+    return file_sync_parent(path, error);
+}

@@ -1,0 +1,65 @@
+/* The names inside a job's folder. docs/spool.md says what each file holds. */
+#pragma once
+
+#include "core/base/json.h"
+
+/* The chain, NULL-ended. All but the last only check. */
+#define JOB_STAGES                                                                                           \
+    ((const char *const[]){JOB_FIRST_STAGE, "fit", "fetch", "testrun", "compare", JOB_LAST_STAGE, NULL})
+#define JOB_FIRST_STAGE "lint"
+#define JOB_LAST_STAGE "commit"
+
+#define JOB_ENVELOPE "job.json"
+#define JOB_REQUEST "request.json"
+#define JOB_RULES "settings.json"
+#define JOB_TASK "task.json"
+#define JOB_SQL_LITERALS "sql-literals.json"
+#define JOB_SCRIPT_LITERALS "script-literals.json"
+#define JOB_SCRIPT_CUTS "script-cuts.json"
+#define JOB_PREVIOUS_FACTS "previous-facts.json"
+#define JOB_PLAN "plan.json"
+#define JOB_FETCHED "fetched.json"
+#define JOB_TESTED "tested.json"
+#define JOB_REASONS "reasons.json"
+#define JOB_REASONS_TEXT "reasons.txt"
+#define JOB_CHECKED "checked.json"
+#define JOB_ATTEMPTS "attempts.json"
+#define JOB_MANIFEST "manifest.json"
+#define JOB_SUMS "SHA256SUMS"
+#define JOB_TRIALS "trials"
+
+/* The kind of the job that records what `assay gc` freed, and its list of those files. */
+#define JOB_KIND_GC "gc"
+#define JOB_PRUNED "pruned.txt"
+
+/* Inside a trial's folder. */
+#define TRIAL_INPUTS "inputs"
+#define TRIAL_OUTPUTS "outputs"
+#define TRIAL_LOG "script.log"
+#define TRIAL_FACTS "facts.json"
+#define TRIAL_PROFILE "profile.json"
+
+/* One of the job's JSON files, or NULL when it is missing or damaged. */
+static inline json_t *jobdir_read(const char *dir, const char *name)
+{
+    g_autofree char *path = g_build_filename(dir, name, NULL);
+    return json_read(path, NULL);
+}
+
+/* DIR/trials/TRIAL/PART/FILENAME. `part` and `filename` may be NULL. */
+static inline char *jobdir_trial_path(const char *dir, const char *trial, const char *part,
+                                      const char *filename)
+{
+    return g_build_filename(dir, JOB_TRIALS, trial, part, filename, NULL);
+}
+
+/* What a stage had to say (see job_main), and what it printed. */
+static inline char *jobdir_notes_path(const char *dir, const char *stage)
+{
+    return g_strdup_printf("%s/%s.notes.json", dir, stage);
+}
+
+static inline char *jobdir_log_path(const char *dir, const char *stage)
+{
+    return g_strdup_printf("%s/%s.log", dir, stage);
+}

@@ -1,0 +1,296 @@
+#include "core/spool/settings.h"
+
+#include <string.h>
+
+#include "core/base/outcome.h"
+#include "core/base/text.h"
+
+typedef enum {
+    TEXT,
+    FLAG,
+    COUNT,
+    NUMBER
+} Type;
+
+typedef struct {
+    const char *section, *key;
+    size_t offset;
+    Type type;
+    gboolean is_rule;
+    const char *fallback;
+    double min, max;
+    const char *meaning;
+} Setting;
+
+/* NOLINTBEGIN(bugprone-macro-parentheses): a member's name takes none. */
+#define RULE(section, key, type) #section, #key, offsetof(Settings, section.key), type, TRUE
+#define OTHER(section, key, type) #section, #key, offsetof(Settings, section.key), type, FALSE
+/* NOLINTEND(bugprone-macro-parentheses) */
+#define DAY 86400
+
+static const Setting TABLE[] = {
+    {"spool", "format", offsetof(Settings, format), COUNT, FALSE, "0", 0, 1e9,
+     "The layout of this spool. Do not edit."},
+    {OTHER(database, conninfo, TEXT), "", 0, 0,
+     "A libpq connection string, without a password. Empty means libpq's own environment."},
+    {RULE(database, search_path, TEXT), "", 0, 0,
+     "Schemas in which queries find their tables. Empty means the role's own."},
+    {RULE(database, allow_superuser, FLAG), "false", 0, 0, "Whether requests' SQL may run as a superuser."},
+    {OTHER(database, connect_seconds, NUMBER), "10", 1, DAY, "How long to wait for a connection."},
+    {RULE(database, query_seconds, NUMBER), "300", 0.01, DAY, "How long one query may run."},
+    {RULE(database, count_seconds, NUMBER), "30", 0.001, DAY, "How long a count of a query's rows may run."},
+    {RULE(database, lock_seconds, NUMBER), "10", 0.01, DAY,
+     "How long to wait for a locked table before trying again later."},
+    {RULE(limits, input_rows, COUNT), "100000", 1, 1e12, "Rows in one input."},
+    {RULE(limits, input_mb, COUNT), "200", 1, 1e6, "Megabytes in one input."},
+    {RULE(limits, movement_rows, COUNT), "50000", 1, 1e12,
+     "Rows across all inputs past which a run gets a data_movement finding, and which its rewrite must "
+     "meet."},
+    {RULE(limits, request_mb, COUNT), "2", 1, 64, "Megabytes in one request."},
+    {RULE(limits, inputs, COUNT), "64", 1, 200, "Inputs in one recipe."},
+    {RULE(limits, outputs, COUNT), "64", 1, 200, "Outputs in one recipe."},
+    {RULE(limits, report_mb, COUNT), "64", 1, 1000, "Megabytes in one output."},
+    {RULE(limits, stage_seconds, NUMBER), "3600", 0.1, 7 * DAY, "How long one stage may run in all."},
+    {OTHER(sandbox, python, TEXT), "", 0, 0,
+     "A Python with pandas, pyarrow and plotly. Empty means the one from `assay setup`. ASSAY_PYTHON wins."},
+    {RULE(sandbox, allow_weak_isolation, FLAG), "false", 0, 0,
+     "Whether scripts may run without namespaces where the host forbids them."},
+    {RULE(sandbox, script_seconds, NUMBER), "120", 0.1, DAY, "How long one script may run."},
+    {RULE(sandbox, memory_mb, COUNT), "4096", 1024, 1e7, "Megabytes of address space for one script."},
+    {RULE(sandbox, threads, COUNT), "128", 8, 1e5, "Threads in one script. It can start no process."},
+    {RULE(sandbox, disk_mb, COUNT), "256", 1, 1e6,
+     "Megabytes that a script may write to each of its folders."},
+    {RULE(sandbox, log_kb, COUNT), "256", 4, 1e6, "Kilobytes kept of what a script prints."},
+    {RULE(compare, tolerance, NUMBER), "0.01", 0, 0.5,
+     "The relative difference up to which two numbers are the same: 0.01 is 1%."},
+    {RULE(compare, noise_floor, NUMBER), "1e-9", 0, 1, "The absolute difference that is only float noise."},
+    {RULE(compare, exact_whole_numbers, FLAG), "false", 0, 0,
+     "Whether whole numbers that differ within the tolerance are a rejection rather than a warning."},
+    {RULE(compare, require_match, FLAG), "false", 0, 0,
+     "Whether a candidate whose comparison is short of `matched` is rejected."},
+    {OTHER(retry, attempts, COUNT), "12", 1, 1e6,
+     "Tries at a job that has to wait, as for a database that is down."},
+    {OTHER(retry, first_seconds, NUMBER), "1", 0.001, DAY, "The first wait. Each one doubles the last."},
+    {OTHER(retry, max_seconds, NUMBER), "60", 0.001, DAY, "The longest wait."},
+    {RULE(findings, slow_query_seconds, NUMBER), "30", 0, DAY,
+     "A run's query that takes longer is a finding."},
+    {RULE(findings, slow_script_seconds, NUMBER), "30", 0, DAY,
+     "A run's script that takes longer is a finding."},
+    {RULE(findings, moved_ratio, NUMBER), "0.01", 0, 1e9,
+     "A fact that changed by a larger share since the last run is a finding."},
+    {OTHER(notify, command, TEXT), "", 0, 0,
+     "A shell command that is given each failed run and each finding of a run as JSON on its standard "
+     "input."},
+    {OTHER(notify, seconds, NUMBER), "30", 0.1, DAY, "How long that command may run."},
+    {OTHER(history, keep_days, COUNT), "90", 0, 1e6,
+     "The age past which `assay gc` frees a job's bulky artifacts."},
+    {OTHER(agent, command, TEXT), "", 0, 0,
+     "A shell command that reads a brief on its standard input and prints a candidate."},
+    {OTHER(agent, tries, COUNT), "3", 1, 100, "Candidates that `assay optimize` asks it for."},
+    {OTHER(agent, seconds, NUMBER), "900", 0.1, DAY, "How long it may take over one."},
+    {OTHER(batch, resume_hours, NUMBER), "12", 0, 1e6,
+     "How long after its start an interrupted batch is resumed in place of a new one."},
+    {OTHER(slurm, sbatch_options, TEXT), "", 0, 0,
+     "Further arguments for sbatch, such as --partition=night."},
+    {OTHER(slurm, tasks, COUNT), "8", 1, 1000, "Array tasks over which `run --all --slurm` spreads a batch."},
+};
+
+#define EACH_SETTING(setting)                                                                                \
+    for (const Setting *(setting) = TABLE; (setting) < TABLE + G_N_ELEMENTS(TABLE); (setting)++)
+#define FIELD(type, settings, setting) G_STRUCT_MEMBER(type, settings, (setting)->offset)
+
+static gboolean parse_flag(const char *text, gboolean *flag)
+{
+    g_autofree char *word = g_ascii_strdown(text, -1);
+    *flag = g_strv_contains((const char *[]){"true", "yes", "on", "1", NULL}, word);
+    return *flag || g_strv_contains((const char *[]){"false", "no", "off", "0", NULL}, word);
+}
+
+static gboolean assign(Settings *settings, const Setting *setting, const char *text)
+{
+    if (setting->type == TEXT) {
+        g_free(FIELD(char *, settings, setting));
+        FIELD(char *, settings, setting) = g_strdup(text);
+        return TRUE;
+    }
+    if (setting->type == FLAG)
+        return parse_flag(text, &FIELD(gboolean, settings, setting));
+    if (setting->type == COUNT)
+        return g_ascii_string_to_signed(text, 10, (gint64)setting->min, (gint64)setting->max,
+                                        &FIELD(gint64, settings, setting), NULL);
+    char *end;
+    double number = FIELD(double, settings, setting) = g_ascii_strtod(text, &end);
+    return end != text && !*end && number >= setting->min && number <= setting->max;
+}
+
+Settings *settings_new_default(void)
+{
+    Settings *settings = g_new0(Settings, 1);
+    EACH_SETTING (setting)
+        assign(settings, setting, setting->fallback);
+    return settings;
+}
+
+void settings_free(Settings *settings)
+{
+    EACH_SETTING (setting)
+        if (setting->type == TEXT)
+            g_free(FIELD(char *, settings, setting));
+    g_free(settings);
+}
+
+static const Setting *find(const char *section, const char *key, GError **error)
+{
+    g_autoptr(GPtrArray) names = g_ptr_array_new_null_terminated(0, g_free, TRUE);
+    EACH_SETTING (setting) {
+        if (g_ascii_strcasecmp(section, setting->section) == 0 && g_ascii_strcasecmp(key, setting->key) == 0)
+            return setting;
+        g_ptr_array_add(names, g_strdup_printf("[%s] %s", setting->section, setting->key));
+    }
+    g_autofree char *name = g_strdup_printf("[%s] %s", section, key);
+    g_set_error(error, ASSAY_ERROR, OUTCOME_USAGE, "there is no setting %s; the nearest is %s", name,
+                text_nearest(name, (const char *const *)names->pdata));
+    return NULL;
+}
+
+static char *describe_range(const Setting *setting)
+{
+    if (setting->type == FLAG)
+        return g_strdup("true or false");
+    return g_strdup_printf("%s from %.15g to %.15g, with no quotes, unit, separator or comment",
+                           setting->type == COUNT ? "a whole number" : "a number", setting->min,
+                           setting->max);
+}
+
+static gboolean read_key(Settings *settings, GKeyFile *file, const char *section, const char *key,
+                         GError **error)
+{
+    const Setting *setting = find(section, key, error);
+    if (!setting)
+        return FALSE;
+    /* The raw value: a backslash in a command or a connection string is not GKeyFile's to read. */
+    g_autofree char *text = g_key_file_get_value(file, section, key, NULL);
+    if (assign(settings, setting, *g_strstrip(text) ? text : setting->fallback))
+        return TRUE;
+    g_autofree char *range = describe_range(setting);
+    g_set_error(error, ASSAY_ERROR, OUTCOME_USAGE, "[%s] %s is \"%s\", but must be %s", section, key, text,
+                range);
+    return FALSE;
+}
+
+static gboolean check_format(gint64 format, GError **error)
+{
+    if (format > SPOOL_FORMAT)
+        g_set_error(error, ASSAY_ERROR, OUTCOME_USAGE,
+                    "this spool has format %" G_GINT64_FORMAT
+                    ", from a newer Assay; this one reads format %d. "
+                    "Upgrade Assay to open it",
+                    format, SPOOL_FORMAT);
+    else if (format < 1)
+        g_set_error(error, ASSAY_ERROR, OUTCOME_USAGE, "the line `format = %d` is missing from [spool]",
+                    SPOOL_FORMAT);
+    return format >= 1 && format <= SPOOL_FORMAT;
+}
+
+static gboolean read_text(Settings *settings, const char *text, size_t size, GError **error)
+{
+    const char *end;
+    if (!g_utf8_validate_len(text, size, &end)) {
+        g_set_error(error, ASSAY_ERROR, OUTCOME_USAGE, "byte %td is not UTF-8 text: save the file as UTF-8",
+                    end - text + 1);
+        return FALSE;
+    }
+    /* A line pasted from a web page may hold no-break spaces, which no message could show. */
+    g_autoptr(GString) lines = g_string_new(text_without_bom(text));
+    g_string_replace(lines, "\u00a0", " ", 0);
+    g_autoptr(GKeyFile) file = g_key_file_new();
+    if (!g_key_file_load_from_data(file, g_strdelimit(lines->str, "\r", '\n'), lines->len, G_KEY_FILE_NONE,
+                                   error))
+        return FALSE;
+    /* First, since a newer spool may hold settings that we do not know. */
+    gint64 format = g_key_file_get_int64(file, "spool", "format", NULL);
+    if (format > SPOOL_FORMAT)
+        return check_format(format, error);
+
+    g_auto(GStrv) sections = g_key_file_get_groups(file, NULL);
+    for (char **section = sections; *section; section++) {
+        g_auto(GStrv) keys = g_key_file_get_keys(file, *section, NULL, NULL);
+        for (char **key = keys; *key; key++)
+            if (!read_key(settings, file, *section, *key, error))
+                return FALSE;
+    }
+    return check_format(settings->format, error);
+}
+
+Settings *settings_load(const char *path, GError **error)
+{
+    g_autofree char *text = NULL;
+    gsize size;
+    if (!g_file_get_contents(path, &text, &size, error))
+        return NULL;
+    g_autoptr(Settings) settings = settings_new_default();
+    g_autoptr(GError) problem = NULL;
+    if (read_text(settings, text, size, &problem))
+        return g_steal_pointer(&settings);
+    g_set_error(error, ASSAY_ERROR, OUTCOME_USAGE, "%s: %s", path, problem->message);
+    return NULL;
+}
+
+char *settings_template(const char *conninfo)
+{
+    GString *text =
+        g_string_new("# Assay's settings. A line that starts with # is a comment; those below show the "
+                     "defaults.\n# A change applies from the next job.\n");
+    const char *section = "";
+    EACH_SETTING (setting) {
+        if (!g_str_equal(section, setting->section))
+            g_string_append_printf(text, "\n[%s]\n", section = setting->section);
+        g_string_append_printf(text, "# %s\n", setting->meaning);
+        if (setting->offset == offsetof(Settings, format))
+            g_string_append_printf(text, "format = %d\n", SPOOL_FORMAT);
+        else if (setting->offset == offsetof(Settings, database.conninfo))
+            g_string_append_printf(text, "conninfo = %s\n", conninfo);
+        else
+            g_string_append_printf(text, "#%s = %s\n", setting->key, setting->fallback);
+    }
+    return g_string_free(text, FALSE);
+}
+
+static json_t *to_json(const Settings *settings, const Setting *setting)
+{
+    switch (setting->type) {
+    case TEXT:
+        return json_from_text(FIELD(char *, settings, setting));
+    case FLAG:
+        return json_boolean(FIELD(gboolean, settings, setting));
+    case COUNT:
+        return json_integer(FIELD(gint64, settings, setting));
+    default:
+        return json_real(FIELD(double, settings, setting));
+    }
+}
+
+json_t *settings_rules(const Settings *settings)
+{
+    json_t *rules = json_object();
+    EACH_SETTING (setting) {
+        if (!setting->is_rule)
+            continue;
+        if (!json_object_get(rules, setting->section))
+            json_object_set_new(rules, setting->section, json_object());
+        json_object_set_new(json_object_get(rules, setting->section), setting->key,
+                            to_json(settings, setting));
+    }
+    return rules;
+}
+
+void settings_apply_rules(Settings *settings, const json_t *rules)
+{
+    EACH_SETTING (setting) {
+        const json_t *value = json_object_get(json_object_get(rules, setting->section), setting->key);
+        if (!value || !setting->is_rule)
+            continue;
+        g_autofree char *text = json_is_string(value) ? g_strdup(json_string_value(value)) : json_line(value);
+        assign(settings, setting, text);
+    }
+}

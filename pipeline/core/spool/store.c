@@ -1,0 +1,198 @@
+#include "core/spool/store.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/file.h>
+#include <unistd.h>
+#include <uuid.h>
+
+#include "core/base/outcome.h"
+
+enum {
+    ID_LENGTH = 12
+};
+
+/* `latest` is a link to a folder named this and a job's id, so that one rename swaps all the outputs. */
+#define LATEST "latest"
+#define GENERATION ".outputs-"
+
+gboolean store_is_id(const char *text)
+{
+    return text && strspn(text, "0123456789abcdef") == ID_LENGTH && !text[ID_LENGTH];
+}
+
+char *store_id_for_job(const char *job)
+{
+    uuid_t id;
+    uuid_generate_sha1(id, *uuid_get_template("oid"), job, strlen(job));
+    return g_strdup_printf("%02x%02x%02x%02x%02x%02x", id[0], id[1], id[2], id[3], id[4], id[5]);
+}
+
+static char *analysis_path(const Spool *spool, const char *id, const char *name)
+{
+    g_autofree char *analyses = spool_analyses_path(spool);
+    return g_build_filename(analyses, store_is_id(id) ? id : "unknown", name, NULL);
+}
+
+char *store_version_path(const Spool *spool, const char *id, int version)
+{
+    g_autofree char *name = g_strdup_printf("v%d.json", version);
+    return analysis_path(spool, id, name);
+}
+
+int store_current_version(const Spool *spool, const char *id)
+{
+    g_autofree char *folder = analysis_path(spool, id, NULL);
+    g_autoptr(GPtrArray) names = dir_list(folder, NULL);
+    int current = 0;
+    for (guint i = 0; names && i < names->len; i++) {
+        const char *name = names->pdata[i];
+        char *end = NULL;
+        guint64 version = name[0] == 'v' ? g_ascii_strtoull(name + 1, &end, 10) : 0;
+        if (version > (guint64)current && version < G_MAXINT && g_str_equal(end, ".json"))
+            current = (int)version;
+    }
+    return current;
+}
+
+json_t *store_read_version(const Spool *spool, const char *id, int version, GError **error)
+{
+    int current = store_current_version(spool, id);
+    if (current == 0) {
+        g_set_error(error, ASSAY_ERROR, OUTCOME_REJECT, "there is no analysis \"%s\"", id);
+        return NULL;
+    }
+    if (version < 0 || version > current) {
+        g_set_error(error, ASSAY_ERROR, OUTCOME_REJECT, "analysis %s has no version %d; its newest is %d", id,
+                    version, current);
+        return NULL;
+    }
+    g_autofree char *path = store_version_path(spool, id, version ? version : current);
+    return json_read(path, error);
+}
+
+static gboolean list_analysis(const char *folder, GPtrArray *paths, GError **error)
+{
+    g_autoptr(GPtrArray) names = dir_list(folder, error);
+    for (guint i = 0; names && i < names->len; i++) {
+        const char *name = names->pdata[i];
+        if (!g_str_equal(name, LATEST) && !g_str_has_prefix(name, GENERATION) &&
+            !g_str_has_prefix(name, FILE_DRAFT_PREFIX))
+            g_ptr_array_add(paths, g_build_filename(folder, name, NULL));
+    }
+    return names != NULL;
+}
+
+GPtrArray *store_list_files(const Spool *spool, GError **error)
+{
+    g_autofree char *analyses = spool_analyses_path(spool);
+    g_autoptr(GPtrArray) ids = dir_list(analyses, error);
+    g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
+    for (guint i = 0; ids && i < ids->len; i++) {
+        g_autofree char *path = g_build_filename(analyses, ids->pdata[i], NULL);
+        if (!store_is_id(ids->pdata[i]) || !g_file_test(path, G_FILE_TEST_IS_DIR))
+            g_ptr_array_add(paths, g_steal_pointer(&path));
+        else if (!list_analysis(path, paths, error))
+            return NULL;
+    }
+    return ids ? g_steal_pointer(&paths) : NULL;
+}
+
+char *store_latest_path(const Spool *spool, const char *id)
+{
+    return analysis_path(spool, id, LATEST);
+}
+
+char *store_latest_job(const Spool *spool, const char *id)
+{
+    g_autofree char *path = store_latest_path(spool, id);
+    g_autofree char *target = g_file_read_link(path, NULL);
+    return target && g_str_has_prefix(target, GENERATION) ? g_strdup(target + strlen(GENERATION)) : NULL;
+}
+
+Fd store_lock(const Spool *spool, const char *id, GError **error)
+{
+    g_autofree char *folder = analysis_path(spool, id, NULL);
+    if (!dir_make(folder, error))
+        return -1;
+    g_auto(Fd) fd = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (fd < 0 || TEMP_FAILURE_RETRY(flock(fd, LOCK_EX)) != 0) {
+        file_fail(error, "lock", folder);
+        return -1;
+    }
+    return g_steal_fd(&fd);
+}
+
+gboolean store_add_version(const Spool *spool, const char *id, int version, const json_t *stored,
+                           GError **error)
+{
+    g_autofree char *folder = analysis_path(spool, id, NULL);
+    g_autofree char *path = store_version_path(spool, id, version);
+    g_autofree char *text = json_pretty(stored), *present = NULL;
+    if (!file_sync_parent(folder, error) ||
+        (file_exists(path) && !g_file_get_contents(path, &present, NULL, error)))
+        return FALSE;
+    if (g_strcmp0(present, text) == 0)
+        return file_sync(folder, error);
+    return file_publish(path, text, strlen(text), PUBLISH_DURABLE | PUBLISH_EXCLUSIVE, error);
+}
+
+static gboolean link_outputs(const char *from, const char *to, GError **error)
+{
+    g_autoptr(GPtrArray) names = dir_list(from, error);
+    if (!names || !tree_remove(to, error) || !dir_make(to, error))
+        return FALSE;
+    for (guint i = 0; i < names->len; i++) {
+        g_autofree char *source = g_build_filename(from, names->pdata[i], NULL);
+        g_autofree char *target = g_build_filename(to, names->pdata[i], NULL);
+        if (link(source, target) != 0)
+            return file_fail(error, "write", target);
+    }
+    return file_sync(to, error) && file_sync_parent(to, error);
+}
+
+/* Removes drafts and old generations. The one just replaced stays, for a reader who is on the way into it. */
+static void sweep(const char *folder, const char *job, const char *previous_job)
+{
+    g_autoptr(GPtrArray) names = dir_list(folder, NULL);
+    for (guint i = 0; names && i < names->len; i++) {
+        const char *name = names->pdata[i];
+        g_autofree char *path = g_build_filename(folder, name, NULL);
+        gboolean kept = g_str_has_suffix(name, job) || (previous_job && g_str_has_suffix(name, previous_job));
+        if (g_str_has_prefix(name, FILE_DRAFT_PREFIX) || (g_str_has_prefix(name, GENERATION) && !kept))
+            tree_remove(path, NULL);
+    }
+}
+
+gboolean store_set_latest(const Spool *spool, const char *id, const char *job, gboolean new_version,
+                          const char *outputs_dir, GError **error)
+{
+    g_autofree char *latest = store_latest_path(spool, id), *previous = store_latest_job(spool, id);
+    int order = g_strcmp0(previous, job);
+    if (order == 0 || (order > 0 && !new_version))
+        return file_sync_parent(latest, error);
+
+    g_autofree char *name = g_strconcat(GENERATION, job, NULL);
+    g_autofree char *folder = analysis_path(spool, id, NULL), *generation = analysis_path(spool, id, name);
+    g_autofree char *draft = file_draft_path(latest);
+    if (!link_outputs(outputs_dir, generation, error))
+        return FALSE;
+    if (symlink(name, draft) != 0 || rename(draft, latest) != 0)
+        return file_fail(error, "write", latest);
+    if (!file_sync(folder, error))
+        return FALSE;
+    sweep(folder, job, previous);
+    return TRUE;
+}
+
+gboolean store_mark_stale(const Spool *spool, const char *id, const char *job, const char *notice,
+                          GError **error)
+{
+    g_autofree char *latest_job = store_latest_job(spool, id);
+    if (!latest_job || strcmp(latest_job, job) > 0)
+        return TRUE;
+    g_autofree char *path = analysis_path(spool, id, LATEST "/" STORE_STALE_NOTICE);
+    return file_publish(path, notice, strlen(notice), PUBLISH_DURABLE, error);
+}

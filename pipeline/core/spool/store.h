@@ -1,0 +1,45 @@
+/* analyses/: the saved versions and each analysis's latest good report. Only the commit stage writes here. */
+#pragma once
+
+#include "core/spool/spool.h"
+
+/* An analysis id is 12 lower-case hex digits. The functions below take any other text for an unknown id. */
+gboolean store_is_id(const char *text);
+
+/* The id that a first save by `job` gets: the same however often it is repeated. */
+char *store_id_for_job(const char *job);
+
+/* The highest version saved, or 0 when there is no such analysis. */
+int store_current_version(const Spool *spool, const char *id);
+
+char *store_version_path(const Spool *spool, const char *id, int version);
+
+/* The stored version; 0 means the current one. An unknown id or version is an OUTCOME_REJECT error. */
+json_t *store_read_version(const Spool *spool, const char *id, int version, GError **error);
+
+/* The absolute path of everything in analyses/ that is a version or has no business there. */
+GPtrArray *store_list_files(const Spool *spool, GError **error);
+
+/* The stable path of the latest good outputs, and the job that made them (NULL when there is none). */
+char *store_latest_path(const Spool *spool, const char *id);
+char *store_latest_job(const Spool *spool, const char *id);
+
+/* Lies among the latest outputs from a failed run until the next good one. */
+#define STORE_STALE_NOTICE "STALE.txt"
+
+/* Makes the analysis's folder if need be and locks it against other writers until the descriptor is closed.
+ * The three functions after it need that lock. */
+Fd store_lock(const Spool *spool, const char *id, GError **error);
+
+/* An identical repeat succeeds. Fails with G_FILE_ERROR_EXIST when that version is there and differs. */
+gboolean store_add_version(const Spool *spool, const char *id, int version, const json_t *stored,
+                           GError **error);
+
+/* Swaps in the files of `outputs_dir`, which must be synced, as the latest. A later job's are left alone,
+ * unless these are the first of a `new_version`. */
+gboolean store_set_latest(const Spool *spool, const char *id, const char *job, gboolean new_version,
+                          const char *outputs_dir, GError **error);
+
+/* Marks the latest outputs as older than the failed `job`. */
+gboolean store_mark_stale(const Spool *spool, const char *id, const char *job, const char *notice,
+                          GError **error);

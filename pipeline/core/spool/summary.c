@@ -1,0 +1,116 @@
+#include "core/spool/summary.h"
+
+#include <string.h>
+
+#include "core/base/text.h"
+#include "core/spool/store.h"
+
+static void copy_keys(json_t *to, const json_t *from, const char *const *keys)
+{
+    for (; *keys; keys++)
+        json_put(to, *keys, json_object_get(from, *keys));
+}
+
+static void describe_version(json_t *summary, const Spool *spool, int version)
+{
+    json_auto_t *stored = store_read_version(spool, json_text(summary, "id"), version, NULL);
+    if (!stored)
+        return;
+    copy_keys(
+        summary, stored,
+        (const char *[]){"title", "description", "version", "created_at", "updated_at", "tables", NULL});
+    json_t *outputs = json_array(), *output;
+    size_t i;
+    json_array_foreach (json_object_get(stored, "outputs"), i, output)
+        json_array_append(outputs, json_object_get(output, "filename"));
+    json_object_set_new(summary, "outputs", outputs);
+}
+
+/* Jobs finish in any order; the one that was taken later is the last run. */
+static void note_run(json_t *summary, const char *key, const json_t *entry, const char *const *keys)
+{
+    const json_t *known = json_object_get(summary, key);
+    if (json_count(known, "version") == json_count(entry, "version") &&
+        g_strcmp0(json_text(known, "job"), json_text(entry, "job")) > 0)
+        return;
+    json_t *run = json_object();
+    copy_keys(run, entry, keys);
+    json_object_set_new(summary, key, run);
+}
+
+/* What a job found on some tables takes the place of what was open on them. */
+static void replace_findings(json_t *summary, const json_t *entry)
+{
+    json_t *open = json_array(), *finding;
+    const json_t *tables = json_object_get(entry, "tables");
+    size_t i;
+    json_array_foreach (json_object_get(summary, "findings"), i, finding)
+        if (!json_equal(json_object_get(finding, "tables"), tables))
+            json_array_append(open, finding);
+    json_array_foreach (json_object_get(entry, "findings"), i, finding) {
+        json_t *copy = json_copy(finding);
+        copy_keys(copy, entry, (const char *[]){"tables", "job", NULL});
+        json_array_append_new(open, copy);
+    }
+    json_object_set_new(summary, "findings", open);
+}
+
+/* A rewrite that met the limit on its target has also dealt with the smaller tables that it was tried on. */
+static void close_findings_on_own_tables(json_t *summary)
+{
+    json_auto_t *nothing_found = json_pack("{s{}}", "tables");
+    replace_findings(summary, nothing_found);
+}
+
+void summary_apply(json_t *summary, const Spool *spool, const json_t *entry)
+{
+    const char *status = json_text_or(entry, "status", "");
+    RequestKind kind = request_kind_named(json_text(entry, "kind"));
+    gboolean saved = g_str_equal(status, "saved"), passed = saved || g_str_equal(status, "ran");
+    int version = (int)json_count(entry, "version");
+    if (saved && version > json_count(summary, "version"))
+        describe_version(summary, spool, version);
+    if (version != json_count(summary, "version") || !(saved || kind == REQUEST_RUN))
+        return;
+
+    if (saved && kind == REQUEST_CANDIDATE)
+        close_findings_on_own_tables(summary);
+    if (passed || json_object_get(entry, "findings"))
+        replace_findings(summary, entry);
+    if (!json_flag(entry, "default_tables"))
+        return;
+    note_run(summary, "last_run", entry, (const char *[]){"job", "time", "status", "version", "code", NULL});
+    if (passed)
+        note_run(summary, "last_good_run", entry, (const char *[]){"job", "time", "version", NULL});
+    gboolean stale = g_strcmp0(json_text(json_object_get(summary, "last_run"), "job"),
+                               json_text(json_object_get(summary, "last_good_run"), "job")) != 0;
+    json_object_set_new(summary, "stale", json_boolean(stale));
+}
+
+static char *describe_last_run(const json_t *summary)
+{
+    const char *time = json_text_or(json_object_get(summary, "last_run"), "time", "");
+    if (!*time)
+        return g_strdup("never");
+    return g_strdelimit(g_strdup_printf("%.16s %s", time, json_flag(summary, "stale") ? "failed" : "ok"), "T",
+                        ' ');
+}
+
+static char *describe_findings(const json_t *summary)
+{
+    GString *kinds = g_string_new(NULL);
+    size_t i;
+    json_t *finding;
+    json_array_foreach (json_object_get(summary, "findings"), i, finding)
+        if (!strstr(kinds->str, json_text_or(finding, "kind", "")))
+            g_string_append_printf(kinds, "%s%s", kinds->len ? "," : "", json_text(finding, "kind"));
+    return g_string_free(kinds->len ? kinds : g_string_append(kinds, "-"), FALSE);
+}
+
+char *summary_row(const json_t *summary)
+{
+    g_autofree char *last_run = describe_last_run(summary), *findings = describe_findings(summary);
+    g_autofree char *title = text_one_line(json_text_or(summary, "title", ""), 200);
+    return g_strdup_printf("%s\tv%d\t%s\t%s\t%s", json_text(summary, "id"),
+                           (int)json_count(summary, "version"), last_run, findings, title);
+}

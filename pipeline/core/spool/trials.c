@@ -1,0 +1,22 @@
+#include "core/spool/trials.h"
+
+#include "core/spool/jobdir.h"
+
+json_t *trials_describe(const char *job_dir)
+{
+    json_auto_t *plan = jobdir_read(job_dir, JOB_PLAN);
+    json_auto_t *fetched = jobdir_read(job_dir, JOB_FETCHED);
+    json_auto_t *tested = jobdir_read(job_dir, JOB_TESTED);
+    json_t *trials = json_object_get(plan, "trials"), *trial, *input;
+    size_t i, j;
+    json_array_foreach (trials, i, trial) {
+        const char *name = json_text(trial, "name");
+        json_t *fetch = json_object_get(json_object_get(fetched, "trials"), name);
+        json_array_foreach (json_object_get(trial, "inputs"), j, input)
+            json_object_update_missing(input, json_array_get(json_object_get(fetch, "inputs"), j));
+        json_object_del(trial, "rows");
+        json_object_update_missing(trial, fetch);
+        json_object_update_missing(trial, json_object_get(json_object_get(tested, "trials"), name));
+    }
+    return json_incref(trials);
+}

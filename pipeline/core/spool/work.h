@@ -1,0 +1,55 @@
+/* work/: jobs in progress. Whoever works on one holds a lock on its folder, and a lock ends with its holder,
+ * so an unlocked job is anyone's to take up.
+ *
+ *   work/JOB/         the job
+ *   work/JOB.reply    the job is sealed (see history.h), and this is its reply, on its way out
+ *   work/JOB.held     a batch has lent the job to another host, so watchers leave it alone */
+#pragma once
+
+#include "core/spool/spool.h"
+
+typedef struct {
+    char *id;
+    char *dir; /* absolute; in history once the job has been moved there */
+    Fd lock;
+    json_t *envelope; /* JOB_ENVELOPE */
+    RequestKind kind;
+} Work;
+
+/* Takes a request out of incoming/ into a new job, durably. NULL with no error when another took it first. */
+Work *work_claim(const Spool *spool, RequestKind kind, const char *name, GError **error);
+
+/* Makes a job, durably, for a request that never lay in incoming/. */
+Work *work_create(const Spool *spool, RequestKind kind, const char *name, const char *bytes, size_t size,
+                  GError **error);
+
+/* Makes the job in which `assay gc` records what it frees. Until it is sealed, whoever adopts it removes it.
+ */
+Work *work_create_gc(const Spool *spool, const char *request, GError **error);
+gboolean work_is_gc(const json_t *envelope);
+
+/* Takes up an unfinished job. NULL with no error when there is nothing left to do, or when it is locked,
+ * which sets `busy`. */
+Work *work_adopt(const Spool *spool, const char *id, gboolean *busy, GError **error);
+
+/* Releases the lock. */
+void work_free(Work *work);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Work, work_free)
+
+/* The ids of the unfinished jobs, oldest first. */
+GPtrArray *work_list(const Spool *spool, GError **error);
+
+/* An unfinished job's envelope, read without its lock. NULL when there is none. */
+json_t *work_peek(const Spool *spool, const char *id);
+
+/* The request's file name, byte for byte. */
+char *work_request_name(const json_t *envelope);
+
+char *work_path(const Work *work, const char *name);
+char *work_pending_reply_path(const Spool *spool, const char *id);
+
+gboolean work_set_held(const Spool *spool, const char *id, gboolean held, GError **error);
+gboolean work_is_held(const Spool *spool, const char *id);
+
+/* Whether the job is held and its checks are not over. */
+gboolean work_awaits_borrower(const Spool *spool, const char *id);

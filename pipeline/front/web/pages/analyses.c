@@ -1,0 +1,40 @@
+/* The Analyses page: every saved analysis, or those that a search finds. */
+#include "front/web/pages/pages.h"
+#include "front/web/pages/running.h"
+#include "service/client/search.h"
+
+enum {
+    PAGE_SIZE = 50
+};
+
+static json_t *listed(const json_t *summary)
+{
+    json_t *row = json_copy((json_t *)summary), *reports = json_array(), *filename;
+    size_t i;
+    json_array_foreach (json_object_get(summary, "outputs"), i, filename)
+        json_array_append_new(reports,
+                              json_pack("{sO sO}", "id", json_object_get(summary, "id"), "name", filename));
+    json_object_set_new(row, "reports", reports);
+    return row;
+}
+
+gboolean page_analyses(Visit *visit, GError **error)
+{
+    const char *words = http_field(visit->exchange, "q");
+    gint64 page = 1;
+    g_autoptr(json_t) found =
+        visit_number(visit, "page", &page, error) ? search_analyses(visit->spool, words, error) : NULL;
+    if (!found)
+        return FALSE;
+    size_t total = json_array_size(found), end = (size_t)page * PAGE_SIZE;
+    json_t *rows = json_array();
+    for (size_t i = end - PAGE_SIZE; i < MIN(end, total); i++)
+        json_array_append_new(rows, listed(json_array_get(found, i)));
+
+    g_autoptr(json_t) data =
+        json_pack("{ss ss so sI sI sI so}", "title", "Analyses", "section", "analyses", "analyses", rows,
+                  "total", (json_int_t)total, "previous", (json_int_t)page - 1, "next",
+                  (json_int_t)(end < total ? page + 1 : 0), "running", running_jobs(visit->spool, NULL));
+    json_put_text(data, "words", words);
+    return visit_render(visit, "analyses.html", data);
+}

@@ -1,0 +1,93 @@
+/* One analysis: its latest report, the Data picker, its findings, versions and recent jobs. */
+#include "service/client/analysis.h"
+
+#include "core/spool/store.h"
+#include "front/web/pages/pages.h"
+#include "front/web/pages/running.h"
+#include "front/web/tasks.h"
+#include "postgres/db/compatible.h"
+#include "service/optimize/brief.h"
+
+enum {
+    MAX_VERSIONS = 6
+};
+
+/* `tabs` and the `report` that is shown: the one asked for, else the first. */
+static void add_reports(const Visit *visit, json_t *data)
+{
+    const char *wanted = http_field(visit->exchange, "output");
+    json_t *tabs = json_array(), *shown = NULL, *filename;
+    size_t i;
+    json_array_foreach (json_object_get(data, "outputs"), i, filename) {
+        json_t *tab = json_pack("{sO}", "name", filename);
+        json_array_append_new(tabs, tab);
+        if (!shown || g_strcmp0(wanted, json_string_value(filename)) == 0)
+            shown = tab;
+    }
+    g_autofree char *job = store_latest_job(visit->spool, visit->parts[0]);
+    json_put_text(shown, "job", job);
+    json_object_set_new(shown, "is_shown", json_true());
+    json_put(data, "report", shown);
+    json_put(data, "tabs", json_array_size(tabs) > 1 ? tabs : NULL);
+    json_decref(tabs);
+}
+
+/* Moves a table's default from among the `compatible` ones to `own`, which the picker lists first. */
+static void set_default_apart(json_t *table)
+{
+    json_t *compatible = json_object_get(table, "compatible");
+    for (size_t i = json_array_size(compatible); i-- > 0;) {
+        json_t *choice = json_array_get(compatible, i);
+        if (json_equal(json_object_get(choice, "name"), json_object_get(table, "default"))) {
+            json_put(table, "own", choice);
+            json_array_remove(compatible, i);
+        }
+    }
+}
+
+/* The rest of the page needs no database, so one that is down spoils only the picker. */
+static void add_picker(const Visit *visit, json_t *data)
+{
+    const json_t *stored = json_object_get(data, "recipe");
+    g_autoptr(Recipe) recipe = recipe_from_json(stored);
+    g_autoptr(GError) problem = NULL;
+    g_autoptr(json_t) tables =
+        compatible_tables(visit->spool->settings, recipe, json_object_get(stored, "tables"), &problem);
+    size_t i;
+    json_t *table;
+    json_array_foreach (tables, i, table)
+        set_default_apart(table);
+    json_put(data, "picker", tables);
+    json_put_text(data, "picker_error", problem ? problem->message : NULL);
+}
+
+static void keep_newest_versions(json_t *data)
+{
+    const json_t *all = json_object_get(data, "versions");
+    json_t *newest = json_array();
+    size_t older = json_array_size(all);
+    while (older > 0 && json_array_size(newest) < MAX_VERSIONS)
+        json_array_append(newest, json_array_get(all, --older));
+    json_object_set_new(data, "versions", newest);
+    json_object_set_new(data, "older_versions", json_integer((json_int_t)older));
+}
+
+gboolean page_analysis(Visit *visit, GError **error)
+{
+    const char *id = visit->parts[0];
+    g_autoptr(json_t) data = analysis_describe(visit->spool, id, error);
+    if (!data)
+        return FALSE;
+    size_t i;
+    json_t *finding;
+    json_array_foreach (json_object_get(data, "findings"), i, finding)
+        json_object_set_new(finding, "can_optimize", json_boolean(brief_can_answer(finding)));
+    add_reports(visit, data);
+    keep_newest_versions(data);
+    if (!visit->site->read_only && !visit_is_refresh(visit))
+        add_picker(visit, data);
+    json_object_set_new(data, "running", running_jobs(visit->spool, id));
+    json_object_set_new(data, "optimization", tasks_optimization(id));
+    json_put_text(data, "section", "analyses");
+    return visit_render(visit, "analysis.html", data);
+}

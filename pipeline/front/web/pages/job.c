@@ -1,0 +1,139 @@
+/* One job: its stages, its reasons, its reports and its trials. */
+#include "core/job/plan.h"
+#include "front/web/pages/pages.h"
+#include "service/client/story.h"
+
+static json_t *find_named(const json_t *items, const char *name)
+{
+    size_t i;
+    json_t *item;
+    json_array_foreach (items, i, item)
+        if (g_strcmp0(json_text(item, "name"), name) == 0)
+            return item;
+    return NULL;
+}
+
+static const char *stage_state(const json_t *story, const json_t *stage)
+{
+    if (!stage)
+        return "unreached";
+    if (!json_object_get(stage, "seconds"))
+        return "busy";
+    return g_strcmp0(json_text(story, "stage"), json_text(stage, "name")) == 0 ? "failed" : "passed";
+}
+
+/* All six, whether or not the job got to them. */
+static json_t *list_stages(const json_t *story)
+{
+    json_t *stages = json_array();
+    for (const char *const *name = JOB_STAGES; *name; name++) {
+        const json_t *stage = find_named(json_object_get(story, "stages"), *name);
+        json_array_append_new(stages,
+                              json_pack("{ss ss sO*}", "name", *name, "state", stage_state(story, stage),
+                                        "seconds", json_object_get(stage, "seconds")));
+    }
+    return stages;
+}
+
+/* A path that ends in TRIAL/outputs/NAME, as {trial, name}. */
+static json_t *report_at(const json_t *path)
+{
+    g_auto(GStrv) parts = g_strsplit(json_string_value(path), "/", -1);
+    guint count = g_strv_length(parts);
+    return count < 3 ? NULL : json_pack("{ss ss}", "trial", parts[count - 3], "name", parts[count - 1]);
+}
+
+static json_t *list_reports(const json_t *owner)
+{
+    json_t *reports = json_array(), *path;
+    size_t i;
+    json_array_foreach (json_object_get(owner, "outputs"), i, path)
+        json_array_append_new(reports, report_at(path));
+    return reports;
+}
+
+/* What the candidate was held against, for a heading. */
+static json_t *name_expected(const json_t *story, const char *trial)
+{
+    if (g_strcmp0(trial, TRIAL_UNCUT) == 0)
+        return json_string("Without the LIMIT");
+    return json_sprintf("Version %d", (int)json_count(json_object_get(story, "analysis"), "version"));
+}
+
+/* [{name, data, expected, current, candidate}] for each report that both trials still have. */
+static json_t *pair_reports(const json_t *story, const char *current_name, const char *candidate_name)
+{
+    const json_t *trials = json_object_get(story, "trials");
+    const json_t *current = find_named(trials, current_name), *candidate = find_named(trials, candidate_name);
+    json_t *pairs = json_array(), *report;
+    size_t i;
+    json_array_foreach (json_object_get(current, "reports"), i, report) {
+        json_t *other = find_named(json_object_get(candidate, "reports"), json_text(report, "name"));
+        if (!other)
+            continue;
+        json_t *pair = json_pack("{so sO sO}", "expected", name_expected(story, current_name), "current",
+                                 report, "candidate", other);
+        json_put(pair, "name", json_object_get(report, "name"));
+        json_put(pair, "data", json_object_get(candidate, "data"));
+        json_array_append_new(pairs, pair);
+    }
+    return pairs;
+}
+
+/* The two versions' reports on the data where they first differ, else on the original tables. */
+static json_t *side_by_side(const json_t *story)
+{
+    size_t i;
+    json_t *reason;
+    json_array_foreach (json_object_get(story, "reasons"), i, reason) {
+        const json_t *trials = json_object_get(reason, "trials");
+        if (trials)
+            return pair_reports(story, json_text(trials, "current"), json_text(trials, "candidate"));
+    }
+    return json_object_get(story, "reasons") ? pair_reports(story, TRIAL_REFERENCE, TRIAL_ORIGINAL) : NULL;
+}
+
+/* A template takes a missing cell and a label that is not there for the same nothing. */
+static void spell_nothing(json_t *difference, const char *side)
+{
+    const json_t *value = json_object_get(difference, side);
+    if (!value || json_is_null(value))
+        json_put_text(difference, side, value ? "missing" : "not there");
+}
+
+static void prepare_differences(const json_t *story, json_t *notes)
+{
+    size_t i, j;
+    json_t *note, *difference;
+    json_array_foreach (notes, i, note) {
+        json_t *differences = json_object_get(note, "differences");
+        json_array_foreach (differences, j, difference) {
+            spell_nothing(difference, "current");
+            spell_nothing(difference, "candidate");
+        }
+        json_object_set_new(note, "expected",
+                            name_expected(story, json_text(json_object_get(note, "trials"), "current")));
+        json_object_set_new(note, "is_cut",
+                            json_boolean(json_count(note, "count") > (gint64)json_array_size(differences)));
+    }
+}
+
+gboolean page_job(Visit *visit, GError **error)
+{
+    g_autoptr(json_t) story = story_of_job(visit->spool, visit->parts[0], error);
+    if (!story)
+        return FALSE;
+    size_t i;
+    json_t *trial;
+    json_array_foreach (json_object_get(story, "trials"), i, trial)
+        json_object_set_new(trial, "reports", list_reports(trial));
+    prepare_differences(story, json_object_get(story, "reasons"));
+    prepare_differences(story, json_object_get(story, "warnings"));
+    json_object_set_new(story, "reports", list_reports(story));
+    json_object_set_new(story, "pairs", side_by_side(story));
+    json_object_set_new(story, "stages", list_stages(story));
+    json_put_text(story, "section", "history");
+    if (!json_text(story, "title"))
+        json_put(story, "title", json_object_get(story, "name"));
+    return visit_render(visit, "job.html", story);
+}

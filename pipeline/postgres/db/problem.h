@@ -1,0 +1,10 @@
+/* Working out whose fault a failure is. For pipeline/postgres/db only. Each function returns FALSE. */
+#pragma once
+
+#include "postgres/db/db.h"
+
+gboolean problem_set(Db *db, Outcome outcome, Code code, const char *format, ...) G_GNUC_PRINTF(4, 5);
+gboolean problem_from_connection(Db *db);
+gboolean problem_from_result(Db *db, const PGresult *result);
+
+void problem_clear(DbProblem *problem);

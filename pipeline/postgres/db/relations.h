@@ -1,0 +1,44 @@
+/* Tables, views and their kin, as the database's catalog describes them. */
+#pragma once
+
+#include "postgres/db/db.h"
+#include "postgres/sql/query.h"
+
+enum {
+    MAX_TABLE_NAME_SHOWN = 130 /* characters of a name that was not found */
+};
+
+typedef struct {
+    char *name, *type;
+    char *family; /* "number", "text", "date", "array" or a type's name: one family's types are compatible */
+    gboolean nullable, readable;
+} Column;
+
+typedef struct {
+    char *schema, *name;
+    char *qualified; /* as SQL */
+    char *label;     /* as SQL, with the schema only if the search path needs it */
+    char kind;       /* pg_class.relkind */
+    gboolean on_path, has_children;
+    gboolean readable;  /* as a whole, rather than column by column */
+    gint64 rows;        /* the planner's estimate; -1 when it has none */
+    GPtrArray *columns; /* of Column */
+    GPtrArray *column_names;
+} Relation;
+
+/* An array of Relation: those in any schema that have one of the `names`, which may be NULL, and with `all`
+ * every other but the system's. It takes one round trip, and no lock on them. */
+GPtrArray *relations_load(Db *db, const GPtrArray *names, gboolean all);
+
+/* The relation that a query's mention, or a table map's key or value, means. NULL when there is none. */
+const Relation *relations_find(const GPtrArray *relations, const SqlTable *table);
+const Relation *relations_find_named(const GPtrArray *relations, const char *text);
+
+/* Adds each name that relations_find_named() may look for. `names` frees them. */
+void relations_add_names(GPtrArray *names, const char *text);
+
+/* NULL when it has no such column. */
+const Column *relation_column(const Relation *relation, const char *name);
+
+/* "table", "view", "materialized view", "partitioned table" or "foreign table". */
+const char *relation_kind_name(const Relation *relation);

@@ -1,0 +1,201 @@
+/* Connecting, and beginning the transaction. */
+#include <math.h>
+#include <poll.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/job/resident.h"
+#include "postgres/db/problem.h"
+
+/* SET LOCAL rather than connection options, which a pooler refuses. Unsynchronised scans start at a table's
+ * first page, so that two queries meet its rows in one order. JIT compiles for longer than most queries run.
+ */
+static const char BEGIN[] = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY;"
+                            "SET LOCAL TimeZone = 'UTC';"
+                            "SET LOCAL DateStyle = 'ISO, MDY';"
+                            "SET LOCAL IntervalStyle = postgres;"
+                            "SET LOCAL extra_float_digits = 1;"
+                            "SET LOCAL standard_conforming_strings = on;"
+                            "SET LOCAL client_min_messages = error;"
+                            "SET LOCAL client_connection_check_interval = 200;"
+                            "SET LOCAL synchronize_seqscans = off;"
+                            "SET LOCAL jit = off;";
+
+/* The clock, and a role within the login's reach that is more than a reader. */
+static const char SNAPSHOT[] =
+    "SELECT pg_catalog.to_char(pg_catalog.now(), 'YYYY-MM-DD\"T\"HH24:MI:SS.US\"Z\"'),"
+    " (SELECT rolname FROM pg_catalog.pg_roles WHERE pg_catalog.pg_has_role(session_user, oid, 'MEMBER')"
+    "  AND (rolsuper OR rolname IN ('pg_execute_server_program', 'pg_read_server_files', "
+    "'pg_write_server_files'))"
+    "  ORDER BY rolname <> session_user LIMIT 1)";
+
+Db *db_new(const Settings *settings)
+{
+    Db *db = g_new(Db, 1);
+    *db = (Db){.settings = settings, .seconds = settings->database.query_seconds};
+    return db;
+}
+
+/* A resident stage's connection, from one job to the next. */
+static struct {
+    PGconn *connection;
+    char *conninfo;
+} spare;
+
+static void close_spare(void)
+{
+    g_clear_pointer(&spare.connection, PQfinish);
+}
+
+static void keep_spare(Db *db)
+{
+    PGTransactionStatusType state = PQtransactionStatus(db->connection);
+    if ((state != PQTRANS_INTRANS && state != PQTRANS_INERROR) || db->problem.outcome > OUTCOME_REJECT ||
+        !db_command(db, "ROLLBACK") || !db_command(db, "DISCARD ALL"))
+        return;
+    if (!spare.conninfo)
+        atexit(close_spare);
+    close_spare();
+    g_free(spare.conninfo);
+    spare.conninfo = g_strdup(db->settings->database.conninfo);
+    spare.connection = g_steal_pointer(&db->connection);
+}
+
+/* A server says nothing to an idle connection but goodbye. */
+static PGconn *take_spare(const char *conninfo)
+{
+    if (spare.connection &&
+        (!g_str_equal(conninfo, spare.conninfo) ||
+         poll(&(struct pollfd){.fd = PQsocket(spare.connection), .events = POLLIN}, 1, 0)))
+        close_spare();
+    return spare.connection ? g_steal_pointer(&spare.connection) : NULL;
+}
+
+void db_free(Db *db)
+{
+    if (resident_line() >= 0)
+        keep_spare(db);
+    PQfinish(db->connection);
+    problem_clear(&db->problem);
+    g_free(db->snapshot_time);
+    g_free(db->sql);
+    g_free(db);
+}
+
+/* libpq quotes what it cannot parse, which may be a password. */
+static gboolean is_readable(const char *conninfo)
+{
+    if (!strchr(conninfo, '=') && !strstr(conninfo, "://"))
+        return TRUE; /* a database's name */
+    PQconninfoOption *options = PQconninfoParse(conninfo, NULL);
+    gboolean readable = options != NULL;
+    PQconninfoFree(options);
+    return readable;
+}
+
+static void ignore_notice(G_GNUC_UNUSED void *data, G_GNUC_UNUSED const char *message)
+{
+}
+
+static gboolean log_in(Db *db)
+{
+    const char *conninfo = db->settings->database.conninfo;
+    if ((db->connection = take_spare(conninfo)))
+        return TRUE;
+    if (!is_readable(conninfo))
+        return problem_set(db, OUTCOME_FAULT, CODE_DATABASE_SETTINGS,
+                           "[database] conninfo is not a libpq connection string, such as "
+                           "\"host=db.example.com dbname=shop user=assay_reader\"");
+    g_autofree char *timeout = g_strdup_printf("%.0f", ceil(db->settings->database.connect_seconds));
+    /* The connection string overrides what comes before it. */
+    const char *keys[] = {"connect_timeout", "fallback_application_name", "dbname", "client_encoding", NULL};
+    const char *values[] = {timeout, "assay", conninfo, "UTF8", NULL};
+    db->connection = PQconnectdbParams(keys, values, TRUE);
+    if (PQstatus(db->connection) != CONNECTION_OK || PQsetnonblocking(db->connection, TRUE) != 0)
+        return problem_from_connection(db);
+    PQsetNoticeProcessor(db->connection, ignore_notice, NULL);
+    return TRUE;
+}
+
+static gboolean refuse_role(Db *db, const char *role)
+{
+    const char *user = PQuser(db->connection);
+    if (g_str_equal(role, user))
+        problem_set(db, OUTCOME_FAULT, CODE_SUPERUSER_REFUSED,
+                    "the database role \"%s\" is a superuser, and requests' SQL must not run as one", user);
+    else
+        problem_set(
+            db, OUTCOME_FAULT, CODE_SUPERUSER_REFUSED,
+            "the database role \"%s\" can act as \"%s\", which has a superuser's powers, and requests' "
+            "SQL must not run with them",
+            user, role);
+    db->problem.hint = g_strdup("make a role that can only read, and put user=assay_reader in [database] "
+                                "conninfo:\n"
+                                "  CREATE ROLE assay_reader LOGIN;\n"
+                                "  GRANT USAGE ON SCHEMA public TO assay_reader;\n"
+                                "  GRANT SELECT ON ALL TABLES IN SCHEMA public TO assay_reader;\n"
+                                "Or accept the risk with allow_superuser = true under [database].");
+    return FALSE;
+}
+
+static void append_search_path(Db *db, GString *script)
+{
+    const char *path = db->settings->database.search_path;
+    char *literal = *path ? PQescapeLiteral(db->connection, path, strlen(path)) : NULL;
+    if (literal)
+        g_string_append_printf(script, ", pg_catalog.set_config('search_path', %s, true)", literal);
+    PQfreemem(literal);
+}
+
+gboolean db_begin(Db *db, const json_t *relations)
+{
+    if (!log_in(db))
+        return FALSE;
+    g_autoptr(GString) script = g_string_new(BEGIN);
+    g_string_append_printf(script, "SET LOCAL lock_timeout = %.0f;",
+                           ceil(db->settings->database.lock_seconds * 1000));
+    /* Before the first SELECT, which takes the snapshot, and the time limit, which a wait must not use up. */
+    size_t i;
+    json_t *relation;
+    json_array_foreach (relations, i, relation)
+        g_string_append_printf(script, "LOCK TABLE %s IN ACCESS SHARE MODE;", json_string_value(relation));
+    g_string_append_printf(script, "%s, pg_catalog.set_config('statement_timeout', '%.0f', true)", SNAPSHOT,
+                           ceil(db->seconds * 1000));
+    append_search_path(db, script);
+
+    g_autoptr(PGresult) result = db_script(db, script->str);
+    if (!result) {
+        /* No SQL of the request's has run, but a table that it reads may be gone. */
+        if (db->problem.outcome == OUTCOME_REJECT && !g_str_has_prefix(db->problem.sqlstate, "42P"))
+            db->problem.outcome = OUTCOME_FAULT;
+        return FALSE;
+    }
+    if (!PQgetisnull(result, 0, 1) && !db->settings->database.allow_superuser)
+        return refuse_role(db, PQgetvalue(result, 0, 1));
+    db->snapshot_time = g_strdup(PQgetvalue(result, 0, 0));
+    return TRUE;
+}
+
+Db *db_open(const Settings *settings, GError **error)
+{
+    g_autoptr(Db) db = db_new(settings);
+    if (db_begin(db, NULL))
+        return g_steal_pointer(&db);
+    db_fail(db, error);
+    return NULL;
+}
+
+void db_record(Job *job, const Db *db)
+{
+    const PGconn *connection = db->connection;
+    if (!connection)
+        return;
+    json_t *database = json_object();
+    json_put_text(database, "name", PQdb(connection));
+    json_put_text(database, "host", PQhost(connection));
+    json_put_text(database, "port", PQport(connection));
+    json_put_text(database, "user", PQuser(connection));
+    json_put_text(database, "server_version", PQparameterStatus(connection, "server_version"));
+    json_object_set_new(job->record, "database", database);
+    json_put_text(job->record, "snapshot_time", db->snapshot_time);
+}

@@ -1,0 +1,21 @@
+/* The places where a query keeps only so many rows: LIMIT, FETCH FIRST, and a cap on a row_number(). */
+#pragma once
+
+#include "postgres/sql/query.h"
+
+typedef struct {
+    guint first, last; /* its tokens; for a cap, the number alone */
+    gboolean is_cap;
+    gint64 rows;      /* how many it keeps; -1 when that takes working out */
+    gboolean ordered; /* something says which rows are the first */
+} SqlCut;
+
+/* An array of SqlCut. A table swap changes neither their number nor their order. */
+GArray *sql_cuts(const SqlQuery *query);
+
+/* The whole query with the cut lifted. */
+char *sql_without_cut(const SqlQuery *query, const SqlCut *cut);
+
+/* Only the SELECT that a LIMIT belongs to, with the cut lifted, under the WITH clauses that it can see. It
+ * cannot run if it refers to an outer query. */
+char *sql_cut_select(const SqlQuery *query, const SqlCut *cut);

@@ -1,0 +1,150 @@
+#include "service/audit/record.h"
+
+#include <string.h>
+
+#include "core/base/digest.h"
+#include "core/spool/jobdir.h"
+#include "core/spool/work.h"
+#include "service/audit/problem.h"
+
+gboolean record_is_entry(const json_t *entry)
+{
+    const char *job = json_text(entry, "job"), *dir = json_text(entry, "dir");
+    if (!spool_is_job_id(job) || !dir || !json_text(entry, "sums") || !json_text(entry, "prev") ||
+        !json_text(entry, "time") || !json_text(entry, "status") || json_count(entry, "seq") <= 0)
+        return FALSE;
+    g_autofree char *done = spool_history_dir(job, FALSE), *failed = spool_history_dir(job, TRUE);
+    return g_str_equal(dir, done) || g_str_equal(dir, failed);
+}
+
+json_t *record_read_sums(const char *path)
+{
+    json_t *sums = json_object();
+    g_autofree char *text = NULL;
+    if (!g_file_test(path, G_FILE_TEST_IS_REGULAR) || !g_file_get_contents(path, &text, NULL, NULL))
+        return sums;
+    for (char *rest = text, *line; (line = strsep(&rest, "\n"));)
+        if (strlen(line) > DIGEST_LENGTH + 2)
+            json_object_set_new(sums, line + DIGEST_LENGTH + 2, json_stringn(line, DIGEST_LENGTH));
+    return sums;
+}
+
+gboolean record_may_prune(const char *name)
+{
+    g_auto(GStrv) parts = g_strsplit(name, "/", -1);
+    if (g_strv_length(parts) < 3 || !g_str_equal(parts[0], JOB_TRIALS))
+        return g_str_equal(name, JOB_PREVIOUS_FACTS);
+    return g_strv_contains((const char *[]){TRIAL_INPUTS, TRIAL_OUTPUTS, TRIAL_PROFILE, TRIAL_FACTS, NULL},
+                           parts[2]);
+}
+
+void record_free(Record *record)
+{
+    g_free(record->place);
+    json_decref(record->sums);
+    json_decref(record->manifest);
+    json_decref(record->problems);
+    g_ptr_array_unref(record->absent);
+    g_free(record);
+}
+
+void record_report_absent(json_t *problems, const char *path)
+{
+    problem_add(problems, "artifact_removed", path, "it is gone, and `assay gc` did not prune it");
+}
+
+/* When SHA256SUMS was rewritten to cover a change, the manifest may still know which file that was. */
+static void overlay_manifest(Record *record, const char *dir)
+{
+    g_autofree char *path = g_build_filename(dir, JOB_MANIFEST, NULL);
+    json_auto_t *manifest = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? json_read(path, NULL) : NULL;
+    const char *name;
+    json_t *artifact;
+    json_object_foreach (json_object_get(manifest, "artifacts"), name, artifact)
+        json_put_text(record->sums, name, json_text(artifact, "sha256"));
+}
+
+/* Only names that the folder really holds are opened, so a rewritten list leads nowhere else. */
+static void check_files(const Spool *spool, Record *record, const GPtrArray *names, gboolean vouched)
+{
+    json_auto_t *unseen = json_copy(record->sums);
+    for (guint i = 0; i < names->len; i++) {
+        const char *name = names->pdata[i], *digest = json_text(record->sums, name);
+        g_autofree char *path = g_build_filename(record->place, name, NULL);
+        g_autofree char *absolute = spool_path(spool, path);
+        gboolean is_manifest = g_str_equal(name, JOB_MANIFEST);
+        json_object_del(unseen, name);
+        if (g_str_equal(name, JOB_SUMS) || (is_manifest && !digest))
+            continue;
+        if (!digest)
+            problem_add(record->problems, "artifact_added", path, "the job did not leave this file");
+        else if (problem_check_file(record->problems, "artifact", spool->root, path, digest) && is_manifest &&
+                 vouched)
+            record->manifest = json_read(absolute, NULL);
+    }
+    const char *name;
+    json_t *digest;
+    json_object_foreach (unseen, name, digest) {
+        g_autofree char *path = g_build_filename(record->place, name, NULL);
+        if (record_may_prune(name))
+            g_ptr_array_add(record->absent, g_steal_pointer(&path));
+        else
+            record_report_absent(record->problems, path);
+    }
+}
+
+static void check_folder(const Spool *spool, Record *record, const char *sums_digest)
+{
+    g_autofree char *dir = spool_path(spool, record->place);
+    g_autoptr(GError) error = NULL;
+    g_autoptr(GPtrArray) names = tree_list(dir, &error);
+    if (!names) {
+        problem_add(record->problems, "unreadable", record->place, "%s", error->message);
+        return;
+    }
+    if (!g_file_test(dir, G_FILE_TEST_IS_DIR) || g_file_test(dir, G_FILE_TEST_IS_SYMLINK)) {
+        problem_add(record->problems, "job_removed", record->place,
+                    "the ledger has this job, but its folder is gone");
+        return;
+    }
+    g_autofree char *sums = g_build_filename(record->place, JOB_SUMS, NULL), *path = spool_path(spool, sums);
+    gboolean vouched = problem_check_file(record->problems, "artifact", spool->root, sums, sums_digest);
+    record->sums = record_read_sums(path);
+    if (!vouched)
+        overlay_manifest(record, dir);
+    check_files(spool, record, names, vouched);
+}
+
+static Record *check_at(const Spool *spool, const json_t *entry, const char *place)
+{
+    Record *record = g_new(Record, 1);
+    *record = (Record){
+        .place = g_strdup(place), .problems = json_array(), .absent = g_ptr_array_new_with_free_func(g_free)};
+    check_folder(spool, record, json_text(entry, "sums"));
+    size_t i;
+    json_t *problem;
+    json_array_foreach (record->problems, i, problem)
+        json_put_text(problem, "job", json_text(entry, "job"));
+    return record;
+}
+
+Record *record_check(const Spool *spool, const json_t *entry)
+{
+    /* A job has its ledger line a moment before it leaves work/, or after a crash a long while before. */
+    const char *job = json_text(entry, "job");
+    g_autofree char *working = spool_work_path(spool, job), *sealed = work_pending_reply_path(spool, job);
+    if (file_exists(working) && file_exists(sealed)) {
+        g_autoptr(Record) record = check_at(spool, entry, spool_relative(spool, working));
+        if (file_exists(working))
+            return g_steal_pointer(&record);
+    }
+    return check_at(spool, entry, json_text(entry, "dir"));
+}
+
+json_t *record_pruned(const Spool *spool, const Record *record)
+{
+    if (!work_is_gc(record->manifest) || json_array_size(record->problems) > 0)
+        return NULL;
+    g_autofree char *path = g_build_filename(spool->root, record->place, JOB_PRUNED, NULL);
+    return record_read_sums(path);
+}

@@ -1,0 +1,217 @@
+#include "service/audit/replay.h"
+
+#include <sys/file.h>
+
+#include "core/base/digest.h"
+#include "core/base/progress.h"
+#include "core/spool/jobdir.h"
+#include "core/spool/ledger.h"
+#include "service/audit/restore.h"
+#include "service/audit/runs.h"
+#include "service/watcher/stage.h"
+
+enum {
+    CHANGES_SHOWN = 10
+};
+
+G_GNUC_PRINTF(3, 4)
+static json_t *report_new(const char *job, const char *result, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *message = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    return json_pack("{ss sb ss so}", "job", job, "holds", g_str_equal(result, "holds"), "result", result,
+                     "message", json_from_text(message));
+}
+
+typedef struct {
+    const char *job;
+    json_t *entry;
+} Lookup;
+
+static gboolean look_at(json_t *entry, gpointer data)
+{
+    Lookup *lookup = data;
+    if (record_is_entry(entry) && g_str_equal(json_text(entry, "job"), lookup->job))
+        lookup->entry = json_incref(entry);
+    return !lookup->entry;
+}
+
+static json_t *find_entry(const Spool *spool, const char *job, GError **error)
+{
+    g_autofree char *needle = g_strdup_printf("\"job\":\"%s\"", job), *place = spool_find_job(spool, job);
+    Lookup lookup = {.job = job};
+    if (ledger_scan_back(spool, needle, look_at, &lookup, error) && !lookup.entry)
+        g_set_error(error, ASSAY_ERROR, OUTCOME_REJECT,
+                    place ? "job %s has no ledger line: it has not finished, or `assay verify` will name it"
+                          : "there is no job \"%s\"",
+                    job);
+    return lookup.entry;
+}
+
+/* NULL when the job got as far as a verdict on its stored inputs. */
+static json_t *refuse_by_stage(const json_t *entry)
+{
+    const char *job = json_text(entry, "job"), *stage = json_text(entry, "stage");
+    if (work_is_gc(entry))
+        return report_new(job, "not_replayable", "it is a record of `assay gc`, and ran no script");
+    if (!stage || g_str_equal(stage, JOB_LAST_STAGE))
+        return NULL;
+    if (!g_strv_contains(RESTORE_STAGES, stage))
+        return report_new(job, "not_replayable",
+                          "it was stopped at %s, before it had inputs to run a script on", stage);
+    if (g_str_equal(json_text(entry, "status"), "error"))
+        return report_new(job, "not_replayable", "it ended in an error at %s, and so has no verdict", stage);
+    return NULL;
+}
+
+typedef struct {
+    const Spool *spool;
+    GPtrArray *absent;
+} Absences;
+
+static gboolean strike_pruned(json_t *entry, gpointer data)
+{
+    Absences *absences = data;
+    g_autoptr(Record) record = record_is_entry(entry) ? record_check(absences->spool, entry) : NULL;
+    json_auto_t *pruned = record ? record_pruned(absences->spool, record) : NULL;
+    for (guint i = absences->absent->len; i-- > 0;)
+        if (json_object_get(pruned, absences->absent->pdata[i]))
+            g_ptr_array_remove_index(absences->absent, i);
+    return absences->absent->len > 0;
+}
+
+/* NULL when every file is as it was written. */
+static json_t *refuse_by_record(const Spool *spool, const char *job, Record *record)
+{
+    gboolean incomplete = record->absent->len > 0;
+    if (incomplete)
+        ledger_scan_back(spool, "\"kind\":\"" JOB_KIND_GC "\"", strike_pruned,
+                         &(Absences){spool, record->absent}, NULL);
+    for (guint i = 0; i < record->absent->len; i++)
+        record_report_absent(record->problems, record->absent->pdata[i]);
+    if (json_array_size(record->problems) == 0)
+        return incomplete ? report_new(job, "pruned", "`assay gc` has freed its inputs") : NULL;
+    json_t *report = report_new(job, "tampered", "its files are not as they were written");
+    json_put(report, "problems", record->problems);
+    return report;
+}
+
+/* What the replayed stages decided in `dir`, by their notes: the same reading for history and for the replay.
+ */
+static json_t *read_verdict(const char *dir)
+{
+    json_t *verdict = json_pack("{ss}", "verdict", "passed");
+    for (const char *const *stage = RESTORE_STAGES; *stage && !json_text(verdict, "stage"); stage++) {
+        g_autofree char *path = jobdir_notes_path(dir, *stage);
+        json_auto_t *notes = json_read(path, NULL);
+        json_auto_t *codes = json_array();
+        size_t i;
+        json_t *reason;
+        json_array_foreach (json_object_get(notes, "reasons"), i, reason)
+            json_array_append(codes, json_object_get(reason, "code"));
+        if (json_array_size(codes) > 0)
+            json_object_update_new(
+                verdict, json_pack("{ss ss sO}", "verdict", "rejected", "stage", *stage, "codes", codes));
+        json_put(verdict, "comparison", json_object_get(json_object_get(notes, "reply"), "comparison"));
+        json_put(verdict, "runtime", json_object_get(json_object_get(notes, "record"), "runtime"));
+    }
+    return verdict;
+}
+
+static gboolean same_verdict(const json_t *a, const json_t *b)
+{
+    static const char *const keys[] = {"verdict", "stage", "codes", "comparison"};
+    for (size_t i = 0; i < G_N_ELEMENTS(keys); i++) {
+        const json_t *first = json_object_get(a, keys[i]), *second = json_object_get(b, keys[i]);
+        if (first != second && !json_equal(first, second))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+/* Returns the reasons of a rejection, or none. A stage that gives no verdict is an error. */
+static json_t *run_stages(const Spool *spool, const Work *work, GError **error)
+{
+    json_auto_t *timings = json_array();
+    for (const char *const *stage = RESTORE_STAGES; *stage; stage++) {
+        progress_show("replaying: %s", *stage);
+        g_auto(StageEnding) ending = stage_run(work, spool->settings, *stage, -1, timings);
+        if (ending.outcome == OUTCOME_REJECT)
+            return json_incref(ending.reasons);
+        if (ending.outcome != OUTCOME_OK) {
+            g_set_error(error, ASSAY_ERROR, (int)ending.outcome, "the replay could not finish: %s",
+                        json_text(json_array_get(ending.reasons, 0), "message"));
+            return NULL;
+        }
+    }
+    return json_array();
+}
+
+/* {filename: SHA-256} of a trial's outputs. */
+static json_t *hash_outputs(const char *dir, const char *trial)
+{
+    g_autofree char *folder = jobdir_trial_path(dir, trial, TRIAL_OUTPUTS, NULL);
+    g_autoptr(GPtrArray) names = dir_list(folder, NULL);
+    json_t *digests = json_object();
+    for (guint i = 0; names && i < names->len; i++) {
+        g_autofree char *path = g_build_filename(folder, names->pdata[i], NULL);
+        g_autofree char *digest = digest_file(path, NULL);
+        json_put_text(digests, names->pdata[i], digest);
+    }
+    return digests;
+}
+
+/* NULL when the trial wrote no report either time. */
+static json_t *compare_trial(const Spool *spool, const char *recorded, const char *replayed,
+                             const char *trial)
+{
+    json_auto_t *before = hash_outputs(recorded, trial);
+    json_auto_t *after = hash_outputs(replayed, trial);
+    if (json_equal(before, after))
+        return json_object_size(before) ? json_pack("{ss ss}", "name", trial, "reports", "identical") : NULL;
+    g_autofree char *from = jobdir_trial_path(recorded, trial, TRIAL_FACTS, NULL);
+    g_autofree char *to = jobdir_trial_path(replayed, trial, TRIAL_FACTS, NULL);
+    json_auto_t *diff = runs_diff_files(from, to, spool->settings->compare.noise_floor, NULL);
+    json_t *changes = json_object_get(diff, "changes");
+    gboolean has_facts = json_integer_value(json_array_get(json_object_get(diff, "facts"), 0)) > 0;
+    json_t *result = json_pack("{ss ss}", "name", trial, "reports",
+                               has_facts && json_array_size(changes) == 0 ? "same_facts" : "different");
+    while (json_array_size(changes) > CHANGES_SHOWN)
+        json_array_remove(changes, json_array_size(changes) - 1);
+    json_put(result, "changes", changes);
+    return result;
+}
+
+static json_t *judge(const Spool *spool, const Record *record, const Work *work, json_t *reasons)
+{
+    g_autofree char *dir = spool_path(spool, record->place);
+    json_t *recorded = read_verdict(dir), *replayed = read_verdict(work->dir), *trials = json_array(), *trial;
+    json_t *report = same_verdict(recorded, replayed)
+                         ? report_new(work->id, "holds", "the replay gave the recorded verdict")
+                         : report_new(work->id, "differs", "the replay gave another verdict");
+    size_t i;
+    json_array_foreach (json_object_get(record->manifest, "trials"), i, trial)
+        json_array_append_new(trials, compare_trial(spool, dir, work->dir, json_text_or(trial, "name", "")));
+    json_object_update_new(
+        report, json_pack("{so so so}", "recorded", recorded, "replayed", replayed, "trials", trials));
+    json_put(report, "reasons", reasons);
+    return report;
+}
+
+json_t *replay_job(const Spool *spool, const char *job, const char *scratch, GError **error)
+{
+    g_auto(Fd) lock = spool_lock_history(spool, LOCK_SH, error);
+    json_auto_t *entry = lock >= 0 ? find_entry(spool, job, error) : NULL;
+    if (!entry)
+        return NULL;
+    g_autoptr(Record) record = record_check(spool, entry);
+    json_t *refusal = refuse_by_record(spool, job, record);
+    refusal = refusal ? refusal : refuse_by_stage(entry);
+    if (refusal)
+        return refusal;
+    g_autoptr(Work) work = restore_job(spool, job, record, scratch, error);
+    json_auto_t *reasons = work ? run_stages(spool, work, error) : NULL;
+    return reasons ? judge(spool, record, work, reasons) : NULL;
+}

@@ -1,0 +1,160 @@
+#include "service/audit/saved.h"
+
+#include "core/spool/jobdir.h"
+#include "core/spool/store.h"
+#include "core/spool/work.h"
+#include "service/audit/problem.h"
+
+struct Saved {
+    const Spool *spool;
+    GPtrArray *found;   /* store_list_files() */
+    json_t *committing; /* as keys, the times that jobs in progress give to the versions that they save */
+    json_t *versions;   /* {path: SHA-256} by the ledger */
+    json_t *latest;     /* {id: {job, version, outputs: {filename: SHA-256}}}: the last good run */
+    json_t
+        *doubtful; /* as keys, the jobs of which the ledger cannot tell whether their report is the latest */
+};
+
+void saved_free(Saved *saved)
+{
+    g_clear_pointer(&saved->found, g_ptr_array_unref);
+    json_decref(saved->committing);
+    json_decref(saved->versions);
+    json_decref(saved->latest);
+    json_decref(saved->doubtful);
+    g_free(saved);
+}
+
+Saved *saved_survey(const Spool *spool, GError **error)
+{
+    g_autoptr(Saved) saved = g_new(Saved, 1);
+    *saved = (Saved){
+        spool, store_list_files(spool, error), json_object(), json_object(), json_object(), json_object()};
+    g_autoptr(GPtrArray) jobs = saved->found ? work_list(spool, error) : NULL;
+    for (guint i = 0; jobs && i < jobs->len; i++) {
+        g_autofree char *dir = spool_work_path(spool, jobs->pdata[i]);
+        json_auto_t *verdict = jobdir_read(dir, JOB_CHECKED);
+        if (g_strcmp0(json_text(verdict, "status"), "passed") == 0)
+            json_object_set(saved->committing, json_text(verdict, "time"), json_true());
+    }
+    return jobs ? g_steal_pointer(&saved) : NULL;
+}
+
+/* NULL when the record is too damaged to say, which is a problem of its own. */
+static json_t *output_digests(const json_t *entry, const Record *record)
+{
+    g_autofree char *prefix = g_strconcat(json_text(entry, "dir"), "/", NULL);
+    json_t *digests = record->manifest ? json_object() : NULL, *output;
+    size_t i;
+    json_array_foreach (json_object_get(json_object_get(record->manifest, "reply"), "outputs"), i, output) {
+        const char *path = json_string_value(output);
+        if (!path || !g_str_has_prefix(path, prefix))
+            continue;
+        g_autofree char *filename = g_path_get_basename(path);
+        json_put(digests, filename, json_object_get(record->sums, path + strlen(prefix)));
+    }
+    return digests;
+}
+
+/* By store_set_latest()'s rule: the newest version, and of its jobs the one that was taken last. */
+static void note_good_run(Saved *saved, const char *id, const json_t *entry, const Record *record)
+{
+    const json_t *known = json_object_get(saved->latest, id);
+    const char *job = json_text(entry, "job");
+    json_int_t version = json_count(entry, "version"), known_version = json_count(known, "version");
+    if (version != known_version ? version > known_version : g_strcmp0(job, json_text(known, "job")) > 0)
+        json_object_set_new(saved->latest, id,
+                            json_pack("{ss sI so*}", "job", job, "version", version, "outputs",
+                                      output_digests(entry, record)));
+}
+
+void saved_add(Saved *saved, const json_t *entry, const Record *record)
+{
+    const char *id = json_text(entry, "analysis"), *status = json_text(entry, "status");
+    if (!store_is_id(id))
+        return;
+    g_autofree char *path = store_version_path(saved->spool, id, (int)json_count(entry, "version"));
+    const char *version = spool_relative(saved->spool, path);
+    json_put_text(saved->versions, version, json_text(entry, "version_sha256"));
+    gboolean good =
+        json_flag(entry, "default_tables") && (g_str_equal(status, "saved") || g_str_equal(status, "ran"));
+    /* A run may overtake the job that saved its version, and a commit may keep failing after its swap. */
+    if (good && json_object_get(saved->versions, version))
+        note_good_run(saved, id, entry, record);
+    else if (good ||
+             (g_str_equal(status, "error") && g_strcmp0(json_text(entry, "stage"), JOB_LAST_STAGE) == 0))
+        json_object_set(saved->doubtful, json_text(entry, "job"), json_true());
+}
+
+static gboolean is_being_saved(const Saved *saved, const char *path)
+{
+    json_auto_t *stored = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? json_read(path, NULL) : NULL;
+    g_autofree char *own_path =
+        store_version_path(saved->spool, json_text(stored, "id"), (int)json_count(stored, "version"));
+    return g_str_equal(path, own_path) && json_object_get(saved->committing, json_text(stored, "updated_at"));
+}
+
+static void check_versions(const Saved *saved, json_t *problems)
+{
+    const char *path;
+    json_t *digest;
+    json_object_foreach (saved->versions, path, digest)
+        problem_check_file(problems, "version", saved->spool->root, path, json_string_value(digest));
+    for (guint i = 0; i < saved->found->len; i++) {
+        path = spool_relative(saved->spool, saved->found->pdata[i]);
+        if (!json_object_get(saved->versions, path) && !is_being_saved(saved, saved->found->pdata[i]))
+            problem_add(problems, "version_added", path, "no job in the ledger saved this");
+    }
+}
+
+static void check_outputs(const Spool *spool, const char *folder, json_t *digests, json_t *problems)
+{
+    const char *filename;
+    json_t *digest;
+    json_object_foreach (digests, filename, digest) {
+        g_autofree char *path = g_build_filename(spool_relative(spool, folder), filename, NULL);
+        problem_check_file(problems, "latest", spool->root, path, json_string_value(digest));
+    }
+    g_autoptr(GPtrArray) names = digests ? dir_list(folder, NULL) : NULL;
+    for (guint i = 0; names && i < names->len; i++) {
+        filename = names->pdata[i];
+        g_autofree char *path = g_build_filename(spool_relative(spool, folder), filename, NULL);
+        if (!json_object_get(digests, filename) && !g_str_equal(filename, STORE_STALE_NOTICE) &&
+            !g_str_has_prefix(filename, FILE_DRAFT_PREFIX))
+            problem_add(problems, "latest_added", path, "the last good run did not write this file");
+    }
+}
+
+/* A job that has no line in the ledger as it was read, but is in the spool, has come since. */
+static gboolean may_have_swapped(const Saved *saved, const Chain *chain, const char *job)
+{
+    g_autofree char *place = spool_find_job(saved->spool, job);
+    return place && (!chain_has_job(chain, job) || json_object_get(saved->doubtful, job));
+}
+
+static void check_latest(const Saved *saved, const Chain *chain, const char *id, json_t *problems)
+{
+    const Spool *spool = saved->spool;
+    const json_t *run = json_object_get(saved->latest, id);
+    const char *job = json_text(run, "job");
+    g_autofree char *folder = store_latest_path(spool, id), *linked = store_latest_job(spool, id);
+    json_auto_t *found = json_array();
+    if (g_strcmp0(linked, job) == 0)
+        check_outputs(spool, folder, json_object_get(run, "outputs"), found);
+    else if (!may_have_swapped(saved, chain, linked))
+        problem_add(found, file_exists(folder) ? "latest_edited" : "latest_removed",
+                    spool_relative(spool, folder), "it should lead to the outputs of job %s", job);
+    g_autofree char *linked_now = store_latest_job(spool, id);
+    if (g_strcmp0(linked, linked_now) == 0)
+        json_array_extend(problems, found);
+}
+
+size_t saved_check(const Saved *saved, const Chain *chain, json_t *problems)
+{
+    check_versions(saved, problems);
+    const char *id;
+    json_t *run;
+    json_object_foreach (saved->latest, id, run)
+        check_latest(saved, chain, id, problems);
+    return json_object_size(saved->versions);
+}

@@ -1,0 +1,8 @@
+assay_SOURCES += \
+	pipeline/front/cli/run.c \
+	pipeline/front/cli/slurm_task.c \
+	pipeline/service/nightly/batch.c pipeline/service/nightly/batch.h \
+	pipeline/service/nightly/lending.c pipeline/service/nightly/lending.h \
+	pipeline/service/nightly/nightly.c pipeline/service/nightly/nightly.h \
+	pipeline/service/nightly/report.c pipeline/service/nightly/report.h \
+	pipeline/service/nightly/slurm.c pipeline/service/nightly/slurm.h

@@ -1,0 +1,131 @@
+#include "service/nightly/report.h"
+
+#include <string.h>
+
+#include "core/base/text.h"
+#include "core/spool/catalog.h"
+#include "core/spool/store.h"
+
+static json_t *describe_lost(const Batch *batch, const Run *run)
+{
+    json_auto_t *summary = catalog_get(batch->spool, run->analysis, NULL);
+    return json_pack("{ss ss ss s[O] sO*}", "job", run->job, "status", "lost", "kind",
+                     request_kind_name(REQUEST_RUN), "reasons", run->loss, "last_good_run",
+                     json_object_get(summary, "last_good_run"));
+}
+
+json_t *report_run(const Batch *batch, const Run *run)
+{
+    json_t *entry = json_pack("{s{ss} ss*}", "analysis", "id", run->analysis, "title", run->title);
+    json_object_update_new(entry, run->reply ? json_incref(run->reply) : describe_lost(batch, run));
+    g_autofree char *latest = store_latest_path(batch->spool, run->analysis);
+    json_put_text(entry, "latest", latest + strlen(batch->spool->root) + 1);
+    return entry;
+}
+
+static void count_one(json_t *counts, const char *key)
+{
+    json_t *count = json_object_get(counts, key);
+    json_integer_set(count, json_integer_value(count) + 1);
+}
+
+/* "ran", "lost" or "failed". */
+static const char *ending_of(const json_t *run)
+{
+    const char *status = json_text_or(run, "status", "");
+    return g_str_equal(status, "ran") || g_str_equal(status, "lost") ? status : "failed";
+}
+
+json_t *report_build(const Batch *batch)
+{
+    json_t *counts = json_pack("{si si si si si si si}", "analyses", (int)batch->runs->len, "ran", 0,
+                               "failed", 0, "lost", 0, "changed", 0, "unchanged", 0, "with_findings", 0);
+    json_t *runs = json_array();
+    for (guint i = 0; i < batch->runs->len; i++) {
+        json_t *run = report_run(batch, batch->runs->pdata[i]);
+        count_one(counts, ending_of(run));
+        if (json_text(run, "change"))
+            count_one(counts, json_text(run, "change"));
+        if (json_object_get(run, "findings"))
+            count_one(counts, "with_findings");
+        json_array_append_new(runs, run);
+    }
+    g_autofree char *now = text_time_now();
+    return json_pack("{ss ss ss sb so so}", "batch", batch->id, "started_at", batch->started_at,
+                     "finished_at", now, "resumed", batch->resumed, "counts", counts, "runs", runs);
+}
+
+gboolean report_all_ran(const json_t *report)
+{
+    const json_t *counts = json_object_get(report, "counts");
+    return json_count(counts, "ran") == json_count(counts, "analyses");
+}
+
+/* The first line of each reason or finding. */
+static void append_notes(GString *text, const json_t *notes, const char *code_key)
+{
+    size_t i;
+    json_t *note;
+    json_array_foreach (notes, i, note) {
+        const char *message = json_text_or(note, "message", "");
+        g_string_append_printf(text, "  %s: %.*s\n", json_text_or(note, code_key, ""),
+                               (int)strcspn(message, "\n"), message);
+    }
+}
+
+static void append_run(GString *text, const Spool *spool, const json_t *run)
+{
+    const json_t *reasons = json_object_get(run, "reasons"),
+                 *last_good = json_object_get(run, "last_good_run");
+    g_autofree char *ending = g_ascii_strup(ending_of(run), -1);
+    g_autofree char *title = text_one_line(json_text_or(run, "title", ""), 80);
+    g_string_append_printf(text, "%s %s %s\n", ending, json_text(json_object_get(run, "analysis"), "id"),
+                           title);
+    append_notes(text, reasons, "code");
+    append_notes(text, json_object_get(run, "findings"), "kind");
+    if (reasons && last_good)
+        g_string_append_printf(text, "  last good run: %s, at %s\n", json_text(last_good, "job"),
+                               json_text(last_good, "time"));
+    const char *place = json_text_or(run, "dir", json_text(json_array_get(reasons, 0), "log"));
+    g_autofree char *path = reasons && place ? spool_path(spool, place) : NULL;
+    if (path)
+        g_string_append_printf(text, "  see %s\n", path);
+}
+
+static void append_counts(GString *text, const json_t *report)
+{
+    static const struct {
+        const char *key, *words;
+    } PARTS[] = {{"failed", "failed"},
+                 {"lost", "lost"},
+                 {"changed", "changed"},
+                 {"unchanged", "unchanged"},
+                 {"with_findings", "with findings"}};
+    const json_t *counts = json_object_get(report, "counts");
+    gint64 took =
+        text_parse_time(json_text(report, "finished_at")) - text_parse_time(json_text(report, "started_at"));
+    g_string_append_printf(text, "Batch %s: %d of %d ran in %.1f s", json_text(report, "batch"),
+                           (int)json_count(counts, "ran"), (int)json_count(counts, "analyses"),
+                           (double)took / G_USEC_PER_SEC);
+    for (size_t i = 0; i < G_N_ELEMENTS(PARTS); i++)
+        if (json_count(counts, PARTS[i].key) > 0)
+            g_string_append_printf(text, ", %d %s", (int)json_count(counts, PARTS[i].key), PARTS[i].words);
+    g_string_append(text, ".\n");
+    if (json_count(counts, "lost") > 0)
+        g_string_append(text, "`assay run --all`, with or without --slurm, resumes the lost runs.\n");
+}
+
+char *report_text(const Spool *spool, const json_t *report)
+{
+    GString *text = g_string_new(NULL);
+    /* Failures come last, where a terminal keeps them in sight. */
+    for (int failures = 0; failures <= 1; failures++) {
+        size_t i;
+        json_t *run;
+        json_array_foreach (json_object_get(report, "runs"), i, run)
+            if (json_object_get(run, "reasons") ? failures : !failures && json_object_get(run, "findings"))
+                append_run(text, spool, run);
+    }
+    append_counts(text, report);
+    return g_string_free(text, FALSE);
+}

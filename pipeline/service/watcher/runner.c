@@ -1,0 +1,192 @@
+#include "service/watcher/runner.h"
+
+#include <string.h>
+
+#include "core/base/text.h"
+#include "core/job/reasons.h"
+#include "core/spool/catalog.h"
+#include "core/spool/history.h"
+#include "core/spool/jobdir.h"
+#include "core/spool/store.h"
+#include "service/watcher/attempts.h"
+#include "service/watcher/manifest.h"
+#include "service/watcher/notify.h"
+#include "service/watcher/stage.h"
+
+enum {
+    MAX_CRASHES = 3
+};
+
+#define WORKER_DIED "the process that worked on the job died"
+
+void runner_note_crash(const Spool *spool, const Work *work)
+{
+    Attempts attempts = attempts_read(work->dir);
+    attempts.crashes++;
+    if (!history_is_sealed(spool, work))
+        attempts_postpone(&attempts, work->dir, spool->settings, WORKER_DIED, NULL);
+}
+
+/* Whether the job waits for another try, which is then recorded and set as the error. */
+static gboolean tries_again(const Spool *spool, const Work *work, const StageEnding *ending,
+                            gboolean endlessly, GError **error)
+{
+    if (ending->outcome != OUTCOME_RETRY && !ending->crashed)
+        return FALSE;
+    Attempts attempts = attempts_read(work->dir);
+    gboolean spent = ending->crashed ? ++attempts.crashes >= MAX_CRASHES
+                                     : ++attempts.waits >= spool->settings->retry.attempts;
+    if (spent && !endlessly)
+        return FALSE;
+    const char *cause = json_text_or(json_array_get(ending->reasons, 0), "message", "");
+    if (attempts_postpone(&attempts, work->dir, spool->settings, cause, error))
+        g_set_error_literal(error, ASSAY_ERROR, OUTCOME_RETRY, cause);
+    return TRUE;
+}
+
+static gboolean record_failure(const Work *work, json_t *verdict, const char *stage,
+                               const StageEnding *ending, GError **error)
+{
+    gboolean rejected = ending->outcome == OUTCOME_REJECT;
+    json_t *reason = json_array_get(ending->reasons, 0);
+    if (!rejected) {
+        g_autofree char *cure = g_strdup(json_text_or(reason, "hint", ""));
+        cure[0] = g_ascii_toupper(cure[0]);
+        g_autofree char *hint =
+            g_strconcat("The request is not to blame: send it again once this is mended. ", cure, NULL);
+        json_put_text(reason, "hint", g_strchomp(hint));
+    }
+    json_put_text(verdict, "status", rejected ? "rejected" : "error");
+    json_put_text(verdict, "stage", stage);
+    if (ending->outcome == OUTCOME_RETRY)
+        json_object_set_new(verdict, "temporary", json_true());
+    json_put(verdict, "reasons", ending->reasons);
+    return reasons_publish(work->dir, work->kind, stage, ending->reasons, error);
+}
+
+/* Nothing that an earlier try wrote was synced, so none of it is trusted. */
+static gboolean start_afresh(const Spool *spool, const Work *work, GError **error)
+{
+    g_autoptr(GPtrArray) names = dir_list(work->dir, error);
+    for (guint i = 0; names && i < names->len; i++) {
+        g_autofree char *path = work_path(work, names->pdata[i]);
+        if (!g_strv_contains((const char *[]){JOB_ENVELOPE, JOB_REQUEST, JOB_ATTEMPTS, NULL},
+                             names->pdata[i]) &&
+            !tree_remove(path, error))
+            return FALSE;
+    }
+    g_autofree char *path = work_path(work, JOB_RULES);
+    json_auto_t *rules = settings_rules(spool->settings);
+    return names && json_publish(path, rules, PUBLISH_PLAIN, error);
+}
+
+static gboolean run_checks(const Spool *spool, const Work *work, int sandbox_fd, json_t *verdict,
+                           GError **error)
+{
+    if (attempts_read(work->dir).crashes >= MAX_CRASHES) {
+        g_auto(StageEnding) ending = {
+            .outcome = OUTCOME_FAULT,
+            .reasons = json_pack("[o]", code_note(CODE_STAGE_CRASHED, AS_REASON, WORKER_DIED " each time"))};
+        return record_failure(work, verdict, JOB_FIRST_STAGE, &ending, error);
+    }
+    for (const char *const *stage = JOB_STAGES; stage[1]; stage++) {
+        g_auto(StageEnding) ending =
+            stage_run(work, spool->settings, *stage, sandbox_fd, json_object_get(verdict, "stages"));
+        if (ending.outcome != OUTCOME_OK)
+            return !tries_again(spool, work, &ending, FALSE, error) &&
+                   record_failure(work, verdict, *stage, &ending, error);
+    }
+    return TRUE;
+}
+
+static gboolean publish_verdict(const Work *work, json_t *verdict, GError **error)
+{
+    if (!tree_sync(work->dir, error))
+        return FALSE;
+    g_autofree char *checkpoint = work_path(work, JOB_CHECKED), *now = text_time_now();
+    json_put_text(verdict, "time", now);
+    return json_publish(checkpoint, verdict, PUBLISH_DURABLE, error);
+}
+
+gboolean runner_check(const Spool *spool, const Work *work, int sandbox_fd, GError **error)
+{
+    g_autofree char *checkpoint = work_path(work, JOB_CHECKED);
+    if (history_is_sealed(spool, work))
+        return TRUE;
+    if (file_exists(checkpoint))
+        return file_sync(work->dir, error);
+    json_auto_t *verdict = json_pack("{ss s[]}", "status", "passed", "stages");
+    return start_afresh(spool, work, error) && run_checks(spool, work, sandbox_fd, verdict, error) &&
+           publish_verdict(work, verdict, error);
+}
+
+gboolean runner_give_up(const Spool *spool, const Work *work, Code code, const char *message, GError **error)
+{
+    json_auto_t *verdict = json_pack("{s[]}", "stages");
+    if (!start_afresh(spool, work, error))
+        return FALSE;
+    /* The first stage says which analysis this is, so that its latest report can be marked as stale. */
+    g_auto(StageEnding) first =
+        stage_run(work, spool->settings, JOB_FIRST_STAGE, -1, json_object_get(verdict, "stages"));
+    g_auto(StageEnding) ending = {.outcome = OUTCOME_FAULT,
+                                  .reasons = json_pack("[o]", code_note(code, AS_REASON, message))};
+    return record_failure(work, verdict, JOB_FIRST_STAGE, first.outcome == OUTCOME_OK ? &ending : &first,
+                          error) &&
+           publish_verdict(work, verdict, error);
+}
+
+/* Whether an unfinished commit got as far as the version, which carries the verdict's time. */
+static gboolean left_a_version(const Spool *spool, const Work *work, const json_t *verdict)
+{
+    json_auto_t *notes = stage_notes(work, JOB_FIRST_STAGE);
+    const json_t *base = json_object_get(json_object_get(notes, "reply"), "analysis");
+    g_autofree char *new_id = store_id_for_job(work->id);
+    json_auto_t *stored = store_read_version(spool, json_text_or(base, "id", new_id),
+                                             (int)json_count(base, "version") + 1, NULL);
+    return g_strcmp0(json_text(stored, "updated_at"), json_text(verdict, "time")) == 0;
+}
+
+static gboolean run_commit(const Spool *spool, const Work *work, json_t *verdict, GError **error)
+{
+    /* A failed run has something to commit too: that the latest report is stale. */
+    gboolean failed = json_object_get(verdict, "reasons") != NULL;
+    if (failed && work->kind != REQUEST_RUN)
+        return TRUE;
+    json_t *timings = json_object_get(verdict, "stages");
+    json_auto_t *unrecorded = json_array();
+    g_auto(StageEnding) ending =
+        stage_run(work, spool->settings, JOB_LAST_STAGE, -1, failed ? unrecorded : timings);
+    if (ending.outcome == OUTCOME_OK)
+        return TRUE;
+    /* Once the store may have changed, the job must not end as if it had not. */
+    gboolean endlessly = !ending.crashed || left_a_version(spool, work, verdict);
+    return !tries_again(spool, work, &ending, endlessly, error) &&
+           (failed || record_failure(work, verdict, JOB_LAST_STAGE, &ending, error));
+}
+
+static gboolean commit_and_seal(const Spool *spool, const Work *work, GError **error)
+{
+    g_autofree char *checkpoint = work_path(work, JOB_CHECKED);
+    json_auto_t *verdict = json_read(checkpoint, error);
+    if (!verdict || !history_unseal(work, error) || !run_commit(spool, work, verdict, error) ||
+        !history_unseal(work, error))
+        return FALSE;
+    json_auto_t *manifest = manifest_build(work, verdict, error);
+    return manifest && history_seal(spool, work, manifest, error);
+}
+
+json_t *runner_conclude(const Spool *spool, Work *work, GError **error)
+{
+    gboolean resumed = history_is_sealed(spool, work);
+    json_auto_t *reply =
+        resumed || commit_and_seal(spool, work, error) ? history_record(spool, work, resumed, error) : NULL;
+    if (!reply)
+        return NULL;
+    /* Before the reply ends the job, so that a crash may repeat a notification but never loses one. */
+    if (work->kind == REQUEST_RUN)
+        notify_run(spool, reply);
+    if (!history_answer(spool, work, error))
+        return NULL;
+    catalog_refresh(spool, NULL);
+    return json_incref(reply);
+}

@@ -1,0 +1,23 @@
+/* Running one stage on a job. The watcher knows the stages' order and exit codes, and nothing of their work.
+ */
+#pragma once
+
+#include "core/base/code.h"
+#include "core/base/outcome.h"
+#include "core/spool/work.h"
+
+typedef struct {
+    Outcome outcome;  /* OK, REJECT, RETRY or FAULT */
+    gboolean crashed; /* a FAULT that the stage did not explain */
+    json_t *reasons;  /* at least one unless OK */
+} StageEnding;
+
+void stage_ending_clear(StageEnding *ending);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(StageEnding, stage_ending_clear)
+
+/* Appends {name, started_at, seconds, exit} to `timings`. `sandbox_fd` is -1 when there is no server. */
+StageEnding stage_run(const Work *work, const Settings *settings, const char *stage, int sandbox_fd,
+                      json_t *timings);
+
+/* What the stage had to say (see job_main), or NULL. */
+json_t *stage_notes(const Work *work, const char *stage);

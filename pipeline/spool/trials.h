@@ -1,7 +1,0 @@
-/* A job's trials, as far as its stages have got with them. */
-#pragma once
-
-#include "base/json.h"
-
-/* The plan's trials, each with what was fetched for it and how its script ended. NULL without a plan. */
-json_t *trials_describe(const char *job_dir);

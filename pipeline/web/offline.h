@@ -1,8 +1,0 @@
-/* Reports that draw without the internet. */
-#pragma once
-
-#include "spool/settings.h"
-
-/* A copy of the report with the runtime's own plotly.js in place of the one that it would load. Without a
- * runtime, a notice that says so takes that place. */
-GString *offline_report(const Settings *settings, const char *html, size_t size);
