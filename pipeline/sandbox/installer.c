@@ -23,6 +23,10 @@ const Package SCRIPT_PACKAGES[] = {
     {"pyarrow", "pyarrow>=15", "pyarrow>=15"},
     {"plotly", "plotly>=5.24", "plotly>=5.24"},
     {"jinja2", "jinja2", "jinja2"},
+    {"matplotlib", "matplotlib", "matplotlib-base"},
+    {"seaborn", "seaborn", "seaborn-base"},
+    {"scipy", "scipy", "scipy"},
+    {"statsmodels", "statsmodels", "statsmodels"},
     {NULL, NULL, NULL},
 };
 
