@@ -4,6 +4,7 @@
 
 #include "core/base/outcome.h"
 #include "core/base/text.h"
+#include "core/spool/format.h"
 
 typedef enum {
     TEXT,
@@ -29,70 +30,7 @@ typedef struct {
 #define DAY 86400
 
 static const Setting TABLE[] = {
-    {"spool", "format", offsetof(Settings, format), COUNT, FALSE, "0", 0, 1e9,
-     "The layout of this spool. Do not edit."},
-    {OTHER(database, conninfo, TEXT), "", 0, 0,
-     "A libpq connection string, without a password. Empty means libpq's own environment."},
-    {RULE(database, search_path, TEXT), "", 0, 0,
-     "Schemas in which queries find their tables. Empty means the role's own."},
-    {RULE(database, allow_superuser, FLAG), "false", 0, 0, "Whether requests' SQL may run as a superuser."},
-    {OTHER(database, connect_seconds, NUMBER), "10", 1, DAY, "How long to wait for a connection."},
-    {RULE(database, query_seconds, NUMBER), "300", 0.01, DAY, "How long one query may run."},
-    {RULE(database, count_seconds, NUMBER), "30", 0.001, DAY, "How long a count of a query's rows may run."},
-    {RULE(database, lock_seconds, NUMBER), "10", 0.01, DAY,
-     "How long to wait for a locked table before trying again later."},
-    {RULE(limits, input_rows, COUNT), "100000", 1, 1e12, "Rows in one input."},
-    {RULE(limits, input_mb, COUNT), "200", 1, 1e6, "Megabytes in one input."},
-    {RULE(limits, movement_rows, COUNT), "50000", 1, 1e12,
-     "Rows across all inputs past which a run gets a data_movement finding, and which its rewrite must "
-     "meet."},
-    {RULE(limits, request_mb, COUNT), "2", 1, 64, "Megabytes in one request."},
-    {RULE(limits, inputs, COUNT), "64", 1, 200, "Inputs in one recipe."},
-    {RULE(limits, outputs, COUNT), "64", 1, 200, "Outputs in one recipe."},
-    {RULE(limits, report_mb, COUNT), "64", 1, 1000, "Megabytes in one output."},
-    {RULE(limits, stage_seconds, NUMBER), "3600", 0.1, 7 * DAY, "How long one stage may run in all."},
-    {OTHER(sandbox, python, TEXT), "", 0, 0,
-     "A Python with pandas, pyarrow and plotly. Empty means the one from `assay setup`. ASSAY_PYTHON wins."},
-    {RULE(sandbox, allow_weak_isolation, FLAG), "false", 0, 0,
-     "Whether scripts may run without namespaces where the host forbids them."},
-    {RULE(sandbox, script_seconds, NUMBER), "120", 0.1, DAY, "How long one script may run."},
-    {RULE(sandbox, memory_mb, COUNT), "4096", 1024, 1e7, "Megabytes of address space for one script."},
-    {RULE(sandbox, threads, COUNT), "128", 8, 1e5, "Threads in one script. It can start no process."},
-    {RULE(sandbox, disk_mb, COUNT), "256", 1, 1e6,
-     "Megabytes that a script may write to each of its folders."},
-    {RULE(sandbox, log_kb, COUNT), "256", 4, 1e6, "Kilobytes kept of what a script prints."},
-    {RULE(compare, tolerance, NUMBER), "0.01", 0, 0.5,
-     "The relative difference up to which two numbers are the same: 0.01 is 1%."},
-    {RULE(compare, noise_floor, NUMBER), "1e-9", 0, 1, "The absolute difference that is only float noise."},
-    {RULE(compare, exact_whole_numbers, FLAG), "false", 0, 0,
-     "Whether whole numbers that differ within the tolerance are a rejection rather than a warning."},
-    {RULE(compare, require_match, FLAG), "false", 0, 0,
-     "Whether a candidate whose comparison is short of `matched` is rejected."},
-    {OTHER(retry, attempts, COUNT), "12", 1, 1e6,
-     "Tries at a job that has to wait, as for a database that is down."},
-    {OTHER(retry, first_seconds, NUMBER), "1", 0.001, DAY, "The first wait. Each one doubles the last."},
-    {OTHER(retry, max_seconds, NUMBER), "60", 0.001, DAY, "The longest wait."},
-    {RULE(findings, slow_query_seconds, NUMBER), "30", 0, DAY,
-     "A run's query that takes longer is a finding."},
-    {RULE(findings, slow_script_seconds, NUMBER), "30", 0, DAY,
-     "A run's script that takes longer is a finding."},
-    {RULE(findings, moved_ratio, NUMBER), "0.01", 0, 1e9,
-     "A fact that changed by a larger share since the last run is a finding."},
-    {OTHER(notify, command, TEXT), "", 0, 0,
-     "A shell command that is given each failed run and each finding of a run as JSON on its standard "
-     "input."},
-    {OTHER(notify, seconds, NUMBER), "30", 0.1, DAY, "How long that command may run."},
-    {OTHER(history, keep_days, COUNT), "90", 0, 1e6,
-     "The age past which `assay gc` frees a job's bulky artifacts."},
-    {OTHER(agent, command, TEXT), "", 0, 0,
-     "A shell command that reads a brief on its standard input and prints a candidate."},
-    {OTHER(agent, tries, COUNT), "3", 1, 100, "Candidates that `assay optimize` asks it for."},
-    {OTHER(agent, seconds, NUMBER), "900", 0.1, DAY, "How long it may take over one."},
-    {OTHER(batch, resume_hours, NUMBER), "12", 0, 1e6,
-     "How long after its start an interrupted batch is resumed in place of a new one."},
-    {OTHER(slurm, sbatch_options, TEXT), "", 0, 0,
-     "Further arguments for sbatch, such as --partition=night."},
-    {OTHER(slurm, tasks, COUNT), "8", 1, 1000, "Array tasks over which `run --all --slurm` spreads a batch."},
+#include "core/spool/settings.def"
 };
 
 #define EACH_SETTING(setting)                                                                                \

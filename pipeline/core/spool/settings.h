@@ -1,12 +1,7 @@
-/* assay.conf. The table in settings.c gives each setting's name, default, range and meaning. */
+/* assay.conf. settings.def gives each setting's name, default, range and meaning. */
 #pragma once
 
 #include "core/base/json.h"
-
-/* The layout and file formats of the spools that this build writes. A newer one is refused. */
-enum {
-    SPOOL_FORMAT = 1
-};
 
 typedef struct {
     gint64 format;

@@ -4,6 +4,7 @@
 
 #include "core/base/install.h"
 #include "core/base/text.h"
+#include "core/spool/format.h"
 #include "front/cli/commands.h"
 
 typedef struct {

@@ -10,6 +10,7 @@
 #include "core/base/install.h"
 #include "core/base/progress.h"
 #include "core/base/text.h"
+#include "core/spool/format.h"
 #include "core/spool/history.h"
 #include "core/spool/jobdir.h"
 #include "core/spool/ledger.h"

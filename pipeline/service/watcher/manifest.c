@@ -3,6 +3,7 @@
 #include "core/base/digest.h"
 #include "core/base/install.h"
 #include "core/base/text.h"
+#include "core/spool/format.h"
 #include "core/spool/jobdir.h"
 #include "core/spool/trials.h"
 #include "service/watcher/stage.h"
