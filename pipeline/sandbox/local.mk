@@ -39,10 +39,12 @@ assay_jail_so_LDFLAGS = -shared -Wl,-z,now
 assay_jail_so_LDADD = $(SECCOMP_LIBS)
 
 nobase_dist_pkgdata_DATA += \
+	pipeline/sandbox/python/chance.py \
 	pipeline/sandbox/python/check.py \
 	pipeline/sandbox/python/cuts.py \
 	pipeline/sandbox/python/describe.py \
 	pipeline/sandbox/python/execute.py \
 	pipeline/sandbox/python/libraries.py \
 	pipeline/sandbox/python/literals.py \
-	pipeline/sandbox/python/loader.py
+	pipeline/sandbox/python/loader.py \
+	pipeline/sandbox/python/variations.py

@@ -23,7 +23,7 @@ struct Script {
     gpointer owner;
 
     ScriptEnding ending;
-    json_t *report;  /* an Ending of python/execute.py, from the script's own process; may be NULL */
+    json_t *report;  /* an Ending of python/execute.py, on success too; NULL after a crash or os._exit() */
     int wait_status; /* when it failed without a report */
     double seconds;
     gboolean *opened; /* for each input */

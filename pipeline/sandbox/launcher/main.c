@@ -17,9 +17,6 @@
 
 #define JAIL_LIBRARY "assay-jail.so"
 
-static const char *const SOURCES[] = {"loader.py", "libraries.py", "execute.py", "check.py",
-                                      "cuts.py",   "literals.py",  NULL};
-
 static const char *const ENVIRONMENT[] = {
     "LANG=C.UTF-8", "TZ=UTC", "USER=sandbox", "PYTHONUTF8=1", "PYTHONHASHSEED=0", "MPLBACKEND=Agg",
     /* A process that forks must have one thread. */
@@ -95,16 +92,27 @@ static int serve(const Launch *launch, GStrvBuilder *command)
                               .handed = launch->socket});
 }
 
+static void copy_sources(GStrvBuilder *command)
+{
+    g_autoptr(GError) error = NULL;
+    g_autofree char *folder = runtime_source(NULL);
+    g_autoptr(GPtrArray) names = dir_list(folder, &error);
+    if (!names)
+        die(OUTCOME_FAULT, "%s. Install Assay again", error->message);
+    for (guint i = 0; i < names->len; i++) {
+        g_autofree char *source = runtime_source(names->pdata[i]);
+        if (g_str_has_suffix(source, ".py"))
+            bubblewrap_copy(command, source);
+    }
+}
+
 static int serve_in_namespaces(Launch launch, const char *bubblewrap)
 {
     g_autoptr(GStrvBuilder) command = bubblewrap_begin(bubblewrap);
     bubblewrap_show_runtime(command, launch.runtime);
     g_autofree char *library = install_program(JAIL_LIBRARY);
     bubblewrap_copy(command, library);
-    for (const char *const *name = SOURCES; *name; name++) {
-        g_autofree char *source = runtime_source(*name);
-        bubblewrap_copy(command, source);
-    }
+    copy_sources(command);
     launch.isolation = "namespaces";
     launch.library = SERVER_HOME "/" JAIL_LIBRARY;
     launch.loader = SERVER_HOME "/loader.py";

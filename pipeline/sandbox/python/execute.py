@@ -13,9 +13,10 @@ import traceback
 import types
 from typing import TypedDict
 
+import chance
 import cuts
 
-FILENAME = "script.py"
+FILENAME = chance.SCRIPT
 MAX_ERROR_CHARACTERS = 1500
 MAX_FRAMES = 6
 STDERR = 2
@@ -29,6 +30,8 @@ class Ending(TypedDict, total=False):
     line: int
     errno: int
     out_of_memory: bool
+    used_randomness: bool  # absent unless true
+    random_line: int  # the first line that drew on it, when that is known
 
 
 def clip(text: str) -> str:
@@ -60,6 +63,14 @@ def describe_exception(error: BaseException) -> Ending:
     with open(STDERR, "w", errors="backslashreplace", closefd=False) as log:
         traceback.print_exception(type(error), error, below_ours, file=log)
     return ending
+
+
+def describe_chance() -> Ending:
+    if chance.first_line is None:
+        return Ending()
+    if chance.first_line == 0:
+        return Ending(used_randomness=True)
+    return Ending(used_randomness=True, random_line=chance.first_line)
 
 
 def finish() -> None:
@@ -110,7 +121,7 @@ def run(source: str, lifted: list[int]) -> Ending:
             ending = describe_exit(leaving.code)
         if ending["status"] == 0:
             finish()
-        return ending
+        return ending | describe_chance()
     except BaseException as error:
         del reserve
-        return describe_exception(error)
+        return describe_exception(error) | describe_chance()

@@ -1,14 +1,13 @@
-"""pandas and plotly as every script finds them, warm or cold: loaded, seeded, and with nothing to show on."""
+"""pandas and plotly as every script finds them, warm or cold: loaded, and with nothing to show on."""
 
 import functools
 import gc
 import importlib
-import os
-import random
-import uuid
 from typing import Any
 
-MODULES = ("numpy.random", "pandas", "pyarrow.parquet", "plotly.express", "plotly.graph_objects", "plotly.io")
+import chance
+
+MODULES = ("pandas", "pyarrow.parquet", "plotly.express", "plotly.graph_objects", "plotly.io")
 # What the libraries import on first use. Another version may lack some.
 LAZY_MODULES = (
     "pyarrow.dataset",
@@ -29,6 +28,7 @@ def library(name: str) -> Any:
 
 @functools.cache
 def load() -> None:
+    chance.watch()
     for name in MODULES:
         library(name)
     library("plotly.io").show = lambda *_, **__: None
@@ -38,24 +38,6 @@ def load() -> None:
         if hasattr(html, name):
             setattr(html, name, functools.cache(getattr(html, name)))
     gc.freeze()
-
-
-def seed(number: int) -> None:
-    """Makes all randomness follow from `number`, except UUIDs: those name plotly's divs, and never vary."""
-    random.seed(number)
-    entropy = random.Random(f"entropy {number}")
-    seed_from = random.Random.seed
-
-    def seed_again(self: random.Random, a: Any = None, version: int = 2) -> None:
-        seed_from(self, entropy.getrandbits(128) if a is None else a, version)
-
-    library("random").Random.seed = seed_again
-    library("random").seed = library("random")._inst.seed
-    library("numpy.random").seed(number)
-    # numpy's unseeded generators draw on these.
-    os.urandom = library("random")._urandom = entropy.randbytes
-    names = random.Random("uuid")
-    uuid.uuid4 = lambda: uuid.UUID(int=names.getrandbits(128), version=4)
 
 
 def sample_rows() -> Any:

@@ -2,17 +2,20 @@
 
 import ctypes
 import gc
+import importlib
 import json
 import os
 import sys
 import traceback
-from typing import NoReturn
+from typing import Any, NoReturn
 
+import chance
 import check
 import execute
 import libraries
 
 WARM_SPARES = 2
+OWN_FOLDER = sys.path[0]
 LINE = 0  # to the stage: see protocol.h
 
 
@@ -24,6 +27,15 @@ def serve(jail: ctypes.PyDLL) -> None:
         if pid == 0:
             return
         jail.pool_adopt(pid)
+
+
+def vary_inputs(variation: Any, data: str, temporary: str) -> str:
+    """Few tasks have a variation, so its module is no part of the server."""
+    sys.path.insert(0, OWN_FOLDER)
+    variations = importlib.import_module("variations")
+    folder: str = variations.apply(variation, data, temporary)
+    hide_own_modules()
+    return folder
 
 
 def do_task(jail: ctypes.PyDLL) -> NoReturn:
@@ -38,7 +50,9 @@ def do_task(jail: ctypes.PyDLL) -> NoReturn:
         ending = execute.Ending(status=0)
     else:
         libraries.load()
-        libraries.seed(task["seed"])
+        if "variation" in task:
+            os.environ["DATA_DIR"] = vary_inputs(task["variation"], data, temporary)
+        chance.seed(task["seed"])
         os.write(LINE, b".")
         ending = execute.run(source, task.get("lifted", []))
     # The stage need not wait while the kernel takes this process apart.
@@ -50,9 +64,9 @@ def do_task(jail: ctypes.PyDLL) -> NoReturn:
 
 def hide_own_modules() -> None:
     """A script that imports a name like one of ours must not get it."""
-    del sys.path[0]
-    for name in ("check", "cuts", "execute", "libraries", "literals"):
-        del sys.modules[name]
+    sys.path.remove(OWN_FOLDER)
+    for filename in os.listdir(OWN_FOLDER):
+        sys.modules.pop(filename.removesuffix(".py"), None)
 
 
 def main() -> NoReturn:
