@@ -1,4 +1,8 @@
-/* commit: the only writer of analyses/. A repeat writes the same bytes, and so changes nothing. */
+/* commit: saves the version and the latest report of a job that passed.
+ *
+ * Reads checked.json, task.json and plan.json. Writes analyses/ID/vN.json and swaps analyses/ID/latest, or
+ * after a failed run marks that as stale. A repeat writes the same bytes. Exits as job_main() says, with 1
+ * when another job saved the version first. */
 #include "core/base/digest.h"
 #include "core/job/plan.h"
 #include "core/job/reasons.h"

@@ -1,4 +1,8 @@
-/* lint: refuse what can be refused without a database, and copy in what the job needs from the store. */
+/* lint: refuses what can be refused without a database.
+ *
+ * Reads request.json, the saved versions and the catalog. Checks the request's shape, filenames, SQL and
+ * script. Writes task.json, the code's literals, and a copy of the last good run's facts. Exits as job_main()
+ * says. */
 #include "stages/lint/checks.h"
 #include "stages/lint/filenames.h"
 #include "stages/lint/resolve.h"
@@ -16,10 +20,11 @@ static void check_recipe(Job *job, const Task *task)
 
 static void lint(Job *job)
 {
-    json_auto_t *request = read_request(job);
-    if (!request)
+    json_auto_t *json = read_request(job);
+    if (!json)
         return;
-    g_autoptr(Task) task = resolve_task(job, request);
+    Request request = request_read(json);
+    g_autoptr(Task) task = resolve_task(job, &request);
     /* A saved version was checked when it was saved. */
     if (task->kind != REQUEST_RUN)
         check_recipe(job, task);

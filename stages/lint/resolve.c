@@ -60,15 +60,15 @@ static void set_tables(Task *task, json_t *tables)
     task->tables = tables;
 }
 
-static void resolve_run(Job *job, Task *task, const json_t *request)
+static void resolve_run(Job *job, Task *task, const Request *request)
 {
-    const char *id = json_text(request, "analysis");
-    json_auto_t *stored = id ? read_stored(job, task, id, (int)json_double(request, "version")) : NULL;
+    const char *id = request->analysis;
+    json_auto_t *stored = id ? read_stored(job, task, id, request->version) : NULL;
     if (!stored)
         return;
     const json_t *defaults = json_object_get(stored, "tables");
     task->recipe = recipe_from_json(stored);
-    set_tables(task, tables_merge(defaults, json_object_get(request, "tables")));
+    set_tables(task, tables_merge(defaults, request->tables));
     task->default_tables =
         json_equal(task->tables, defaults) && task->version == store_current_version(job->spool, id);
     json_auto_t *summary = task->default_tables ? read_summary(job, id) : NULL;
@@ -121,15 +121,15 @@ static void warn_of_target(Job *job, const Task *task, const json_t *open)
             "Name one in \"optimization\": {\"target\": {\"TABLE\": \"LARGE_TABLE\"}}.");
 }
 
-/* The sender does not choose its own gate: an open finding fills what is missing, and its limit holds. */
-static void resolve_gate(Job *job, Task *task, const json_t *optimization)
+/* An open finding supplies a missing kind or target, and its limit holds whatever the request says. */
+static void resolve_target(Job *job, Task *task, const Request *request)
 {
     json_auto_t *summary = read_summary(job, task->analysis);
-    const json_t *open = pick_finding(summary), *target = json_object_get(optimization, "target");
-    const char *named = json_text(optimization, "finding");
+    const json_t *open = pick_finding(summary), *target = request->target;
+    const char *named = request->finding;
     check_finding(job, named);
     task->finding = g_strdup(named ? named : json_text(open, "kind"));
-    task->note = g_strdup(json_text(optimization, "note"));
+    task->note = g_strdup(request->note);
     task->reduce_rows = g_strcmp0(named, code_name(CODE_DATA_MOVEMENT)) == 0 ||
                         g_strcmp0(json_text(open, "kind"), code_name(CODE_DATA_MOVEMENT)) == 0;
     if (json_object_size(target) > 0)
@@ -141,36 +141,36 @@ static void resolve_gate(Job *job, Task *task, const json_t *optimization)
         json_put(job->record, "rows_before", json_object_get(open, "rows"));
 }
 
-static void check_base_version(Job *job, const Task *task, const json_t *request)
+static void check_base_version(Job *job, const Task *task, const Request *request)
 {
-    const char *key = json_object_get(request, "base_version") ? "base_version" : "version";
-    int base = (int)json_double(request, key);
+    const char *key = request->base_version ? "base_version" : "version";
+    int base = request->base_version ? request->base_version : request->version;
     if (base && base != task->version)
         job_hint(job_reject(job, CODE_STALE_VERSION, "\"%s\" is %d, but the current version of %s is %d", key,
                             base, task->analysis, task->version),
                  "Read the current version, and make the change on that.");
 }
 
-static void check_first_save(Job *job, const json_t *request)
+static void check_first_save(Job *job, const Request *request)
 {
     if (job->kind == REQUEST_CANDIDATE)
         job_hint(job_reject(job, CODE_MISSING_KEY,
                             "\"replaces\" is missing: a candidate names the analysis that it rewrites"),
                  "Add \"replaces\": ID, or give `assay submit` the option --replaces ID.");
-    else if (json_object_get(request, "base_version") || json_object_get(request, "id"))
+    else if (request->base_version || request->id)
         job_hint(
             job_reject(job, CODE_MISSING_KEY,
                        "\"replaces\" is missing, though \"%s\" speaks of a saved analysis",
-                       json_object_get(request, "id") ? "id" : "base_version"),
+                       request->id ? "id" : "base_version"),
             "Add \"replaces\": ID to save the next version, or leave that key out to save a new analysis.");
 }
 
-static void resolve_save(Job *job, Task *task, const json_t *request)
+static void resolve_save(Job *job, Task *task, const Request *request)
 {
-    const char *id = json_text(request, "replaces");
-    const json_t *given = json_object_get(request, "tables");
-    task->recipe = recipe_from_json(request);
-    task->dry_run = json_flag(request, "dry_run");
+    const char *id = request->replaces;
+    const json_t *given = request->tables;
+    task->recipe = recipe_from_json(request->json);
+    task->dry_run = request->dry_run;
     task->default_tables = !task->dry_run;
     set_tables(task, tables_merge(NULL, given));
     if (!id)
@@ -184,13 +184,13 @@ static void resolve_save(Job *job, Task *task, const json_t *request)
     if (job->kind == REQUEST_CANDIDATE) {
         if (json_object_size(given) == 0)
             set_tables(task, tables_merge(NULL, inherited));
-        resolve_gate(job, task, json_object_get(request, "optimization"));
+        resolve_target(job, task, request);
     } else if (!given) {
         set_tables(task, tables_still_read(task->recipe, inherited));
     }
 }
 
-Task *resolve_task(Job *job, const json_t *request)
+Task *resolve_task(Job *job, const Request *request)
 {
     Task *task = g_new(Task, 1);
     *task = (Task){.kind = job->kind, .tables = json_object()};

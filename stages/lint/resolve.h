@@ -1,7 +1,7 @@
-/* Settling what a request leaves to the store: the version, the tables, and a candidate's gate. */
+/* Settling what a request leaves to the store: the version, the tables, and a candidate's target. */
 #pragma once
 
 #include "core/job/task.h"
 
 /* Always gives a task with `tables`. Its `recipe` is NULL only for a run that was rejected. */
-Task *resolve_task(Job *job, const json_t *request);
+Task *resolve_task(Job *job, const Request *request);

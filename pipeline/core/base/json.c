@@ -48,6 +48,12 @@ void json_put(json_t *object, const char *key, json_t *value)
         json_object_set(object, key, value);
 }
 
+void json_copy_keys(json_t *to, const json_t *from, const char *const *keys)
+{
+    for (; *keys; keys++)
+        json_put(to, *keys, json_object_get(from, *keys));
+}
+
 static int append(const char *piece, size_t size, void *text)
 {
     g_string_append_len(text, piece, (gssize)size);

@@ -23,6 +23,9 @@ json_t *json_from_text(const char *text);
 void json_put_text(json_t *object, const char *key, const char *text);
 void json_put(json_t *object, const char *key, json_t *value);
 
+/* json_put() for each of the NULL-ended `keys`, with its value in `from`. */
+void json_copy_keys(json_t *to, const json_t *from, const char *const *keys);
+
 /* Indented for people and ending in a newline, or on one line without it. Free with g_free(). */
 char *json_pretty(const json_t *value);
 char *json_line(const json_t *value);

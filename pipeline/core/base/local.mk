@@ -1,6 +1,7 @@
 libassay_a_SOURCES += \
 	pipeline/core/base/code.c pipeline/core/base/code.h pipeline/core/base/codes.def \
 	pipeline/core/base/digest.c pipeline/core/base/digest.h \
+	pipeline/core/base/fields.c pipeline/core/base/fields.h \
 	pipeline/core/base/file.c pipeline/core/base/file.h \
 	pipeline/core/base/install.c pipeline/core/base/install.h \
 	pipeline/core/base/json.c pipeline/core/base/json.h \

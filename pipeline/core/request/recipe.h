@@ -15,7 +15,7 @@ typedef struct {
 } Recipe;
 
 /* Reads the recipe in a request or a stored version. What is missing or of the wrong type becomes empty:
- * request_read() is what finds fault. */
+ * the lint stage is what finds fault. */
 Recipe *recipe_from_json(const json_t *json);
 json_t *recipe_to_json(const Recipe *recipe);
 

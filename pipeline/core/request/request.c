@@ -1,5 +1,6 @@
 #include "core/request/request.h"
 
+#include "core/base/fields.h"
 #include "core/base/text.h"
 
 static const char *const NAMES[] = {"recipe", "candidate", "run"};
@@ -34,6 +35,33 @@ RequestKind request_kind_of(const json_t *request)
     if (has(request, "optimization"))
         return REQUEST_CANDIDATE;
     return has(request, "analysis") && !has(request, "script") ? REQUEST_RUN : REQUEST_RECIPE;
+}
+
+#define KEY(member, type)                                                                                    \
+    {                                                                                                        \
+        FIELD_OF(Request, member, type)                                                                      \
+    }
+static const Field KEYS[] = {
+    KEY(analysis, TEXT), KEY(version, INT), KEY(replaces, TEXT), KEY(base_version, INT),
+    KEY(dry_run, FLAG),  KEY(tables, JSON), KEY(id, JSON),       {0}};
+static const Field OPTIMIZATION[] = {KEY(finding, TEXT), KEY(target, JSON), KEY(note, TEXT), {0}};
+
+Request request_read(const json_t *json)
+{
+    Request request = {.json = json};
+    fields_read(KEYS, json, &request);
+    fields_read(OPTIMIZATION, json_object_get(json, "optimization"), &request);
+    return request;
+}
+
+json_t *request_write(const Request *request)
+{
+    json_t *json = request->json ? json_copy((json_t *)request->json) : json_object();
+    json_auto_t *optimization = json_object();
+    fields_write(KEYS, request, json);
+    fields_write(OPTIMIZATION, request, optimization);
+    json_put(json, "optimization", json_object_size(optimization) ? optimization : NULL);
+    return json;
 }
 
 json_t *request_parse(const char *text, size_t size, json_error_t *problem)

@@ -6,8 +6,6 @@
 #include <sys/stat.h>
 
 #include "core/base/digest.h"
-#include "core/base/outcome.h"
-#include "core/base/text.h"
 #include "core/spool/jobdir.h"
 #include "core/spool/ledger.h"
 
@@ -83,7 +81,7 @@ gboolean history_seal(const Spool *spool, const Work *work, json_t *manifest, GE
         g_string_append_printf(sums, "%s  %s\n", json_text(artifact, "sha256"), name);
     g_string_append_printf(sums, "%s  %s\n", digest, JOB_MANIFEST);
 
-    g_autofree char *reply = json_pretty(json_object_get(manifest, "reply"));
+    g_autofree char *reply = json_pretty(manifest_read(manifest).reply.json);
     if (!add_file(work, JOB_MANIFEST, text, unsynced, error) ||
         !add_file(work, JOB_SUMS, sums->str, unsynced, error) ||
         !add_file(work, DRAFT_REPLY, reply, unsynced, error))
@@ -100,56 +98,13 @@ gboolean history_is_sealed(const Spool *spool, const Work *work)
     return file_exists(path);
 }
 
-/* The first line of the message, and the keys that are single values. */
-static json_t *summarize_finding(json_t *finding)
-{
-    json_t *summary = json_object(), *value;
-    const char *key;
-    json_object_foreach (finding, key, value)
-        if (!json_is_array(value) && !json_is_object(value) && !g_str_equal(key, "hint"))
-            json_object_set(summary, key, value);
-    const char *message = json_text_or(finding, "message", "");
-    json_object_set_new(summary, "message", json_stringn(message, strcspn(message, "\n")));
-    return summary;
-}
-
-json_t *history_entry(const json_t *manifest, const char *sums)
-{
-    const json_t *reply = json_object_get(manifest, "reply"), *analysis = json_object_get(reply, "analysis");
-    const json_t *reason = json_array_get(json_object_get(reply, "reasons"), 0);
-    const struct {
-        const char *key;
-        const json_t *from;
-    } fields[] = {{"job", reply},        {"status", reply},
-                  {"stage", reply},      {"code", reason},
-                  {"kind", manifest},    {"name", manifest},
-                  {"user", manifest},    {"version", analysis},
-                  {"tables", reply},     {"default_tables", manifest},
-                  {"comparison", reply}, {"version_sha256", manifest},
-                  {"dir", reply}};
-    json_t *entry = json_object();
-    for (size_t i = 0; i < G_N_ELEMENTS(fields); i++) {
-        if (g_str_equal(fields[i].key, "version"))
-            json_put(entry, "analysis", json_object_get(analysis, "id"));
-        json_put(entry, fields[i].key, json_object_get(fields[i].from, fields[i].key));
-    }
-    json_auto_t *findings = json_array();
-    size_t i;
-    json_t *finding;
-    json_array_foreach (json_object_get(reply, "findings"), i, finding)
-        json_array_append_new(findings, summarize_finding(finding));
-    json_put(entry, "findings", findings);
-    json_put_text(entry, "sums", sums);
-    return entry;
-}
-
 static gboolean note_found(G_GNUC_UNUSED json_t *entry, gpointer found)
 {
     *(gboolean *)found = TRUE;
     return FALSE;
 }
 
-static gboolean append_once(const Spool *spool, const Work *work, const json_t *manifest, gboolean resumed,
+static gboolean append_once(const Spool *spool, const Work *work, const Manifest *manifest, gboolean resumed,
                             GError **error)
 {
     g_autofree char *sums_path = work_path(work, JOB_SUMS), *ledger_path = spool_ledger_path(spool);
@@ -159,7 +114,7 @@ static gboolean append_once(const Spool *spool, const Work *work, const json_t *
     gboolean found = FALSE;
     if (ledger < 0 || (resumed && !ledger_scan_back(spool, needle, note_found, &found, error)))
         return FALSE;
-    json_auto_t *entry = history_entry(manifest, sums);
+    json_auto_t *entry = manifest_entry(manifest, sums);
     return found ? file_sync(ledger_path, error) : ledger_append(ledger, entry, error);
 }
 
@@ -178,14 +133,14 @@ static gboolean move_to(const Spool *spool, Work *work, const char *relative, GE
 json_t *history_record(const Spool *spool, Work *work, gboolean resumed, GError **error)
 {
     g_autofree char *path = work_path(work, JOB_MANIFEST), *folder = spool_work_path(spool, NULL);
-    json_auto_t *manifest = json_read(path, error);
-    json_t *reply = json_object_get(manifest, "reply");
+    json_auto_t *json = json_read(path, error);
+    Manifest manifest = manifest_read(json);
     /* The seal is the pending reply's move from the job into work/, so both folders come first. */
-    if (!manifest || !file_sync(work->dir, error) || !file_sync(folder, error) ||
-        !append_once(spool, work, manifest, resumed, error) ||
-        !move_to(spool, work, json_text(reply, "dir"), error) || !file_sync(folder, error))
+    if (!json || !file_sync(work->dir, error) || !file_sync(folder, error) ||
+        !append_once(spool, work, &manifest, resumed, error) ||
+        !move_to(spool, work, manifest.reply.dir, error) || !file_sync(folder, error))
         return NULL;
-    return json_incref(reply);
+    return json_incref((json_t *)manifest.reply.json);
 }
 
 /* A name was used twice: the request that came last has the last word, whichever finishes first. */
@@ -196,7 +151,7 @@ static gboolean replace_reply(const Spool *spool, const Work *work, const char *
     if (lock < 0)
         return FALSE;
     json_auto_t *present = json_read(path, NULL);
-    if (g_strcmp0(json_text(present, "job"), work->id) >= 0)
+    if (g_strcmp0(reply_read(present).job, work->id) >= 0)
         return tree_remove(pending, error);
     return rename(pending, path) == 0 || file_fail(error, "write", path);
 }

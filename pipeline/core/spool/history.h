@@ -7,6 +7,7 @@
  * Each step is durable before the next begins, and after a crash the last two can be repeated. */
 #pragma once
 
+#include "core/spool/manifest.h"
 #include "core/spool/work.h"
 
 /* Removes what an unfinished history_seal() left, so that the job's folder may change again. */
@@ -17,9 +18,6 @@ gboolean history_unseal(const Work *work, GError **error);
 gboolean history_seal(const Spool *spool, const Work *work, json_t *manifest, GError **error);
 
 gboolean history_is_sealed(const Spool *spool, const Work *work);
-
-/* A job's ledger entry, less what ledger_append() adds. `sums` is the SHA-256 of its SHA256SUMS. */
-json_t *history_entry(const json_t *manifest, const char *sums);
 
 /* `resumed` says that an earlier process sealed the job, and so may have written the line. Returns the reply.
  */

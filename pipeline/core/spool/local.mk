@@ -1,12 +1,13 @@
 libassay_a_SOURCES += \
 	pipeline/core/spool/catalog.c pipeline/core/spool/catalog.h \
+	pipeline/core/spool/format.h \
 	pipeline/core/spool/history.c pipeline/core/spool/history.h \
 	pipeline/core/spool/incoming.c pipeline/core/spool/incoming.h \
 	pipeline/core/spool/jobdir.h \
 	pipeline/core/spool/ledger.c pipeline/core/spool/ledger.h \
+	pipeline/core/spool/manifest.c pipeline/core/spool/manifest.h \
 	pipeline/core/spool/presence.c pipeline/core/spool/presence.h \
 	pipeline/core/spool/settings.c pipeline/core/spool/settings.h pipeline/core/spool/settings.def \
-	pipeline/core/spool/format.h \
 	pipeline/core/spool/spool.c pipeline/core/spool/spool.h \
 	pipeline/core/spool/store.c pipeline/core/spool/store.h \
 	pipeline/core/spool/summary.c pipeline/core/spool/summary.h \

@@ -5,18 +5,12 @@
 #include "core/base/text.h"
 #include "core/spool/store.h"
 
-static void copy_keys(json_t *to, const json_t *from, const char *const *keys)
-{
-    for (; *keys; keys++)
-        json_put(to, *keys, json_object_get(from, *keys));
-}
-
 static void describe_version(json_t *summary, const Spool *spool, int version)
 {
     json_auto_t *stored = store_read_version(spool, json_text(summary, "id"), version, NULL);
     if (!stored)
         return;
-    copy_keys(
+    json_copy_keys(
         summary, stored,
         (const char *[]){"title", "description", "version", "created_at", "updated_at", "tables", NULL});
     json_t *outputs = json_array(), *output;
@@ -34,7 +28,7 @@ static void note_run(json_t *summary, const char *key, const json_t *entry, cons
         g_strcmp0(json_text(known, "job"), json_text(entry, "job")) > 0)
         return;
     json_t *run = json_object();
-    copy_keys(run, entry, keys);
+    json_copy_keys(run, entry, keys);
     json_object_set_new(summary, key, run);
 }
 
@@ -49,7 +43,7 @@ static void replace_findings(json_t *summary, const json_t *entry)
             json_array_append(open, finding);
     json_array_foreach (json_object_get(entry, "findings"), i, finding) {
         json_t *copy = json_copy(finding);
-        copy_keys(copy, entry, (const char *[]){"tables", "job", NULL});
+        json_copy_keys(copy, entry, (const char *[]){"tables", "job", NULL});
         json_array_append_new(open, copy);
     }
     json_object_set_new(summary, "findings", open);

@@ -92,7 +92,7 @@ void chain_contradict(Chain *chain, const char *keys)
 }
 
 /* How good a line's claim to its place is. */
-static int standing(const Line *line, GHashTable *vouched)
+static int claim_strength(const Line *line, GHashTable *vouched)
 {
     return 4 * g_hash_table_contains(vouched, line->digest) + 2 * !line->added + !line->edit;
 }
@@ -102,7 +102,7 @@ static int compare_places(gconstpointer a, gconstpointer b, gpointer vouched)
     const Line *first = *(Line *const *)a, *second = *(Line *const *)b;
     if (first->seq != second->seq)
         return first->seq < second->seq ? -1 : 1;
-    return standing(second, vouched) - standing(first, vouched);
+    return claim_strength(second, vouched) - claim_strength(first, vouched);
 }
 
 /* The lines in the order in which they were written, without those that are marked as added. */

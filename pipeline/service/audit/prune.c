@@ -7,10 +7,8 @@
 #include <unistd.h>
 
 #include "core/base/digest.h"
-#include "core/base/install.h"
 #include "core/base/progress.h"
 #include "core/base/text.h"
-#include "core/spool/format.h"
 #include "core/spool/history.h"
 #include "core/spool/jobdir.h"
 #include "core/spool/ledger.h"
@@ -24,12 +22,12 @@ enum {
 
 typedef struct {
     const Spool *spool;
-    gint64 before;  /* Unix microseconds */
-    json_t *doomed; /* {path: SHA-256} */
-    json_t *jobs;   /* [{job, files, bytes}] */
+    gint64 before;   /* Unix microseconds */
+    json_t *to_free; /* {path: SHA-256} */
+    json_t *jobs;    /* [{job, files, bytes}] */
     json_t *problems;
     json_int_t bytes;
-} Harvest;
+} Pruning;
 
 static gboolean is_bulky(const char *dir, const char *name, struct stat *status)
 {
@@ -53,9 +51,9 @@ static gboolean has_bulk(const char *dir)
 }
 
 /* Trials share files by hard links, and the space is counted once. */
-static void doom_files(Harvest *harvest, const char *job, const Record *record)
+static void choose_files(Pruning *pruning, const char *job, const Record *record)
 {
-    g_autofree char *dir = spool_path(harvest->spool, record->place);
+    g_autofree char *dir = spool_path(pruning->spool, record->place);
     json_auto_t *inodes = json_object();
     json_int_t files = 0, bytes = 0;
     const char *name;
@@ -66,31 +64,31 @@ static void doom_files(Harvest *harvest, const char *job, const Record *record)
             continue;
         g_autofree char *path = g_build_filename(record->place, name, NULL);
         g_autofree char *inode = g_strdup_printf("%ju", (uintmax_t)status.st_ino);
-        json_object_set(harvest->doomed, path, digest);
+        json_object_set(pruning->to_free, path, digest);
         files++;
         bytes += json_object_get(inodes, inode) ? 0 : status.st_size;
         json_object_set(inodes, inode, json_true());
     }
-    json_array_append_new(harvest->jobs, json_pack("{ss sI sI}", "job", job, "files", files, "bytes", bytes));
-    harvest->bytes += bytes;
+    json_array_append_new(pruning->jobs, json_pack("{ss sI sI}", "job", job, "files", files, "bytes", bytes));
+    pruning->bytes += bytes;
 }
 
 static gboolean consider_job(json_t *entry, gpointer data)
 {
-    Harvest *harvest = data;
+    Pruning *pruning = data;
     gint64 time = text_parse_time(json_text(entry, "time"));
-    if (!record_is_entry(entry) || time < 0 || time >= harvest->before)
+    if (!record_is_entry(entry) || time < 0 || time >= pruning->before)
         return TRUE;
     const char *job = json_text(entry, "job");
-    g_autofree char *dir = spool_path(harvest->spool, json_text(entry, "dir"));
-    g_autofree char *latest = store_latest_job(harvest->spool, json_text(entry, "analysis"));
+    g_autofree char *dir = spool_path(pruning->spool, json_text(entry, "dir"));
+    g_autofree char *latest = store_latest_job(pruning->spool, json_text(entry, "analysis"));
     if (g_strcmp0(latest, job) == 0 || !has_bulk(dir))
         return TRUE;
     progress_show("gc: checking job %s", job);
-    g_autoptr(Record) record = record_check(harvest->spool, entry);
-    json_array_extend(harvest->problems, record->problems);
+    g_autoptr(Record) record = record_check(pruning->spool, entry);
+    json_array_extend(pruning->problems, record->problems);
     if (json_array_size(record->problems) == 0)
-        doom_files(harvest, job, record);
+        choose_files(pruning, job, record);
     return TRUE;
 }
 
@@ -116,44 +114,41 @@ static gboolean finish_earlier(const Spool *spool, GError **error)
 
 static json_t *build_manifest(const Work *work, const char *request, const json_t *report)
 {
-    g_autofree char *now = text_time_now(), *dir = spool_history_dir(work->id, FALSE);
-    g_autofree char *digest = digest_bytes(request, strlen(request));
-    json_t *manifest = json_pack("{si ss}", "format", SPOOL_FORMAT, "assay_version", install_version());
-    json_object_update(manifest, work->envelope);
-    json_object_update_new(manifest,
-                           json_pack("{ss ss ss sO sO s{ss ss ss}}", "finished_at", now, "status", "pruned",
-                                     "request_sha256", digest, "before", json_object_get(report, "before"),
-                                     "freed", json_object_get(report, "freed"), "reply", "job", work->id,
-                                     "dir", dir, "status", "pruned"));
-    return manifest;
+    g_autofree char *dir = spool_history_dir(work->id, FALSE),
+                    *digest = digest_bytes(request, strlen(request));
+    json_auto_t *record = json_pack("{ss}", "request_sha256", digest);
+    json_copy_keys(record, report, (const char *[]){"before", "freed", NULL});
+    return manifest_write(
+        &(Manifest){.reply = {.job = work->id, .dir = dir, .status = STATUS_PRUNED}, .json = record},
+        work->envelope);
 }
 
-static gboolean record_harvest(const Harvest *harvest, json_t *report, GError **error)
+static gboolean record_pruning(const Pruning *pruning, json_t *report, GError **error)
 {
     g_autoptr(GString) list = g_string_new(NULL);
     const char *path;
     json_t *digest;
-    json_object_foreach (harvest->doomed, path, digest)
+    json_object_foreach (pruning->to_free, path, digest)
         g_string_append_printf(list, "%s  %s\n", json_string_value(digest), path);
     json_auto_t *asked = json_pack("{sO}", "keep_days", json_object_get(report, "keep_days"));
     g_autofree char *request = json_pretty(asked);
-    g_autoptr(Work) work = work_create_gc(harvest->spool, request, error);
+    g_autoptr(Work) work = work_create_gc(pruning->spool, request, error);
     if (!work)
         return FALSE;
     json_put_text(report, "job", work->id);
     g_autofree char *list_path = work_path(work, JOB_PRUNED);
     json_auto_t *manifest = build_manifest(work, request, report);
     return file_publish(list_path, list->str, list->len, PUBLISH_DURABLE, error) &&
-           history_seal(harvest->spool, work, manifest, error) &&
-           conclude(harvest->spool, work, FALSE, error);
+           history_seal(pruning->spool, work, manifest, error) &&
+           conclude(pruning->spool, work, FALSE, error);
 }
 
-static gboolean remove_doomed(const Harvest *harvest, GError **error)
+static gboolean remove_chosen(const Pruning *pruning, GError **error)
 {
     const char *path;
     json_t *digest;
-    json_object_foreach (harvest->doomed, path, digest) {
-        g_autofree char *file = spool_path(harvest->spool, path), *folder = g_path_get_dirname(file);
+    json_object_foreach (pruning->to_free, path, digest) {
+        g_autofree char *file = spool_path(pruning->spool, path), *folder = g_path_get_dirname(file);
         progress_show("gc: freeing %s", path);
         if (!tree_remove(file, error))
             return FALSE;
@@ -164,24 +159,24 @@ static gboolean remove_doomed(const Harvest *harvest, GError **error)
 
 json_t *prune_history(const Spool *spool, gint64 keep_days, gboolean dry_run, GError **error)
 {
-    json_auto_t *doomed = json_object();
+    json_auto_t *to_free = json_object();
     json_auto_t *jobs = json_array();
     json_auto_t *problems = json_array();
-    Harvest harvest = {spool, MAX(g_get_real_time() - keep_days * G_TIME_SPAN_DAY, 0), doomed, jobs, problems,
-                       0};
+    Pruning pruning = {
+        spool, MAX(g_get_real_time() - keep_days * G_TIME_SPAN_DAY, 0), to_free, jobs, problems, 0};
     progress_show("gc: waiting for any other gc, verify or replay");
     g_auto(Fd) lock = spool_lock_history(spool, dry_run ? LOCK_SH : LOCK_EX, error);
     gint64 offset = 0;
     if (lock < 0 || (!dry_run && !finish_earlier(spool, error)) ||
-        !ledger_scan_from(spool, &offset, consider_job, &harvest, error))
+        !ledger_scan_from(spool, &offset, consider_job, &pruning, error))
         return NULL;
-    g_autofree char *before = text_time(harvest.before);
+    g_autofree char *before = text_time(pruning.before);
     json_auto_t *report = json_pack(
         "{sb sI ss s{sI sI sI} sO sO}", "dry_run", dry_run, "keep_days", (json_int_t)keep_days, "before",
         before, "freed", "jobs", (json_int_t)json_array_size(jobs), "files",
-        (json_int_t)json_object_size(doomed), "bytes", harvest.bytes, "jobs", jobs, "problems", problems);
-    if (dry_run || json_object_size(doomed) == 0)
+        (json_int_t)json_object_size(to_free), "bytes", pruning.bytes, "jobs", jobs, "problems", problems);
+    if (dry_run || json_object_size(to_free) == 0)
         return json_incref(report);
-    return record_harvest(&harvest, report, error) && remove_doomed(&harvest, error) ? json_incref(report)
+    return record_pruning(&pruning, report, error) && remove_chosen(&pruning, error) ? json_incref(report)
                                                                                      : NULL;
 }

@@ -4,6 +4,7 @@
 
 #include "core/base/digest.h"
 #include "core/spool/jobdir.h"
+#include "core/spool/manifest.h"
 #include "core/spool/work.h"
 #include "service/audit/problem.h"
 
@@ -60,7 +61,7 @@ static void overlay_manifest(Record *record, const char *dir)
     json_auto_t *manifest = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? json_read(path, NULL) : NULL;
     const char *name;
     json_t *artifact;
-    json_object_foreach (json_object_get(manifest, "artifacts"), name, artifact)
+    json_object_foreach (manifest_read(manifest).artifacts, name, artifact)
         json_put_text(record->sums, name, json_text(artifact, "sha256"));
 }
 

@@ -3,6 +3,7 @@
 #include "core/base/outcome.h"
 #include "core/facts/changes.h"
 #include "core/spool/jobdir.h"
+#include "core/spool/manifest.h"
 
 json_t *runs_diff_files(const char *from, const char *to, double noise_floor, GError **error)
 {
@@ -38,7 +39,7 @@ static char *find_facts(const Spool *spool, const char *job, GError **error)
     g_autofree char *path = g_build_filename(dir, name, NULL);
     if (manifest && file_exists(path))
         return g_steal_pointer(&path);
-    gboolean had_them = json_object_get(json_object_get(manifest, "artifacts"), name) != NULL;
+    gboolean had_them = json_object_get(manifest_read(manifest).artifacts, name) != NULL;
     g_set_error(error, ASSAY_ERROR, OUTCOME_REJECT, "job %s has no facts to compare: %s", job,
                 !manifest  ? "it has not finished"
                 : had_them ? "they were pruned or removed"

@@ -1,6 +1,7 @@
 #include "service/audit/saved.h"
 
 #include "core/spool/jobdir.h"
+#include "core/spool/manifest.h"
 #include "core/spool/store.h"
 #include "core/spool/work.h"
 #include "service/audit/problem.h"
@@ -46,7 +47,7 @@ static json_t *output_digests(const json_t *entry, const Record *record)
     g_autofree char *prefix = g_strconcat(json_text(entry, "dir"), "/", NULL);
     json_t *digests = record->manifest ? json_object() : NULL, *output;
     size_t i;
-    json_array_foreach (json_object_get(json_object_get(record->manifest, "reply"), "outputs"), i, output) {
+    json_array_foreach (manifest_read(record->manifest).reply.outputs, i, output) {
         const char *path = json_string_value(output);
         if (!path || !g_str_has_prefix(path, prefix))
             continue;

@@ -33,9 +33,10 @@ static void audit_clear(Audit *audit)
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Audit, audit_clear)
 
 /* No later line vouches for the last one, but its job does. Returns the entry as the job would write it. */
-static json_t *check_entry(Audit *audit, json_t *entry, const json_t *manifest)
+static json_t *check_entry(Audit *audit, json_t *entry, const json_t *json)
 {
-    json_t *expected = history_entry(manifest, json_text(entry, "sums")), *value;
+    Manifest manifest = manifest_read(json);
+    json_t *expected = manifest_entry(&manifest, json_text(entry, "sums")), *value;
     json_auto_t *both = json_copy(entry);
     json_object_update(both, expected);
     g_autoptr(GString) keys = g_string_new(NULL);

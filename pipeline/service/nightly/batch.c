@@ -126,7 +126,7 @@ gboolean batch_locate(Batch *batch, GError **error)
 
 char *run_request(const Run *run)
 {
-    json_auto_t *request = json_pack("{ss}", "analysis", run->analysis);
+    json_auto_t *request = request_write(&(Request){.analysis = run->analysis});
     return json_pretty(request);
 }
 

@@ -3,15 +3,19 @@
 #include <string.h>
 
 #include "core/base/text.h"
+#include "core/request/reply.h"
 #include "core/spool/catalog.h"
 #include "core/spool/store.h"
 
 static json_t *describe_lost(const Batch *batch, const Run *run)
 {
     json_auto_t *summary = catalog_get(batch->spool, run->analysis, NULL);
-    return json_pack("{ss ss ss s[O] sO*}", "job", run->job, "status", "lost", "kind",
-                     request_kind_name(REQUEST_RUN), "reasons", run->loss, "last_good_run",
-                     json_object_get(summary, "last_good_run"));
+    json_auto_t *reasons = json_pack("[O]", run->loss);
+    return reply_write(&(Reply){.job = run->job,
+                                .status = STATUS_LOST,
+                                .kind = request_kind_name(REQUEST_RUN),
+                                .reasons = reasons,
+                                .last_good_run = json_object_get(summary, "last_good_run")});
 }
 
 json_t *report_run(const Batch *batch, const Run *run)
@@ -30,10 +34,9 @@ static void count_one(json_t *counts, const char *key)
 }
 
 /* "ran", "lost" or "failed". */
-static const char *ending_of(const json_t *run)
+static const char *ending_of(const Reply *run)
 {
-    const char *status = json_text_or(run, "status", "");
-    return g_str_equal(status, "ran") || g_str_equal(status, "lost") ? status : "failed";
+    return run->status == STATUS_RAN || run->status == STATUS_LOST ? status_name(run->status) : "failed";
 }
 
 json_t *report_build(const Batch *batch)
@@ -43,10 +46,11 @@ json_t *report_build(const Batch *batch)
     json_t *runs = json_array();
     for (guint i = 0; i < batch->runs->len; i++) {
         json_t *run = report_run(batch, batch->runs->pdata[i]);
-        count_one(counts, ending_of(run));
-        if (json_text(run, "change"))
-            count_one(counts, json_text(run, "change"));
-        if (json_object_get(run, "findings"))
+        Reply reply = reply_read(run);
+        count_one(counts, ending_of(&reply));
+        if (reply.change)
+            count_one(counts, reply.change);
+        if (reply.findings)
             count_one(counts, "with_findings");
         json_array_append_new(runs, run);
     }
@@ -73,20 +77,18 @@ static void append_notes(GString *text, const json_t *notes, const char *code_ke
     }
 }
 
-static void append_run(GString *text, const Spool *spool, const json_t *run)
+static void append_run(GString *text, const Spool *spool, const Reply *run)
 {
-    const json_t *reasons = json_object_get(run, "reasons"),
-                 *last_good = json_object_get(run, "last_good_run");
+    const json_t *reasons = run->reasons, *last_good = run->last_good_run;
     g_autofree char *ending = g_ascii_strup(ending_of(run), -1);
-    g_autofree char *title = text_one_line(json_text_or(run, "title", ""), 80);
-    g_string_append_printf(text, "%s %s %s\n", ending, json_text(json_object_get(run, "analysis"), "id"),
-                           title);
+    g_autofree char *title = text_one_line(json_text_or(run->json, "title", ""), 80);
+    g_string_append_printf(text, "%s %s %s\n", ending, run->analysis, title);
     append_notes(text, reasons, "code");
-    append_notes(text, json_object_get(run, "findings"), "kind");
+    append_notes(text, run->findings, "kind");
     if (reasons && last_good)
         g_string_append_printf(text, "  last good run: %s, at %s\n", json_text(last_good, "job"),
                                json_text(last_good, "time"));
-    const char *place = json_text_or(run, "dir", json_text(json_array_get(reasons, 0), "log"));
+    const char *place = run->dir ? run->dir : json_text(json_array_get(reasons, 0), "log");
     g_autofree char *path = reasons && place ? spool_path(spool, place) : NULL;
     if (path)
         g_string_append_printf(text, "  see %s\n", path);
@@ -122,9 +124,11 @@ char *report_text(const Spool *spool, const json_t *report)
     for (int failures = 0; failures <= 1; failures++) {
         size_t i;
         json_t *run;
-        json_array_foreach (json_object_get(report, "runs"), i, run)
-            if (json_object_get(run, "reasons") ? failures : !failures && json_object_get(run, "findings"))
-                append_run(text, spool, run);
+        json_array_foreach (json_object_get(report, "runs"), i, run) {
+            Reply reply = reply_read(run);
+            if (reply.reasons ? failures : !failures && reply.findings)
+                append_run(text, spool, &reply);
+        }
     }
     append_counts(text, report);
     return g_string_free(text, FALSE);

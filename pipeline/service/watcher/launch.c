@@ -14,7 +14,7 @@
 #include "sandbox/server.h"
 
 enum {
-    PARTING_SECONDS = 3
+    EXIT_SECONDS = 3
 };
 
 typedef struct {
@@ -66,11 +66,11 @@ static gboolean hand_over(const Resident *resident, const char *dir, int lock, i
     return message_send(resident->line, dir, strlen(dir) + 1, fds, RESIDENT_FDS);
 }
 
-/* Frees a resident that is on its way out, and returns its wait status. */
-static int see_off(Resident *resident)
+/* Waits for a resident stage to exit, frees it, and returns its wait status. */
+static int reap_resident(Resident *resident)
 {
     close(resident->line);
-    int status = process_wait(resident->pid, PARTING_SECONDS, NULL);
+    int status = process_wait(resident->pid, EXIT_SECONDS, NULL);
     g_free(resident);
     return status;
 }
@@ -86,7 +86,7 @@ static int await_outcome(const char *stage, Resident *resident, double seconds, 
         g_hash_table_insert(residents, (gpointer)stage, resident);
         return W_EXITCODE(outcome, 0);
     }
-    return see_off(resident);
+    return reap_resident(resident);
 }
 
 int launch_stage(const char *stage, const Work *work, int log_fd, int sandbox_fd, double seconds,
@@ -99,7 +99,7 @@ int launch_stage(const char *stage, const Work *work, int log_fd, int sandbox_fd
     Resident *resident = g_hash_table_lookup(residents, stage);
     g_hash_table_remove(residents, stage);
     if (resident && !hand_over(resident, work->dir, work->lock, log_fd))
-        see_off(g_steal_pointer(&resident));
+        reap_resident(g_steal_pointer(&resident));
     if (!resident)
         resident = start_resident(stage, work, log_fd, sandbox_fd, error);
     return resident ? await_outcome(stage, resident, seconds, timed_out) : -1;
@@ -116,9 +116,9 @@ static void dismiss(G_GNUC_UNUSED gpointer stage, gpointer resident, G_GNUC_UNUS
     hand_over(resident, "", STDERR_FILENO, STDERR_FILENO);
 }
 
-static void await_parting(G_GNUC_UNUSED gpointer stage, gpointer resident, G_GNUC_UNUSED gpointer unused)
+static void await_exit(G_GNUC_UNUSED gpointer stage, gpointer resident, G_GNUC_UNUSED gpointer unused)
 {
-    see_off(resident);
+    reap_resident(resident);
 }
 
 void launch_dismiss_stages(void)
@@ -126,6 +126,6 @@ void launch_dismiss_stages(void)
     if (!residents)
         return;
     g_hash_table_foreach(residents, dismiss, NULL);
-    g_hash_table_foreach(residents, await_parting, NULL);
+    g_hash_table_foreach(residents, await_exit, NULL);
     g_clear_pointer(&residents, g_hash_table_unref);
 }

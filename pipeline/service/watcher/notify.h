@@ -4,4 +4,4 @@
 #include "core/spool/spool.h"
 
 /* Runs the command once for each. Its failure is logged, and changes nothing of the job. */
-void notify_run(const Spool *spool, const json_t *reply);
+void notify_run(const Spool *spool, const json_t *json);

@@ -162,7 +162,7 @@ static Item *take_item(Pool *pool, Worker *worker)
 }
 
 /* Forgets a worker that has ended, and returns the item that it had, if any. */
-static Item *bury(Pool *pool, guint index)
+static Item *remove_worker(Pool *pool, guint index)
 {
     Worker *worker = worker_at(pool, index);
     Item *item = take_item(pool, worker);
@@ -182,7 +182,7 @@ Item *pool_reap(Pool *pool, int *wait_status)
             *wait_status = W_EXITCODE(outcome, 0);
             item = take_item(pool, worker);
         } else if (waitpid(worker->pid, wait_status, WNOHANG) > 0) {
-            item = bury(pool, i);
+            item = remove_worker(pool, i);
         } else if (!worker->item && !is_ready(pool, worker)) {
             dismiss(worker);
         }
@@ -199,7 +199,7 @@ void pool_free(Pool *pool)
     }
     while (pool->workers->len > 0) {
         process_wait(worker_at(pool, 0)->pid, GRACE_SECONDS, NULL);
-        Item *item = bury(pool, 0);
+        Item *item = remove_worker(pool, 0);
         g_clear_pointer(&item, item_free);
     }
     g_clear_pointer(&pool->sandbox, release_server);

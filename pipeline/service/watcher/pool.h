@@ -27,6 +27,6 @@ GHashTable *pool_jobs(const Pool *pool);
 /* Takes the item unless it fails. The worker shares the job's lock, so the caller may free `work`. */
 gboolean pool_start(Pool *pool, Item *item, Work *work, GError **error);
 
-/* An item whose try has ended, now the caller's, or NULL. Also dismisses workers that have served their time.
+/* An item whose try has ended, now the caller's, or NULL. Also dismisses workers that are due to be replaced.
  */
 Item *pool_reap(Pool *pool, int *wait_status);

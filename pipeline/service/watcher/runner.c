@@ -9,7 +9,7 @@
 #include "core/spool/jobdir.h"
 #include "core/spool/store.h"
 #include "service/watcher/attempts.h"
-#include "service/watcher/manifest.h"
+#include "service/watcher/gather.h"
 #include "service/watcher/notify.h"
 #include "service/watcher/stage.h"
 
@@ -139,10 +139,10 @@ gboolean runner_give_up(const Spool *spool, const Work *work, Code code, const c
 static gboolean left_a_version(const Spool *spool, const Work *work, const json_t *verdict)
 {
     json_auto_t *notes = stage_notes(work, JOB_FIRST_STAGE);
-    const json_t *base = json_object_get(json_object_get(notes, "reply"), "analysis");
+    Reply base = reply_read(json_object_get(notes, "reply"));
     g_autofree char *new_id = store_id_for_job(work->id);
-    json_auto_t *stored = store_read_version(spool, json_text_or(base, "id", new_id),
-                                             (int)json_count(base, "version") + 1, NULL);
+    json_auto_t *stored =
+        store_read_version(spool, base.analysis ? base.analysis : new_id, base.version + 1, NULL);
     return g_strcmp0(json_text(stored, "updated_at"), json_text(verdict, "time")) == 0;
 }
 
@@ -171,7 +171,7 @@ static gboolean commit_and_seal(const Spool *spool, const Work *work, GError **e
     if (!verdict || !history_unseal(work, error) || !run_commit(spool, work, verdict, error) ||
         !history_unseal(work, error))
         return FALSE;
-    json_auto_t *manifest = manifest_build(work, verdict, error);
+    json_auto_t *manifest = gather_manifest(work, verdict, error);
     return manifest && history_seal(spool, work, manifest, error);
 }
 

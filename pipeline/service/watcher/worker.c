@@ -8,6 +8,7 @@
 
 #include "core/base/message.h"
 #include "core/base/text.h"
+#include "core/request/reply.h"
 #include "core/spool/jobdir.h"
 #include "service/watcher/launch.h"
 #include "service/watcher/runner.h"
@@ -26,18 +27,16 @@ gboolean worker_assign(int line, const Item *item, const Work *work)
     return message_send(line, &assignment, sizeof assignment, &work->lock, 1);
 }
 
-static void log_reply(const Work *work, const json_t *reply)
+static void log_reply(const Work *work, const json_t *json)
 {
-    const json_t *analysis = json_object_get(reply, "analysis");
-    const json_t *reason = json_array_get(json_object_get(reply, "reasons"), 0);
+    Reply reply = reply_read(json);
     g_autofree char *name = text_one_line(json_text_or(work->envelope, "name", ""), 100);
     g_autoptr(GString) line = g_string_new(NULL);
-    g_string_printf(line, "%s %s: %s", work->id, name, json_text(reply, "status"));
-    if (analysis)
-        g_string_append_printf(line, " %s v%d", json_text(analysis, "id"),
-                               (int)json_count(analysis, "version"));
-    if (reason)
-        g_string_append_printf(line, " (%s: %s)", json_text(reply, "stage"), json_text(reason, "code"));
+    g_string_printf(line, "%s %s: %s", work->id, name, status_name(reply.status));
+    if (reply.analysis)
+        g_string_append_printf(line, " %s v%d", reply.analysis, reply.version);
+    if (reply.code)
+        g_string_append_printf(line, " (%s: %s)", reply.stage, reply.code);
     fprintf(stderr, "%s\n", line->str);
 }
 
@@ -68,8 +67,8 @@ static gboolean work_on(const Spool *spool, const WatcherOptions *options, Work 
     return reply != NULL;
 }
 
-static Outcome take_on(Spool *spool, const WatcherOptions *options, const Assignment *assignment, Fd lock,
-                       int sandbox_fd)
+static Outcome do_assignment(Spool *spool, const WatcherOptions *options, const Assignment *assignment,
+                             Fd lock, int sandbox_fd)
 {
     g_autoptr(Work) work = g_new(Work, 1);
     *work = (Work){g_strdup(assignment->job), g_strdup(assignment->dir), lock, NULL, assignment->kind};
@@ -94,7 +93,7 @@ void worker_serve(int line, Spool *spool, const WatcherOptions *options, int san
             launch_dismiss_stages();
         else
             launch_keep_stages();
-        char outcome = (char)take_on(spool, options, &assignment, lock, sandbox_fd);
+        char outcome = (char)do_assignment(spool, options, &assignment, lock, sandbox_fd);
         if (outcome != OUTCOME_OK)
             launch_dismiss_stages();
         send(line, &outcome, 1, MSG_NOSIGNAL);
