@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pytest
 from support.hosts import borrow_runtime
+from support.scripts import borrow_only
 from support.spool import ASSAY, SOURCE, Spool
 
 # Notes its arguments, and unless told to fail makes a runtime from the tests' own libraries.
@@ -75,6 +76,14 @@ def test_a_failed_upgrade_changes_nothing(checkout):
     complaint = checkout.setup("--upgrade", status=1, FAILURE="the channel is down")
     assert "the channel is down" in complaint and "setup.log" in complaint
     assert checkout.python() == python and len(list(checkout.home.glob("env-*"))) == 1
+
+
+def test_a_runtime_that_lacks_a_library_is_built_again(checkout):
+    old = checkout.python()
+    borrow_only(old, without={"matplotlib", "seaborn", "scipy", "statsmodels"})
+    assert "matplotlib" not in checkout.setup(ASSAY_PYTHON=str(old))
+    assert checkout.python() != old and "matplotlib" in checkout.setup()
+    assert "statsmodels" in checkout.calls.read_text().splitlines()[1]
 
 
 def test_a_broken_runtime_is_built_again(checkout):

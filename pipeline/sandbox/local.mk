@@ -33,6 +33,7 @@ assay_jail_so_SOURCES = \
 	pipeline/sandbox/jail/jail.c pipeline/sandbox/jail/jail.h \
 	pipeline/sandbox/jail/landlock.c \
 	pipeline/sandbox/jail/pool.c \
+	pipeline/sandbox/jail/tiers.c \
 	pipeline/core/base/message.c
 assay_jail_so_CFLAGS = -std=c11 $(WARNING_CFLAGS) $(SECCOMP_CFLAGS) -fPIC -fvisibility=hidden
 assay_jail_so_LDFLAGS = -shared -Wl,-z,now
@@ -47,4 +48,5 @@ nobase_dist_pkgdata_DATA += \
 	pipeline/sandbox/python/libraries.py \
 	pipeline/sandbox/python/literals.py \
 	pipeline/sandbox/python/loader.py \
+	pipeline/sandbox/python/matplotlibrc \
 	pipeline/sandbox/python/variations.py

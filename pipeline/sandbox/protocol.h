@@ -1,7 +1,7 @@
 /* What passes between a stage, the sandbox server and a jail, all on SEQPACKET socket pairs.
  *
- *   server -> spare jail, on the line:       one byte, at most once, in a lull: no jail is in use
- *   stage  -> server, on the shared socket:  one end of a new pair, the lease
+ *   server -> spare jail, on the line:       one byte, at most once, when no jail has been in use for a while
+ *   stage  -> server, on the shared socket:  a Tier in one byte, with one end of a new pair: the lease
  *   server -> stage, on the lease:           the runtime as JSON, with the LEASE_* descriptors
  *   stage  -> jail, on the line:             a JailOrder, with the task (JSON in a file) and then the inputs
  *   jail   -> stage, on the line:            one byte, with the JAIL_* descriptors
@@ -18,8 +18,18 @@
 
 #include "core/base/message.h"
 
+/* Which libraries are imported before a script starts. Each tier includes those before it, and TIERS in
+ * python/libraries.py lists their modules. A script can import any library in any tier, only more slowly. */
+typedef enum {
+    TIER_PLOTLY,
+    TIER_MATPLOTLIB,
+    TIER_SEABORN,
+    TIER_STATSMODELS,
+    TIERS
+} Tier;
+
 enum {
-    LEASE_LINE, /* the jail's standard input */
+    LEASE_LINE, /* the line: a socket between the stage and the jail, whose standard input it is */
     LEASE_LOG,  /* its standard output and error */
     LEASE_FDS
 };

@@ -56,10 +56,23 @@ static Script *script_new(json_t *task)
     return script;
 }
 
+/* Goes by the words of the script, since the server must not see it. A wrong guess costs only time. */
+static Tier tier_for(const char *source)
+{
+    static const char *const SIGNS[TIERS] = {
+        [TIER_MATPLOTLIB] = "\\b(matplotlib|pylab)\\b|\\.(plot|hist|boxplot|background_gradient)[.(]",
+        [TIER_SEABORN] = "\\b(seaborn|scipy)\\b",
+        [TIER_STATSMODELS] = "\\bstatsmodels\\b|\\btrendline *= *.(ols|lowess)"};
+    Tier tier = TIERS - 1;
+    while (tier > TIER_PLOTLY && !g_regex_match_simple(SIGNS[tier], source, G_REGEX_RAW, 0))
+        tier--;
+    return tier;
+}
+
 Script *script_new_run(const char *source, int seed)
 {
-    return script_new(
-        json_pack("{ss so si}", "action", "run", "script", json_from_text(source), "seed", seed));
+    return script_new(json_pack("{ss so si si}", "action", "run", "script", json_from_text(source), "seed",
+                                seed, "tier", (int)tier_for(source)));
 }
 
 Script *script_new_check(const char *source, json_t *filenames)
@@ -91,7 +104,8 @@ static gboolean take_lease(Session *session, int server, GError **error)
     if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) != 0)
         return file_fail(error, "call", "the sandbox server");
     session->lease = ends[0];
-    gboolean sent = message_send(server, "", 1, &ends[1], 1);
+    char tier = (char)json_count(session->script->task, "tier");
+    gboolean sent = message_send(server, &tier, 1, &ends[1], 1);
     close(ends[1]);
     struct pollfd answer = {.fd = session->lease, .events = POLLIN};
     if (!sent || TEMP_FAILURE_RETRY(poll(&answer, 1, STARTUP_SECONDS * 1000)) != 1)

@@ -9,7 +9,7 @@ typedef enum {
     SCRIPT_FAILED, /* `report` says how, if it could */
     SCRIPT_TIMED_OUT,
     SCRIPT_FLOODED,   /* it printed more than it may write to a folder */
-    SCRIPT_CANCELLED, /* a vital one failed first */
+    SCRIPT_CANCELLED, /* another script's `collect` returned FALSE */
 } ScriptEnding;
 
 typedef struct Script Script;

@@ -1,5 +1,6 @@
 /* The sandbox server: a Python interpreter under bubblewrap that runs each script in a freshly jailed fork of
- * itself. A warm one has imported pandas and plotly beforehand; a cold one is the same without that. */
+ * itself. A warm one has imported pandas and plotly beforehand; a cold one leaves that to each
+ * jail. jail/tiers.c says how a warm one provides matplotlib and the rest. */
 #pragma once
 
 #include "core/spool/settings.h"

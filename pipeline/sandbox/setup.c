@@ -24,19 +24,19 @@ static gboolean has_module(const json_t *runtime, const char *module)
     return FALSE;
 }
 
-/* Their names for pip, or an empty string. */
-static char *list_missing_dev(const json_t *runtime)
+/* The names for pip of those that the runtime lacks, or an empty string. */
+static char *list_missing(const json_t *runtime, const Package *packages)
 {
     GString *names = g_string_new(NULL);
-    for (const Package *package = DEV_PACKAGES; package->module; package++)
+    for (const Package *package = packages; package->module; package++)
         if (!has_module(runtime, package->module))
             g_string_append_printf(names, "%s%s", names->len ? ", " : "", package->pip);
     return g_string_free(names, FALSE);
 }
 
-static gboolean has_dev(const json_t *runtime)
+static gboolean has_all(const json_t *runtime, const Package *packages)
 {
-    g_autofree char *missing = list_missing_dev(runtime);
+    g_autofree char *missing = list_missing(runtime, packages);
     return !*missing;
 }
 
@@ -48,9 +48,9 @@ json_t *setup_check(const char *python, SetupOptions options, GError **error)
         return NULL;
     }
     json_auto_t *runtime = runtime_describe(python, error);
-    if (!runtime || !options.dev || has_dev(runtime))
+    if (!runtime || !options.dev || has_all(runtime, DEV_PACKAGES))
         return g_steal_pointer(&runtime);
-    g_autofree char *missing = list_missing_dev(runtime);
+    g_autofree char *missing = list_missing(runtime, DEV_PACKAGES);
     g_set_error(error, ASSAY_ERROR, OUTCOME_REJECT,
                 "%s lacks what the tests need: %s. Install these, or let Assay build its own runtime: unset "
                 "ASSAY_PYTHON and [sandbox] python",
@@ -125,7 +125,8 @@ json_t *setup_build(SetupOptions options, GError **error)
         return NULL;
     g_autofree char *current = runtime_current();
     json_auto_t *runtime = describe_folder(current, NULL);
-    if (runtime && !options.upgrade && (!options.dev || has_dev(runtime)))
+    gboolean has_dev = has_all(runtime, DEV_PACKAGES);
+    if (!options.upgrade && has_all(runtime, SCRIPT_PACKAGES) && (!options.dev || has_dev))
         return g_steal_pointer(&runtime);
-    return build_new(home, current, options.dev || has_dev(runtime), error);
+    return build_new(home, current, options.dev || has_dev, error);
 }

@@ -6,7 +6,7 @@
 
 typedef struct {
     gboolean dev;     /* with what the tests and CI need */
-    gboolean upgrade; /* build anew even if there is one that works */
+    gboolean upgrade; /* build anew even if there is one that works and has every library */
 } SetupOptions;
 
 /* Makes the current runtime what `options` ask for, and returns runtime_describe() of it. It says what it is

@@ -61,21 +61,34 @@ static Failure *fail_at_limit(Attempt *attempt, const char *words)
     return NULL;
 }
 
-static const char *hint_for(const Script *script)
+static char *list_libraries(const Script *script)
+{
+    GString *text = g_string_new("A script can install nothing. This runtime has ");
+    const char *name;
+    json_t *version;
+    json_object_foreach (json_object_get(script->about, "runtime"), name, version)
+        if (!g_str_equal(name, "python"))
+            g_string_append_printf(text, "%s, ", name);
+    return g_string_free(g_string_append(text, "and the standard library."), FALSE);
+}
+
+static char *hint_for(const Script *script)
 {
     const char *error = json_text_or(script->report, "error", "");
     if (mentions(error,
                  (const char *[]){"Function not implemented", "name resolution", "urlopen error", NULL}) ||
         strstr(script->log->str, "/multiprocessing/"))
-        return "A script can start no process and has no network. All its data comes from its inputs.";
-    if (g_str_has_prefix(error, "ModuleNotFoundError"))
-        return "A script has pandas, numpy, pyarrow, plotly and the standard library, and can install "
-               "nothing.";
+        return g_strdup(
+            "A script can start no process and has no network. All its data comes from its inputs.");
+    /* pandas turns a missing optional library into a plain ImportError. */
+    if (g_str_has_prefix(error, "ModuleNotFoundError") || g_str_has_prefix(error, "ImportError"))
+        return list_libraries(script);
     if (mentions(error,
                  (const char *[]){"FileNotFoundError", "Read-only file system", "PermissionError", NULL}))
-        return "A script can read its declared inputs in DATA_DIR, and write in OUTPUT_DIR. It sees no other "
-               "file.";
-    return "Mend the script. The trial's script.log, in the job's folder, has all that it printed.";
+        return g_strdup(
+            "A script can read its declared inputs in DATA_DIR, and write in OUTPUT_DIR. It sees no "
+            "other file.");
+    return g_strdup("Mend the script. The trial's script.log, in the job's folder, has all that it printed.");
 }
 
 static void diagnose_exception(Attempt *attempt)
@@ -88,7 +101,7 @@ static void diagnose_exception(Attempt *attempt)
         g_autofree char *first_line = g_strndup(error, strcspn(error, "\n"));
         g_autofree char *brief = text_one_line(first_line, SUMMARY_CHARACTERS);
         failure = attempt_fail(attempt, CODE_SCRIPT_FAILED, g_strconcat("failed: ", brief, NULL),
-                               g_strdup(hint_for(attempt->script)));
+                               hint_for(attempt->script));
     }
     failure->line = (int)CLAMP(json_count(report, "line"), 0, G_MAXINT);
     failure->detail = *frames ? g_strdup_printf("Traceback (most recent call last):\n%s\n%s", frames, error)
@@ -116,7 +129,7 @@ static Failure *fail_without_report(Attempt *attempt, const char *last_words)
     g_autofree char *ending = process_describe(attempt->script->wait_status);
     return failure ? failure
                    : attempt_fail(attempt, CODE_SCRIPT_FAILED, g_strconcat("ended with ", ending, NULL),
-                                  g_strdup(hint_for(attempt->script)));
+                                  hint_for(attempt->script));
 }
 
 void diagnose_ending(Attempt *attempt)

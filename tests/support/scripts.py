@@ -1,6 +1,7 @@
 """Recipes that differ in their script, and what became of the script."""
 
 import json
+import sysconfig
 from pathlib import Path
 
 from support.processes import descendants
@@ -44,6 +45,19 @@ def printed_by(spool, lines):
 def attempts(spool, lines):
     """How each attempt() in `lines` ended."""
     return dict(line.split(": ") for line in printed_by(spool, ATTEMPT + lines).splitlines())
+
+
+def borrow_only(python, without):
+    """Takes libraries out of a runtime that hosts.borrow_runtime() made, leaving links to the rest."""
+    site, ours = (
+        next(python.parents[1].glob("lib/python*/site-packages")),
+        Path(sysconfig.get_path("purelib")),
+    )
+    (site / "borrowed.pth").unlink()
+    for entry in ours.iterdir():
+        if entry.name.partition("-")[0] not in without:
+            (site / entry.name).symlink_to(entry)
+    return site
 
 
 def read_while_alive(path):

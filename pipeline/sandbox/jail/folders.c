@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <inttypes.h>
 #include <limits.h>
+#include <sched.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/inotify.h>
@@ -41,7 +42,19 @@ static void mount_memory(Folder folder, int64_t bytes)
     require(mount("tmpfs", paths[folder], "tmpfs", MOUNT_FLAGS, options) == 0, "mount a folder");
 }
 
-/* The server's /tmp holds nothing, unless the runtime lives there: that must show through the jail's own. */
+void folders_mount_scratch(void)
+{
+    require(unshare(CLONE_NEWNS) == 0, "make a mount namespace");
+    mount_memory(FOLDER_OUTPUTS, 0);
+}
+
+void folders_unmount_scratch(void)
+{
+    require(umount2(paths[FOLDER_OUTPUTS], MNT_DETACH) == 0, "unmount a folder");
+}
+
+/* Mounts the jail's own /tmp. That would hide a runtime that is installed under /tmp, so whatever the
+ * server's /tmp holds is bound into the new one. */
 static void mount_temporary(int64_t bytes)
 {
     DIR *covered = opendir(paths[FOLDER_TEMPORARY]);

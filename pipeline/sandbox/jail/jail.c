@@ -1,4 +1,4 @@
-/* A fork's way from the server's rights down to a script's. */
+/* Turns a fork of the server into a jail: gives it its folders and inputs, then takes its rights away. */
 #include "sandbox/jail/jail.h"
 
 #include <errno.h>
@@ -25,7 +25,7 @@ enum {
 
 static bool awaiting_order;
 
-bool jail_await_lull(void)
+bool jail_await_idle(void)
 {
     char start[2];
     return recv(STDIN_FILENO, start, sizeof start, MSG_PEEK) == 1 && recv(STDIN_FILENO, start, 1, 0) == 1;
@@ -35,8 +35,9 @@ void give_up(const char *action)
 {
     int cause = errno;
     dprintf(STDERR_FILENO, "cannot %s: %s\n", action, strerror(cause));
-    /* A spare that left at once would be replaced without end, and no stage would learn why. */
-    while (awaiting_order && jail_await_lull())
+    /* A spare jail waits for an order before it exits, so that a stage reads the message. Otherwise the
+     * server would fork one failing spare after another. */
+    while (awaiting_order && jail_await_idle())
         continue;
     bool passing = cause == ENOMEM || cause == ENOSPC || cause == EAGAIN || cause == EMFILE ||
                    cause == ENFILE || cause == EIO || cause == EPIPE;
@@ -45,14 +46,14 @@ void give_up(const char *action)
 
 void jail_prepare(void)
 {
-    const Birthright *own = pool_birthright();
-    require(dup2(own->line, STDIN_FILENO) >= 0 && dup2(own->log, STDOUT_FILENO) >= 0 &&
-                dup2(own->log, STDERR_FILENO) >= 0,
+    const JailSetup *setup = pool_jail_setup();
+    require(dup2(setup->line, STDIN_FILENO) >= 0 && dup2(setup->log, STDOUT_FILENO) >= 0 &&
+                dup2(setup->log, STDERR_FILENO) >= 0,
             "set up the standard streams");
     awaiting_order = true;
     require(close_range(STDERR_FILENO + 1, ~0U, 0) == 0, "close the server's descriptors");
     require(prctl(PR_SET_PDEATHSIG, SIGKILL) == 0, "follow the server");
-    if (own->root)
+    if (setup->root)
         filter_compile(getpid());
     else
         require(unshare(CLONE_NEWNS | CLONE_NEWNET | CLONE_NEWIPC | CLONE_NEWUTS) == 0,
@@ -76,13 +77,14 @@ static void drop_capabilities(void)
     require(syscall(SYS_capset, &header, none) == 0, "drop capabilities");
 }
 
-static void lock_in(const Birthright *own, const JailOrder *order)
+static void lock_in(const JailSetup *setup, const JailOrder *order)
 {
     require(prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0, "give up new privileges");
-    if (own->root) {
-        landlock_confine(own->readable);
+    if (setup->root) {
+        landlock_confine(setup->readable);
     } else {
-        /* It leaves no right over the mounts, and its threads are counted apart from other jails'. */
+        /* In a new user namespace the script cannot change the mounts, and RLIMIT_NPROC counts only its
+         * threads. */
         require(unshare(CLONE_NEWUSER) == 0, "make a user namespace");
         drop_capabilities();
         lower_limit(RLIMIT_NPROC, order->threads);
@@ -113,14 +115,14 @@ int jail_enter(void)
         _exit(EX_TEMPFAIL);
     awaiting_order = false;
 
-    const Birthright *own = pool_birthright();
-    folders_make(own->root, order.disk_bytes);
+    const JailSetup *setup = pool_jail_setup();
+    folders_make(setup->root, order.disk_bytes);
     int openings = inotify_init1(IN_NONBLOCK);
     require(openings >= 0, "watch the inputs (see sysctl fs.inotify.max_user_instances)");
     for (int i = 1; i < count; i++)
         folders_add_input(fds[i], order.names[i - 1], openings);
-    folders_seal_inputs(own->root);
+    folders_seal_inputs(setup->root);
     hand_over(openings);
-    lock_in(own, &order);
+    lock_in(setup, &order);
     return fds[0];
 }

@@ -2,7 +2,8 @@
  *
  *   pool_open()
  *   loop: pool_serve(), fork(), and in the parent pool_adopt()
- *   in the child: jail_prepare(), jail_await_lull(), jail_enter(), and then the script
+ *   in a child that is to be a jail: jail_prepare(), jail_await_idle(), jail_enter(), and then the script
+ *   in a child that is to serve a tier: pool_leave(), its imports, and then all of this from pool_open()
  *
  * No function here returns a failure: each prints the cause and ends its process. */
 #pragma once
@@ -14,18 +15,27 @@
 #define EXPORT __attribute__((visibility("default")))
 
 /* `scratch` is empty under namespaces. At the weak level it is where the jails' folders go, and `readable`
- * has a line for each path that a script may read. The strings must outlive the process. */
-EXPORT void pool_open(int socket, const char *runtime, int spares, const char *scratch, const char *readable);
+ * has a line for each path that a script may read. The strings must outlive the process. A server that is not
+ * `warm` keeps one spare jail, and serves every tier itself. */
+EXPORT void pool_open(int socket, const char *runtime, bool warm, const char *scratch, const char *readable);
 
-/* Leases jails, and reaps them, until another must be forked. Exits once nobody holds the socket. */
-EXPORT void pool_serve(void);
+/* Leases jails, and reaps them, until the caller must fork. Returns 0 when the fork is to be a jail, and
+ * otherwise the Tier that it is to serve. Exits once nobody holds the socket. */
+EXPORT int pool_serve(void);
 EXPORT void pool_adopt(pid_t pid);
+
+/* For a fork that is to serve a tier: lets go of its parent's jails, and returns its own socket. */
+EXPORT int pool_leave(void);
+
+/* Under namespaces a server can write nowhere. Between these calls it can in jail_folder(FOLDER_OUTPUTS). */
+EXPORT void folders_mount_scratch(void);
+EXPORT void folders_unmount_scratch(void);
 
 /* Does all that can be done before there is an order. */
 EXPORT void jail_prepare(void);
 
-/* Waits for a lull or an order, and returns whether it was a lull. An order is left for jail_enter(). */
-EXPORT bool jail_await_lull(void);
+/* Returns true when the server says that it is idle, and false when an order waits for jail_enter(). */
+EXPORT bool jail_await_idle(void);
 
 /* Waits for an order and locks the process in. Returns the descriptor of the task. */
 EXPORT int jail_enter(void);
@@ -39,14 +49,18 @@ typedef enum {
 
 EXPORT const char *jail_folder(Folder folder);
 
-/* What the next fork inherits from the pool. */
+/* What the pool has made ready for the jail that is forked next. */
 typedef struct {
-    int line, log;
-    char *root;           /* the folder that holds its own; NULL under namespaces */
+    int line, log;        /* the jail's ends of LEASE_LINE and LEASE_LOG */
+    char *root;           /* holds the jail's folders at the weak level; NULL under namespaces */
     const char *readable; /* see pool_open() */
-} Birthright;
+} JailSetup;
 
-const Birthright *pool_birthright(void);
+const JailSetup *pool_jail_setup(void);
+
+/* Passes a request for a lease on to the server of a Tier, and closes it. Returns -1, or if that server has
+ * yet to be forked, the socket that it is to serve. */
+int tier_forward(int tier, int lease);
 
 /* Says "cannot ACTION: errno" and exits, with 75 if waiting may help and otherwise 70. */
 _Noreturn void give_up(const char *action);

@@ -18,13 +18,14 @@
 
 enum {
     MAX_JAILS = 256,
-    LULL_MS = 200
+    WARM_SPARES = 2,
+    IDLE_MS = 200
 };
 
 typedef struct {
     pid_t pid;
-    int handle;
-    bool spare, told_of_lull;
+    int handle; /* a pidfd; -1 once it is reaped */
+    bool spare, told_of_idle;
     int ends[LEASE_FDS]; /* while it is spare */
     int lease;           /* -1 while it is spare, and once its stage has let go */
     char *root;
@@ -35,19 +36,22 @@ static struct {
     const char *runtime, *scratch;
     Jail jails[MAX_JAILS]; /* oldest first */
     int count;
-    Birthright next;
+    JailSetup next;
+    bool forwards;            /* it leaves the higher tiers to servers of their own */
+    int new_tier, new_socket; /* of such a server while it is being forked; else `new_tier` is 0 */
 } pool;
 
-const Birthright *pool_birthright(void)
+const JailSetup *pool_jail_setup(void)
 {
     return &pool.next;
 }
 
-void pool_open(int socket, const char *runtime, int spares, const char *scratch, const char *readable)
+void pool_open(int socket, const char *runtime, bool warm, const char *scratch, const char *readable)
 {
     pool.socket = socket;
     pool.runtime = runtime;
-    pool.spares_wanted = spares;
+    pool.spares_wanted = warm ? WARM_SPARES : 1;
+    pool.forwards = warm;
     pool.scratch = *scratch ? scratch : NULL;
     pool.next.readable = readable;
     pool.self = pidfd_open(getpid(), 0);
@@ -74,14 +78,19 @@ static void close_ends(Jail *jail)
 
 static void grant_lease(void)
 {
-    char byte;
+    unsigned char tier;
     int lease, count = 1;
-    ssize_t size = message_receive(pool.socket, &byte, 1, &lease, &count);
+    ssize_t size = message_receive(pool.socket, &tier, 1, &lease, &count);
     if (size == 0)
         _exit(EXIT_SUCCESS);
     require(size > 0, "read a request");
     if (count == 0)
         return;
+    if (pool.forwards && tier > TIER_PLOTLY && tier < TIERS) {
+        pool.new_socket = tier_forward(tier, lease);
+        pool.new_tier = pool.new_socket >= 0 ? tier : 0;
+        return;
+    }
     Jail *jail = pool.jails;
     while (!jail->spare)
         jail++;
@@ -178,36 +187,51 @@ static void prepare_fork(void)
                                     .root = pool.next.root};
 }
 
-static bool lull_is_news(void)
+static bool must_announce_idle(void)
 {
-    /* Spares are told together, and the youngest is last. */
-    return count_spares() == pool.count && !pool.jails[pool.count - 1].told_of_lull;
+    /* All spares are told at once, so if any has not been told, the newest has not. */
+    return count_spares() == pool.count && !pool.jails[pool.count - 1].told_of_idle;
 }
 
-static void announce_lull(void)
+static void announce_idle(void)
 {
     for (Jail *jail = pool.jails; jail < pool.jails + pool.count; jail++) {
-        if (!jail->told_of_lull)
+        if (!jail->told_of_idle)
             send(jail->ends[LEASE_LINE], "", 1, MSG_NOSIGNAL | MSG_DONTWAIT);
-        jail->told_of_lull = true;
+        jail->told_of_idle = true;
     }
 }
 
-void pool_serve(void)
+int pool_serve(void)
 {
-    for (;;) {
+    while (!pool.new_tier) {
         if (count_spares() >= pool.spares_wanted || pool.count == MAX_JAILS) {
-            if (!handle_events(lull_is_news() ? LULL_MS : -1))
-                announce_lull();
+            if (!handle_events(must_announce_idle() ? IDLE_MS : -1))
+                announce_idle();
         } else if (!handle_events(0)) { /* a waiting stage comes before a fork */
+            prepare_fork();
             break;
         }
     }
-    prepare_fork();
+    return pool.new_tier;
+}
+
+int pool_leave(void)
+{
+    int socket = STDERR_FILENO + 1;
+    require(dup2(pool.new_socket, socket) == socket && close_range(socket + 1, ~0U, 0) == 0,
+            "close the first server's descriptors");
+    pool.count = pool.new_tier = 0;
+    return socket;
 }
 
 void pool_adopt(pid_t pid)
 {
+    if (pool.new_tier) {
+        close(pool.new_socket);
+        pool.new_tier = 0;
+        return;
+    }
     if (!pool.scratch)
         require(setns(pool.self, CLONE_NEWPID) == 0, "return to the server's process namespace");
     close(pool.next.line);

@@ -9,28 +9,29 @@
 
 #include "core/base/outcome.h"
 
-/* Covered in the launcher's own view of the files. Every host has it, and no runtime lives there. */
-#define PORCH "/sys"
+/* Where reachable_path() binds the runtime, in a mount namespace that only the launcher and its children see.
+ * Any folder would do that every host has and that holds no runtime. */
+#define STAGING_MOUNT "/sys"
 
 const char *const SYSTEM_PATHS[] = {"/usr/lib",         "/usr/lib64", "/usr/local/lib", "/lib", "/lib64",
                                     "/etc/ld.so.cache", NULL};
 
-static gpointer open_porch(G_GNUC_UNUSED gpointer unused)
+static gpointer mount_staging(G_GNUC_UNUSED gpointer unused)
 {
     return GINT_TO_POINTER(geteuid() == 0 && unshare(CLONE_NEWNS) == 0 &&
                            mount(NULL, "/", NULL, MS_SLAVE | MS_REC, NULL) == 0 &&
-                           mount("tmpfs", PORCH, "tmpfs", 0, "mode=0755") == 0);
+                           mount("tmpfs", STAGING_MOUNT, "tmpfs", 0, "mode=0755") == 0);
 }
 
 /* Bubblewrap runs as nobody when we are root, and could not reach into a private home. So root first binds
  * each path where anyone can. Returns the path by which bubblewrap is to find it. */
-static char *within_reach(const char *path)
+static char *reachable_path(const char *path)
 {
-    static GOnce porch = G_ONCE_INIT;
+    static GOnce staging = G_ONCE_INIT;
     static unsigned count;
-    if (!g_once(&porch, open_porch, NULL))
+    if (!g_once(&staging, mount_staging, NULL))
         return g_strdup(path);
-    char *place = g_strdup_printf(PORCH "/%u", count++);
+    char *place = g_strdup_printf(STAGING_MOUNT "/%u", count++);
     if ((g_file_test(path, G_FILE_TEST_IS_DIR) ? mkdir(place, 0755) : mknod(place, S_IFREG | 0644, 0)) != 0 ||
         mount(path, place, NULL, MS_BIND | MS_REC, NULL) != 0)
         die(OUTCOME_RETRY, "cannot bind %s: %s", path, g_strerror(errno));
@@ -57,7 +58,7 @@ GStrvBuilder *bubblewrap_begin(const char *program)
 /* Shows a file or folder, read-only, as `inside`. */
 static void bubblewrap_show(GStrvBuilder *command, const char *path, const char *inside)
 {
-    g_autofree char *source = within_reach(path);
+    g_autofree char *source = reachable_path(path);
     g_strv_builder_add_many(command, "--ro-bind", source, inside, NULL);
 }
 

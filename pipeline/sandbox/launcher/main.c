@@ -1,8 +1,11 @@
-/* assay-sandbox PYTHON warm|cold namespaces|allow-weak: starts the sandbox server and stays to clear up after
- * it.
+/* assay-sandbox PYTHON warm|cold namespaces|allow-weak
  *
- * Standard input is the server's socket. Standard output gets the stamps of the runtime's files, and standard
- * error the cause of a failure. The exit status is FAULT when the host or the runtime cannot work. */
+ * Reads   the runtime that PYTHON belongs to. Standard input is the socket that the server is to serve.
+ * Does    starts the sandbox server (python/loader.py) under bubblewrap or, where that is allowed and
+ *         namespaces are not, without it. It waits for the server's end and kills what that leaves.
+ * Writes  runtime_stamps() to standard output, and the cause of a failure to standard error.
+ * Exits   0 after SIGTERM or once nobody holds the socket, 70 when the host or the runtime cannot work, and
+ *         75 when another try may pass. */
 #include <fcntl.h>
 #include <stdio.h>
 #include <sys/mman.h>
@@ -18,7 +21,9 @@
 #define JAIL_LIBRARY "assay-jail.so"
 
 static const char *const ENVIRONMENT[] = {
-    "LANG=C.UTF-8", "TZ=UTC", "USER=sandbox", "PYTHONUTF8=1", "PYTHONHASHSEED=0", "MPLBACKEND=Agg",
+    "LANG=C.UTF-8", "TZ=UTC", "USER=sandbox", "PYTHONUTF8=1", "PYTHONHASHSEED=0",
+    /* A picture has the same bytes on any day, and whatever fonts the host has. */
+    "MPLBACKEND=Agg", "SOURCE_DATE_EPOCH=0", "MPL_IGNORE_SYSTEM_FONTS=1",
     /* A process that forks must have one thread. */
     "OPENBLAS_NUM_THREADS=1", "OMP_NUM_THREADS=1", "MKL_NUM_THREADS=1", "ARROW_IO_THREADS=1",
     "JE_ARROW_MALLOC_CONF=background_thread:false",
@@ -35,7 +40,7 @@ typedef struct {
     GStrv readable;      /* at the weak level */
 } Launch;
 
-/* Bubblewrap passes on the signal that killed its child as a shell would. */
+/* Whether another try may end otherwise. Bubblewrap reports a child killed by signal N as status 128 + N. */
 static gboolean may_pass(int status)
 {
     return WIFSIGNALED(status) || WEXITSTATUS(status) > 128 || WEXITSTATUS(status) == OUTCOME_RETRY;
@@ -101,7 +106,7 @@ static void copy_sources(GStrvBuilder *command)
         die(OUTCOME_FAULT, "%s. Install Assay again", error->message);
     for (guint i = 0; i < names->len; i++) {
         g_autofree char *source = runtime_source(names->pdata[i]);
-        if (g_str_has_suffix(source, ".py"))
+        if (g_file_test(source, G_FILE_TEST_IS_REGULAR))
             bubblewrap_copy(command, source);
     }
 }
@@ -181,7 +186,8 @@ int main(int argc, char **argv)
     if (argc != 4)
         return complain(OUTCOME_USAGE, "Assay starts this program itself. See `assay doctor`");
     child_take_charge();
-    /* Off standard input, where it would stay open after the server died. */
+    /* The socket moves off standard input so that we can close our copy. Stages then see the server's death.
+     */
     Launch launch = {.warm = g_str_equal(argv[2], "warm"), .socket = dup(STDIN_FILENO)};
     if (launch.socket < 0 || !freopen("/dev/null", "r", stdin))
         return complain(OUTCOME_RETRY, "cannot take the server's socket");

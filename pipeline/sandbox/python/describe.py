@@ -6,7 +6,7 @@ sites               the folders that hold its packages
 watched             the paths that change when it is upgraded
 zoneinfo            the folder of time zones, or null
 plotly_js           the copy of plotly.js that comes with plotly
-versions            of Python and the libraries
+versions            of Python, and of the libraries that it has
 """
 
 from __future__ import annotations
@@ -18,6 +18,8 @@ from importlib.machinery import PathFinder
 
 OLDEST_PYTHON = (3, 10)
 LIBRARIES = ("pandas", "pyarrow", "plotly", "numpy")
+# Assay's own runtime has these too. A user's interpreter need not.
+OPTIONAL_LIBRARIES = ("jinja2", "matplotlib", "seaborn", "scipy", "statsmodels")
 
 
 def find_package(name: str) -> str | None:
@@ -64,7 +66,7 @@ def main() -> None:
     python = sys.version.split()[0]
     if sys.version_info < OLDEST_PYTHON:
         sys.exit(f"it is Python {python}, and {OLDEST_PYTHON[0]}.{OLDEST_PYTHON[1]} or later is needed")
-    packages = {name: path for name in LIBRARIES if (path := find_package(name))}
+    packages = {name: path for name in LIBRARIES + OPTIONAL_LIBRARIES if (path := find_package(name))}
     if missing := [name for name in LIBRARIES if name not in packages]:
         sys.exit("it lacks " + ", ".join(missing))
     sites = [path for path in sys.path if path.endswith("-packages")] + [*map(site_of, packages.values())]

@@ -1,8 +1,13 @@
-"""pandas and plotly as every script finds them, warm or cold: loaded, and with nothing to show on."""
+"""Imports the libraries, so that a script finds them in the same state on a warm server and a cold one."""
 
+import contextlib
 import functools
 import gc
 import importlib
+import os
+import shutil
+import sys
+import threading
 from typing import Any
 
 import chance
@@ -20,6 +25,20 @@ LAZY_MODULES = (
     "glob",
     "html",
 )
+# What each Tier of protocol.h adds to the one before. A user's own interpreter may lack any of them.
+TIERS = (
+    (),
+    (
+        "matplotlib.pyplot",
+        "matplotlib.backends.backend_agg",
+        "matplotlib.backends.backend_svg",
+        "pandas.plotting._matplotlib",
+    ),
+    ("scipy.stats", "seaborn"),
+    ("statsmodels.api", "statsmodels.formula.api"),
+)
+
+loaded_tier = 0
 
 
 def library(name: str) -> Any:
@@ -38,6 +57,38 @@ def load() -> None:
         if hasattr(html, name):
             setattr(html, name, functools.cache(getattr(html, name)))
     gc.freeze()
+
+
+def keep_bundled_fonts() -> None:
+    """At the weak level a server sees the host's fonts, which a jail cannot open."""
+    if fonts := sys.modules.get("matplotlib.font_manager"):
+        folder = library("matplotlib").get_data_path()
+        fonts.fontManager.ttflist = [
+            font for font in fonts.fontManager.ttflist if font.fname.startswith(folder)
+        ]
+
+
+def load_tier(tier: int, writable_folder: str) -> None:
+    """It draws nothing: that would open font files, and a jail loses the server's descriptors."""
+    global loaded_tier
+    if tier <= loaded_tier:
+        return
+    # matplotlib cannot be imported without a folder for its list of fonts, which it then holds in memory.
+    cache = os.environ["MPLCONFIGDIR"] = f"{writable_folder}/matplotlib-{tier}"
+    for names in TIERS[: tier + 1]:
+        for name in names:
+            # A script that needs a missing or broken library meets the error in its own import.
+            with contextlib.suppress(Exception):
+                library(name)
+    del os.environ["MPLCONFIGDIR"]
+    shutil.rmtree(cache, ignore_errors=True)
+    keep_bundled_fonts()
+    # Listing the fonts starts a timer, and a process that forks must have one thread.
+    for thread in threading.enumerate():
+        if isinstance(thread, threading.Timer):
+            thread.join()
+    gc.freeze()
+    loaded_tier = tier
 
 
 def sample_rows() -> Any:

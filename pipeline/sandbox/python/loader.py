@@ -1,4 +1,7 @@
-"""The sandbox server's interpreter: warms up, then forks for ever. jail/jail.h describes the calls into C."""
+"""The sandbox server, which launcher/main.c starts with its options as JSON in the last argument.
+
+It imports the libraries, then forks a jail for each script until nobody holds its socket. A jail reads its
+task from the stage, runs it, and answers with an execute.Ending. jail/jail.h describes the calls into C."""
 
 import ctypes
 import gc
@@ -14,19 +17,33 @@ import check
 import execute
 import libraries
 
-WARM_SPARES = 2
+DATA, OUTPUTS, TEMPORARY = FOLDERS = range(3)  # Folder in jail/jail.h
 OWN_FOLDER = sys.path[0]
-LINE = 0  # to the stage: see protocol.h
+LINE = 0  # the socket to the stage: see protocol.h
 
 
-def serve(jail: ctypes.PyDLL) -> None:
-    """Returns only in a fork."""
+def serve(jail: ctypes.PyDLL, socket: int, warm: bool, texts: list[bytes]) -> int:
+    """Returns only in a fork: 0 in one that is to be a jail, else the tier that it is to serve."""
+    about, scratch, readable = texts
+    jail.pool_open(socket, about, warm, scratch, readable)
+    # A collection in a fork would otherwise write to, and so copy, every page that holds an object.
+    gc.collect()
+    gc.freeze()
     while True:
-        jail.pool_serve()
+        tier: int = jail.pool_serve()
         pid = os.fork()
         if pid == 0:
-            return
+            return tier
         jail.pool_adopt(pid)
+
+
+def load_tier_in_server(jail: ctypes.PyDLL, tier: int, scratch: str) -> None:
+    if scratch:
+        libraries.load_tier(tier, scratch)
+        return
+    jail.folders_mount_scratch()
+    libraries.load_tier(tier, os.fsdecode(jail.jail_folder(OUTPUTS)))
+    jail.folders_unmount_scratch()
 
 
 def vary_inputs(variation: Any, data: str, temporary: str) -> str:
@@ -41,7 +58,7 @@ def vary_inputs(variation: Any, data: str, temporary: str) -> str:
 def do_task(jail: ctypes.PyDLL) -> NoReturn:
     with open(jail.jail_enter(), "rb") as file:
         task = json.load(file)
-    data, outputs, temporary = (os.fsdecode(jail.jail_folder(folder)) for folder in range(3))
+    data, outputs, temporary = (os.fsdecode(jail.jail_folder(folder)) for folder in FOLDERS)
     os.environ.update(DATA_DIR=data, OUTPUT_DIR=outputs, TMPDIR=temporary, HOME=temporary, PWD=os.getcwd())
     source = task["script"].removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
     if task["action"] == "check":
@@ -50,6 +67,7 @@ def do_task(jail: ctypes.PyDLL) -> NoReturn:
         ending = execute.Ending(status=0)
     else:
         libraries.load()
+        libraries.load_tier(task["tier"], temporary)
         if "variation" in task:
             os.environ["DATA_DIR"] = vary_inputs(task["variation"], data, temporary)
         chance.seed(task["seed"])
@@ -72,21 +90,21 @@ def hide_own_modules() -> None:
 def main() -> NoReturn:
     options = json.loads(sys.argv.pop())
     hide_own_modules()
+    os.environ["MATPLOTLIBRC"] = OWN_FOLDER
     jail = ctypes.PyDLL(os.environ.pop("LD_PRELOAD"))
     jail.jail_folder.restype = ctypes.c_char_p
-    jail.jail_await_lull.restype = ctypes.c_bool
+    jail.jail_await_idle.restype = ctypes.c_bool
     if options["warm"]:
         libraries.warm_up()
-    about, scratch, readable = (os.fsencode(options[key]) for key in ("about", "scratch", "readable"))
-    jail.pool_open(options["socket"], about, WARM_SPARES if options["warm"] else 1, scratch, readable)
-    # A collection in a fork would otherwise write to, and so copy, every page that holds an object.
-    gc.collect()
-    gc.freeze()
-    serve(jail)
+    texts = [os.fsencode(options[key]) for key in ("about", "scratch", "readable")]
+    socket = options["socket"]
+    while tier := serve(jail, socket, options["warm"], texts):
+        socket = jail.pool_leave()
+        load_tier_in_server(jail, tier, options["scratch"])
     jail.jail_prepare()
-    # In a lull a spare has time to copy the pages that a script would otherwise wait for.
-    # A cold jail asks too, since asking takes the word of a lull off the line.
-    if jail.jail_await_lull() and options["warm"]:
+    # A fork copies each page of memory that it first writes to. While the server is idle, a rehearsal gets
+    # that done before a script comes. A cold jail must make the call too, to consume the server's message.
+    if jail.jail_await_idle() and options["warm"]:
         libraries.rehearse()
     do_task(jail)
 
