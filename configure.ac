@@ -15,6 +15,12 @@ PKG_CHECK_MODULES([SECCOMP], [libseccomp])
 PKG_CHECK_MODULES([CMOCKA], [cmocka])
 AC_CHECK_HEADER([pg_query.h], [], [AC_MSG_ERROR([libpg_query is missing (Debian: libpg-query-dev)])])
 AC_CHECK_HEADER([protobuf-c/protobuf-c.h], [], [AC_MSG_ERROR([protobuf-c is missing (Debian: libprotobuf-c-dev)])])
+AC_CHECK_HEADER([pg_query/pg_query.pb-c.h], [],
+                [AC_MSG_ERROR([pg_query/pg_query.pb-c.h is missing. Copy it from the folder protobuf/ of libpg_query's source])])
+AC_COMPUTE_INT([parser_version], [PG_VERSION_NUM / 10000], [#include <pg_query.h>], [parser_version=unknown])
+AS_CASE([$parser_version], [15 | 16 | 17], [],
+        [AC_MSG_ERROR([libpg_query 15, 16 or 17 is needed, and the version of this one is $parser_version])])
+AC_DEFINE_UNQUOTED([SQL_PARSER_VERSION], [$parser_version], [The PostgreSQL whose parser libpg_query holds.])
 
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat compiler warnings as errors])])
 WARNING_CFLAGS="-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wredundant-decls -Wformat=2 -Wvla"

@@ -1,9 +1,23 @@
 """The lint stage's checks of SQL. One request carries many queries, since lint reports on them all."""
 
 import json
+import re
 
 from support import sales
-from support.spool import codes, said
+from support.fitting import Fit
+from support.spool import BUILD, codes, said
+
+PARSER = int(re.search(r"SQL_PARSER_VERSION (\d+)", (BUILD / "config.h").read_text())[1])
+# The first PostgreSQL that reads each, and the column at which an older parser stops.
+NEWER = {
+    "SELECT * FROM (TABLE sales)": (16, 15),
+    "SELECT 1_000 FROM sales": (16, 8),
+    "SELECT 0x1F FROM sales": (16, 8),
+    "SELECT region IS JSON FROM sales": (16, 18),
+    "SELECT json_object('a' VALUE id) FROM sales": (16, 24),
+    "SELECT sold_at AT LOCAL FROM sales": (17, 19),
+    "SELECT a FROM sales, JSON_TABLE('[]', '$' COLUMNS (a int))": (17, 43),
+}
 
 REFUSED = {
     "DELETE FROM sales": ("sql_not_read_only", 1, 1),
@@ -19,6 +33,11 @@ REFUSED = {
     "SELECT (0.1::float8).pg_sleep FROM sales": ("sql_forbidden_function", 1, 22),
     "SELECT 1 FROM sales ORDER BY SET_CONFIG('a.b', 'c', true)": ("sql_forbidden_function", 1, 30),
     "SELECT 1 FROM sales LIMIT pg_terminate_backend(0)::int": ("sql_forbidden_function", 1, 27),
+    "SELECT g.pg_sleep FROM sales, abs(1.0) g": ("sql_forbidden_function", 1, 8),
+    "SELECT (SELECT abs.pg_sleep FROM abs(1.0)) FROM sales abs": ("sql_forbidden_function", 1, 16),
+    "SELECT float8.pg_sleep FROM sales, CAST(1 AS float8)": ("sql_forbidden_function", 1, 8),
+    "SELECT E'a' -- 注释\n'\\'', pg_sleep(1) FROM sales --'": ("sql_forbidden_function", 2, 7),
+    "SELECT 'a' /* no */\n'b' FROM sales": ("sql_syntax", 2, 1),
     "SELECT pg_advisory_lock(1) FROM sales": ("sql_forbidden_function", 1, 8),
     "SELECT query_to_xml('SELECT 1', true, true, '') FROM sales": ("sql_forbidden_function", 1, 8),
     "SELECT '地区' /* 注释 */ FORM sales x": ("sql_syntax", 1, 27),
@@ -27,13 +46,6 @@ REFUSED = {
     "SELECT 1 FROM sales) AS q --": ("sql_syntax", 1, 20),
     "-- nothing;": ("sql_syntax", None, None),
     "SELECT U&'\\00e9' FROM sales": ("sql_unsupported", 1, 8),
-    "SELECT * FROM (TABLE sales)": ("sql_newer_syntax", 1, 15),
-    "SELECT 1_000 FROM sales": ("sql_newer_syntax", 1, 8),
-    "SELECT 0x1F FROM sales": ("sql_newer_syntax", 1, 8),
-    "SELECT region IS JSON FROM sales": ("sql_newer_syntax", 1, 18),
-    "SELECT sold_at AT LOCAL FROM sales": ("sql_newer_syntax", 1, 19),
-    "SELECT json_object('a' VALUE id) FROM sales": ("sql_newer_syntax", 1, 24),
-    "SELECT * FROM sales, JSON_TABLE('[]', '$' COLUMNS (a int))": ("sql_newer_syntax", 1, 43),
     f"SELECT {'(' * 300}1{')' * 300} FROM sales": ("sql_too_complex", 1, 208),
     f"SELECT {'1+' * 3000}1 FROM sales": ("sql_too_complex", None, None),
     f"SELECT {'1+' * 100_000}1 FROM sales": ("sql_too_complex", 1, 20_007),
@@ -48,6 +60,7 @@ ACCEPTED = [
     "SELECT percentile_cont(0.5) WITHIN GROUP (ORDER BY extract(hour FROM sold_at AT TIME ZONE 'Asia/Tokyo'))"
     " AS median FROM sales",
     "SELECT generate_series(0, 23) AS hour",
+    "SELECT p.lo_open, p.nextval FROM (SELECT id AS lo_open, 1 AS nextval FROM sales) p, generate_series(1, 2)",
     "VALUES ('small', 0), ('large', 500)",
     f"SELECT id FROM sales WHERE id IN ({', '.join(map(str, range(5000)))})",
 ]
@@ -68,8 +81,48 @@ def test_every_query_that_is_not_one_read_only_select_is_refused_with_its_place(
     assert (reply["status"], reply["stage"]) == ("rejected", "lint")
     found = [(reason["code"], reason.get("line"), reason.get("column")) for reason in reply["reasons"]]
     assert found == list(REFUSED.values())
-    assert "needs PostgreSQL 16 or later" in said(reply)
-    assert "FROM (SELECT ...) AS q" in said(reply)
+
+
+def test_the_syntax_is_that_of_the_linked_parser(shared_spool):
+    reply = shared_spool.ask(recipe_of([*NEWER, "DELETE FROM sales"]))
+    found = [(reason["code"], reason["column"]) for reason in reply["reasons"][:-1]]
+    assert found == [("sql_newer_syntax", column) for since, column in NEWER.values() if since > PARSER]
+    assert ("FROM (SELECT ...) AS q" in said(reply)) == (PARSER < 16)
+    assert ("needs PostgreSQL 17 or later" in said(reply)) == (PARSER < 17)
+
+
+def literals_of(spool, sql):
+    """As lint reads them. The server may be too old to run the query."""
+    reply = spool.ask(sales.recipe(sql))
+    assert reply.get("stage") != "lint", said(reply)
+    literals = json.loads(spool.job_file(reply, "sql-literals.json").read_text())
+    return [item.get("value", item["text"]) for item in literals]
+
+
+def test_a_number_has_its_value_in_every_spelling(shared_spool):
+    spellings = ["1500", "1.5e3", "01500"]
+    if PARSER >= 16:
+        spellings += ["1_500", "1_5.0e0_2", "0x5DC", "0X_5dc", "0o2734", "0b101_1101_1100"]
+    assert literals_of(shared_spool, f"SELECT {' + '.join(spellings)} FROM sales") == [1500] * len(spellings)
+
+
+def test_a_string_that_continues_after_a_comment_is_read_as_the_server_reads_it(db, shared_spool):
+    strings = [
+        "'a' -- it's\n'b'",
+        "'a'\r\n  -- one\r\n  -- 二\r\n  'b' --\n'--c'",
+        "E'a' -- '\n'\\' -- b\n'",
+        "'a\\' -- b\n'\\'",
+        "$x$'a' -- b\n'c'$x$",
+        "/* ' /* */ ' */ 'a'' -- b\n''c' -- d\n'e'",
+    ]
+    sql = "SELECT " + ", ".join(f'{text} AS "it\'s {i}"' for i, text in enumerate(strings)) + " FROM sales"
+    assert literals_of(shared_spool, sql) == list(db.execute(sql)[0])
+
+
+def test_a_name_that_a_newer_server_reserves_is_quoted(db, shared_spool):
+    db.execute('CREATE TABLE "system_user" AS TABLE sales')
+    job = Fit(shared_spool, "SELECT id FROM sales", {"sales": "system_user"}).run()
+    assert job.sql() == 'SELECT id FROM "system_user" AS sales'
 
 
 def test_all_the_problems_of_one_query_come_at_once(shared_spool):

@@ -35,9 +35,9 @@ Db *db_new(const Settings *settings);
 void db_free(Db *db);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Db, db_free)
 
-/* Connects and, in one round trip, begins a READ ONLY REPEATABLE READ transaction under Assay's fixed session
- * settings, locks `relations` (Plan.relations, or NULL) against TRUNCATE, takes the snapshot, and refuses a
- * role that is too powerful. */
+/* Connects and, as a rule in one round trip, begins a READ ONLY REPEATABLE READ transaction under Assay's
+ * fixed session settings, locks `relations` (Plan.relations, or NULL) against TRUNCATE, takes the snapshot,
+ * and refuses a role that is too powerful. */
 gboolean db_begin(Db *db, const json_t *relations);
 
 /* db_new() and db_begin() for a caller with no job. The error is an ASSAY_ERROR that ends in the hint. */

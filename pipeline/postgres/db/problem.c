@@ -8,7 +8,8 @@ static const struct {
     Outcome outcome;
     Code code;
 } STATES[] = {
-    {"08P01", OUTCOME_REJECT, CODE_SQL_ERROR}, /* a $1 with no value */
+    {"08P01", OUTCOME_REJECT,
+     CODE_SQL_ERROR}, /* a $1 with no value; see is_about_session() for PgBouncer's */
     {"08", OUTCOME_RETRY, CODE_DATABASE_UNAVAILABLE},
     {"25006", OUTCOME_REJECT, CODE_SQL_NOT_READ_ONLY},
     {"25P03", OUTCOME_RETRY, CODE_DATABASE_UNAVAILABLE},
@@ -46,21 +47,54 @@ gboolean problem_set(Db *db, Outcome outcome, Code code, const char *format, ...
     return FALSE;
 }
 
+/* Whether waiting cannot help. PostgreSQL translates its messages, so it is judged by SQLSTATE: a refused
+ * role or password, no such database, no right to connect, or a bad option. Only words are left to go by for
+ * libpq, which gives no SQLSTATE, and for PgBouncer, which gives 08P01 for nearly everything and is always in
+ * English. */
+static gboolean blames_settings(const char *state, const char *message)
+{
+    if (state && !g_str_equal(state, "08P01"))
+        return g_regex_match_simple("^(28|3D|42|22)", state, 0, 0);
+    return g_regex_match_simple(
+        "auth(entication)? failed|login rejected|no such (database|user)|pg_hba\\.conf|"
+        "does not exist|invalid .* value|unsupported startup parameter",
+        message, G_REGEX_RAW, 0);
+}
+
+static gboolean problem_with_session(Db *db, const char *state, const char *words)
+{
+    /* Until the login is over, a server speaks in its own encoding. */
+    g_autofree char *valid = g_utf8_make_valid(words, -1);
+    g_autoptr(GString) message = g_string_new(valid);
+    g_string_replace(message, "\n\t", "\n", 0);
+    if (!PQconnectionNeedsPassword(db->connection) && !blames_settings(state, message->str))
+        return problem_set(db, OUTCOME_RETRY, CODE_DATABASE_UNAVAILABLE, "the database is not answering: %s",
+                           message->str);
+    problem_set(db, OUTCOME_FAULT, CODE_DATABASE_SETTINGS, "cannot log in to the database: %s", message->str);
+    db->problem.hint = g_strdup("check [database] conninfo in assay.conf. A password goes in ~/.pgpass.");
+    return FALSE;
+}
+
 gboolean problem_from_connection(Db *db)
 {
-    g_autoptr(GString) said = g_string_new(PQerrorMessage(db->connection));
-    g_string_replace(said, "\n\t", "\n", 0);
-    const char *message = said->str;
-    /* libpq gives no SQLSTATE for a refused login. What is not recognised here is merely tried again. */
-    if (PQconnectionNeedsPassword(db->connection) ||
-        g_regex_match_simple("authentication failed|pg_hba\\.conf|does not exist|invalid .* value", message,
-                             0, 0)) {
-        problem_set(db, OUTCOME_FAULT, CODE_DATABASE_SETTINGS, "cannot log in to the database: %s", message);
-        db->problem.hint = g_strdup("check [database] conninfo in assay.conf. A password goes in ~/.pgpass.");
-        return FALSE;
-    }
-    return problem_set(db, OUTCOME_RETRY, CODE_DATABASE_UNAVAILABLE, "the database is not answering: %s",
-                       message);
+    return problem_with_session(db, NULL, PQerrorMessage(db->connection));
+}
+
+gboolean problem_from_login(Db *db, const char *message)
+{
+    g_autoptr(GRegex) pattern = g_regex_new(":  ([0-9][0-9A-Z]{4}): ", G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    gboolean found = g_regex_match(pattern, PQerrorMessage(db->connection), 0, &match);
+    g_autofree char *state = found ? g_match_info_fetch(match, 1) : NULL;
+    return problem_with_session(db, state, message);
+}
+
+/* An error that ends the session is not the statement's fault. Nor is one from a pooler, which unlike
+ * PostgreSQL names no source file. */
+static gboolean is_about_session(const PGresult *result)
+{
+    return g_strcmp0(PQresultErrorField(result, PG_DIAG_SEVERITY_NONLOCALIZED), "FATAL") == 0 ||
+           !PQresultErrorField(result, PG_DIAG_SOURCE_FILE);
 }
 
 static gboolean problem_from_timeout(Db *db)
@@ -100,6 +134,8 @@ gboolean problem_from_result(Db *db, const PGresult *result)
         i++;
     gboolean known = i < G_N_ELEMENTS(STATES);
     Outcome outcome = known ? STATES[i].outcome : OUTCOME_REJECT;
+    if (outcome == OUTCOME_REJECT && is_about_session(result))
+        return problem_with_session(db, state, PQresultErrorMessage(result));
     const char *lead = g_str_equal(state, "55P03") ? "waiting for a locked table: "
                        : outcome == OUTCOME_RETRY  ? "the database cannot answer now: "
                                                    : "";

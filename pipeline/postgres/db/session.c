@@ -17,11 +17,21 @@ static const char BEGIN[] = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY;"
                             "SET LOCAL extra_float_digits = 1;"
                             "SET LOCAL standard_conforming_strings = on;"
                             "SET LOCAL client_min_messages = error;"
-                            "SET LOCAL client_connection_check_interval = 200;"
                             "SET LOCAL synchronize_seqscans = off;"
                             "SET LOCAL jit = off;";
 
-/* The clock, and a role within the login's reach that is more than a reader. */
+/* Has the server stop a query whose stage has died. A server on Windows refuses it. */
+static const char WATCH_CLIENT[] = "SET LOCAL client_connection_check_interval = 200;";
+
+/* A relation that we have locked, and that was truncated or rewritten after the snapshot was taken. The
+ * snapshot shows such a relation as empty. pg_relation_filenode() reads the catalog as it is now. */
+static const char REWRITTEN[] =
+    "SELECT l.relation::pg_catalog.regclass FROM pg_catalog.pg_locks l"
+    " LEFT JOIN pg_catalog.pg_class c ON c.oid = l.relation"
+    " WHERE l.pid = pg_catalog.pg_backend_pid() AND l.locktype = 'relation'"
+    " AND (c.oid IS NULL OR c.relfilenode NOT IN (0, COALESCE(pg_catalog.pg_relation_filenode(c.oid), 0)))";
+
+/* The time, and a role with a superuser's powers that the login is or can become. */
 static const char SNAPSHOT[] =
     "SELECT pg_catalog.to_char(pg_catalog.now(), 'YYYY-MM-DD\"T\"HH24:MI:SS.US\"Z\"'),"
     " (SELECT rolname FROM pg_catalog.pg_roles WHERE pg_catalog.pg_has_role(session_user, oid, 'MEMBER')"
@@ -36,7 +46,7 @@ Db *db_new(const Settings *settings)
     return db;
 }
 
-/* A resident stage's connection, from one job to the next. */
+/* The connection that a resident stage keeps from one job to the next. */
 static struct {
     PGconn *connection;
     char *conninfo;
@@ -61,7 +71,7 @@ static void keep_spare(Db *db)
     spare.connection = g_steal_pointer(&db->connection);
 }
 
-/* A server says nothing to an idle connection but goodbye. */
+/* An idle connection with something to read has been closed by the server. */
 static PGconn *take_spare(const char *conninfo)
 {
     if (spare.connection &&
@@ -97,6 +107,17 @@ static void ignore_notice(G_GNUC_UNUSED void *data, G_GNUC_UNUSED const char *me
 {
 }
 
+/* libpq shows a refusal's SQLSTATE only in a verbose message, which cannot be asked for before the first try.
+ */
+static gboolean log_in_again(Db *db)
+{
+    g_autofree char *message = g_strdup(PQerrorMessage(db->connection));
+    PQsetErrorVerbosity(db->connection, PQERRORS_VERBOSE);
+    PQreset(db->connection);
+    PQsetErrorVerbosity(db->connection, PQERRORS_DEFAULT);
+    return PQstatus(db->connection) == CONNECTION_OK || problem_from_login(db, message);
+}
+
 static gboolean log_in(Db *db)
 {
     const char *conninfo = db->settings->database.conninfo;
@@ -110,7 +131,11 @@ static gboolean log_in(Db *db)
     /* The connection string overrides what comes before it. */
     const char *keys[] = {"connect_timeout", "fallback_application_name", "dbname", "client_encoding", NULL};
     const char *values[] = {timeout, "assay", conninfo, "UTF8", NULL};
+    g_autoptr(GTimer) timer = g_timer_new();
     db->connection = PQconnectdbParams(keys, values, TRUE);
+    gboolean timed_out = g_timer_elapsed(timer, NULL) >= db->settings->database.connect_seconds;
+    if (PQstatus(db->connection) != CONNECTION_OK && !timed_out && !log_in_again(db))
+        return FALSE;
     if (PQstatus(db->connection) != CONNECTION_OK || PQsetnonblocking(db->connection, TRUE) != 0)
         return problem_from_connection(db);
     PQsetNoticeProcessor(db->connection, ignore_notice, NULL);
@@ -147,23 +172,75 @@ static void append_search_path(Db *db, GString *script)
     PQfreemem(literal);
 }
 
+/* The parts of a transaction's start that a server may refuse, and that it can do without. */
+typedef struct {
+    gboolean watch_client;
+    /* LOCK TABLE is the only way to lock before the snapshot. But it works only on tables and views, and
+     * needs the right to read all of each table, even one behind a view. Without it a SELECT takes the locks.
+     */
+    gboolean lock_first;
+} Opening;
+
+static PGresult *try_opening(Db *db, const json_t *relations, Opening opening)
+{
+    g_autoptr(GString) script = g_string_new(BEGIN);
+    g_string_append_printf(script, "%sSET LOCAL lock_timeout = %.0f;",
+                           opening.watch_client ? WATCH_CLIENT : "",
+                           ceil(db->settings->database.lock_seconds * 1000));
+    /* The locks come before the time limit, which a wait must not use up. */
+    size_t i;
+    json_t *relation;
+    json_array_foreach (relations, i, relation)
+        g_string_append_printf(
+            script, opening.lock_first ? "LOCK TABLE %s IN ACCESS SHARE MODE;" : "SELECT FROM %s LIMIT 0;",
+            json_string_value(relation));
+    g_string_append_printf(script, "%s, pg_catalog.set_config('statement_timeout', '%.0f', true)", SNAPSHOT,
+                           ceil(db->seconds * 1000));
+    append_search_path(db, script);
+    return db_script(db, script->str);
+}
+
+/* Leaves out the part that the last failure points to. Returns FALSE when it points to none. */
+static gboolean give_way(const Db *db, Opening *opening)
+{
+    static const char *const BAD_SETTING[] = {"22023", "42704", NULL}, *const CANNOT_LOCK[] = {"42501",
+                                                                                               "42809", NULL};
+    gboolean *part = g_strv_contains(BAD_SETTING, db->problem.sqlstate)   ? &opening->watch_client
+                     : g_strv_contains(CANNOT_LOCK, db->problem.sqlstate) ? &opening->lock_first
+                                                                          : NULL;
+    if (!part || !*part)
+        return FALSE;
+    *part = FALSE;
+    return TRUE;
+}
+
+static gboolean check_not_rewritten(Db *db)
+{
+    g_autoptr(PGresult) result = db_script(db, REWRITTEN);
+    return result &&
+           (PQntuples(result) == 0 ||
+            problem_set(db, OUTCOME_RETRY, CODE_TABLE_LOCKED,
+                        "%s was truncated or rewritten as the transaction began", PQgetvalue(result, 0, 0)));
+}
+
+/* Returns the row of SNAPSHOT. */
+static PGresult *open_transaction(Db *db, const json_t *relations)
+{
+    Opening opening = {.watch_client = TRUE, .lock_first = TRUE};
+    g_autoptr(PGresult) result = NULL;
+    while (!(result = try_opening(db, relations, opening))) {
+        if (!give_way(db, &opening) || !db_command(db, "ROLLBACK"))
+            return NULL;
+        problem_clear(&db->problem);
+    }
+    return opening.lock_first || check_not_rewritten(db) ? g_steal_pointer(&result) : NULL;
+}
+
 gboolean db_begin(Db *db, const json_t *relations)
 {
     if (!log_in(db))
         return FALSE;
-    g_autoptr(GString) script = g_string_new(BEGIN);
-    g_string_append_printf(script, "SET LOCAL lock_timeout = %.0f;",
-                           ceil(db->settings->database.lock_seconds * 1000));
-    /* Before the first SELECT, which takes the snapshot, and the time limit, which a wait must not use up. */
-    size_t i;
-    json_t *relation;
-    json_array_foreach (relations, i, relation)
-        g_string_append_printf(script, "LOCK TABLE %s IN ACCESS SHARE MODE;", json_string_value(relation));
-    g_string_append_printf(script, "%s, pg_catalog.set_config('statement_timeout', '%.0f', true)", SNAPSHOT,
-                           ceil(db->seconds * 1000));
-    append_search_path(db, script);
-
-    g_autoptr(PGresult) result = db_script(db, script->str);
+    g_autoptr(PGresult) result = open_transaction(db, relations);
     if (!result) {
         /* No SQL of the request's has run, but a table that it reads may be gone. */
         if (db->problem.outcome == OUTCOME_REJECT && !g_str_has_prefix(db->problem.sqlstate, "42P"))

@@ -93,10 +93,11 @@ static gboolean has_alias(const SqlScope *scope, const char *alias)
 }
 
 /* GROUP BY and ORDER BY may name an output, a bare alias is a whole row, and every table has system columns.
- */
+ * Version 15's parser also takes system_user, a function since 16, for a column. */
 static gboolean may_be_no_column(const SqlColumn *column)
 {
-    static const char *const SYSTEM[] = {"ctid", "tableoid", "xmin", "xmax", "cmin", "cmax", NULL};
+    static const char *const SYSTEM[] = {"ctid", "tableoid", "xmin",        "xmax",
+                                         "cmin", "cmax",     "system_user", NULL};
     return g_strv_contains(SYSTEM, column->name) ||
            (!column->table &&
             (has_alias(column->scope, column->name) || column->scope->arms[0] ||

@@ -28,9 +28,7 @@ static gboolean is_ordered(const SqlQuery *query, guint limit)
 
 static gint64 integer_at(const SqlQuery *query, guint token)
 {
-    return sql_kind(query, token) == TOKEN(ICONST)
-               ? g_ascii_strtoll(query->text + sql_token(query, token)->start, NULL, 10)
-               : -1;
+    return sql_kind(query, token) == TOKEN(ICONST) ? (gint64)sql_number(query, token) : -1;
 }
 
 /* LIMIT count, or FETCH FIRST [count] ROWS {ONLY | WITH TIES}. Either runs to an OFFSET or the group's end.

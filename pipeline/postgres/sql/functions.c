@@ -43,11 +43,44 @@ static gboolean is_listed(const char *names, const char *name)
     return FALSE;
 }
 
-void sql_check_function(SqlQuery *query, const char *name, guint token)
+static const char *find_harm(const char *name)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(FORBIDDEN); i++)
         if (is_listed(FORBIDDEN[i].names, name))
-            sql_add_problem(query, token == NO_TOKEN ? sql_find_field(query, name) : token,
-                            CODE_SQL_FORBIDDEN_FUNCTION, "%s() %s", name, FORBIDDEN[i].harm)
-                ->hint = "a query may only read tables. Leave the call out.";
+            return FORBIDDEN[i].harm;
+    return NULL;
+}
+
+void sql_check_function(SqlQuery *query, const char *name, guint token)
+{
+    const char *harm = find_harm(name);
+    if (harm)
+        sql_add_problem(query, token == NO_TOKEN ? sql_find_field(query, name) : token,
+                        CODE_SQL_FORBIDDEN_FUNCTION, "%s() %s", name, harm)
+            ->hint = "a query may only read tables. Leave the call out.";
+}
+
+/* `x.name` calls name(x) when x has no such column. No forbidden function takes a row, so that matters only
+ * when x is a function in FROM, which may give a plain value. */
+static gboolean may_be_call(const SqlQuery *query, const SqlColumn *column)
+{
+    for (guint i = 0; i < query->scopes->len; i++) {
+        const GPtrArray *sources = ((const SqlScope *)query->scopes->pdata[i])->sources;
+        for (guint j = 0; j < sources->len; j++) {
+            const SqlSource *source = sources->pdata[j];
+            const char *name = source->alias ? source->alias : source->function;
+            if (source->may_be_scalar && (!name || g_str_equal(name, column->table)))
+                return TRUE;
+        }
+    }
+    return FALSE;
+}
+
+void sql_check_qualified_names(SqlQuery *query)
+{
+    for (guint i = 0; i < query->columns->len; i++) {
+        const SqlColumn *column = query->columns->pdata[i];
+        if (column->name && column->table && find_harm(column->name) && may_be_call(query, column))
+            sql_check_function(query, column->name, column->first);
+    }
 }

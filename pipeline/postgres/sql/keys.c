@@ -56,9 +56,7 @@ static gboolean is_same_word(const SqlQuery *query, guint first, guint second)
 
 static SqlSpan expression_of(const SqlQuery *query, SqlSpan key, const GArray *outputs)
 {
-    const SqlToken *token = sql_token(query, key.first);
-    gint64 position =
-        token->kind == TOKEN(ICONST) ? g_ascii_strtoll(query->text + token->start, NULL, 10) : 0;
+    gint64 position = sql_kind(query, key.first) == TOKEN(ICONST) ? (gint64)sql_number(query, key.first) : 0;
     for (guint i = 0; i < outputs->len && key.end == key.first + 1; i++) {
         SqlSpan output = g_array_index(outputs, SqlSpan, i), expression = without_alias(query, output);
         if (position ? position == i + 1

@@ -1,5 +1,6 @@
 libassay_a_SOURCES += \
 	pipeline/postgres/sql/columns.c pipeline/postgres/sql/columns.h \
+	pipeline/postgres/sql/continuations.c \
 	pipeline/postgres/sql/cuts.c pipeline/postgres/sql/cuts.h \
 	pipeline/postgres/sql/functions.c \
 	pipeline/postgres/sql/keys.c pipeline/postgres/sql/keys.h \

@@ -82,7 +82,8 @@ static gboolean check_spelling(SqlQuery *query)
     return readable;
 }
 
-/* The tokens alone, each in its place: libpg_query refuses a comment between NOT and IN, say. */
+/* The text with spaces in place of its comments. libpg_query refuses a comment in some places where
+ * PostgreSQL allows one, such as between NOT and IN. */
 static char *without_comments(const SqlQuery *query)
 {
     char *bare = g_strnfill(strlen(query->text), ' ');
@@ -212,7 +213,7 @@ SqlQuery *sql_parse(const char *text)
 {
     SqlQuery *query = g_new(SqlQuery, 1);
     *query = (SqlQuery){
-        .text = g_strdup(text_without_bom(text)),
+        .text = sql_without_comments_in_strings(text_without_bom(text)),
         .problems = g_array_new(FALSE, FALSE, sizeof(SqlProblem)),
         .tables = g_ptr_array_new_with_free_func(g_free),
         .columns = g_ptr_array_new_with_free_func(g_free),
@@ -253,6 +254,16 @@ void sql_query_free(SqlQuery *query)
     g_hash_table_unref(query->ranks);
     g_string_chunk_free(query->names);
     g_free(query);
+}
+
+double sql_number(const SqlQuery *query, guint token)
+{
+    const SqlToken *number = sql_token(query, token);
+    g_autoptr(GString) digits = g_string_new_len(query->text + number->start, number->end - number->start);
+    g_string_replace(g_string_ascii_down(digits), "_", "", 0);
+    guint base = g_str_has_prefix(digits->str, "0b") ? 2 : g_str_has_prefix(digits->str, "0o") ? 8 : 0;
+    /* strtod() reads hexadecimal too. */
+    return base ? (double)g_ascii_strtoull(digits->str + 2, NULL, base) : g_ascii_strtod(digits->str, NULL);
 }
 
 const SqlCall *sql_find_call(const SqlQuery *query, const char *name)

@@ -40,7 +40,9 @@ typedef struct {
     const char *alias; /* what qualifies its columns; may be NULL */
     const SqlTable *table;
     const SqlScope *query;
-    GPtrArray *renames; /* the names in `alias(a, b)` */
+    GPtrArray *renames;     /* the names in `alias(a, b)` */
+    const char *function;   /* its name, when it is a plain call */
+    gboolean may_be_scalar; /* a function that may give plain values rather than rows */
 } SqlSource;
 
 /* One SELECT. */
@@ -101,6 +103,9 @@ static inline int sql_kind(const SqlQuery *query, guint token)
 {
     return sql_token(query, token)->kind;
 }
+
+/* The value of an ICONST or FCONST token, in any spelling that the parser takes: 1500, 1_500 or 0x5DC. */
+double sql_number(const SqlQuery *query, guint token);
 
 /* The next token at the same depth. */
 static inline guint sql_step(const SqlQuery *query, guint token)

@@ -4,6 +4,9 @@
 #include "core/base/json.h"
 #include "postgres/sql/query.h"
 
+/* `text` less the comments between the parts of a continued string. Every token keeps its line and column. */
+char *sql_without_comments_in_strings(const char *text);
+
 /* Adds a problem at a token, which may be NO_TOKEN. */
 SqlProblem *sql_add_problem(SqlQuery *query, guint token, Code code, const char *format, ...)
     G_GNUC_PRINTF(4, 5);
@@ -14,7 +17,7 @@ void sql_add_syntax_error(SqlQuery *query, const char *message, int character);
 /* Fills the query's lists from the body of a SelectStmt. */
 void sql_walk(SqlQuery *query, const json_t *select);
 
-/* Places that the tree does not give. The first sets a table's other tokens from its first. */
+/* Finds in the tokens what the parse tree gives no place for. A table's `first` must be set already. */
 void sql_find_table_extent(const SqlQuery *query, SqlTable *table, gboolean only);
 guint sql_find_field(const SqlQuery *query, const char *name);
 guint sql_find_locking(const SqlQuery *query);
@@ -25,3 +28,6 @@ SqlScope *sql_add_scope(SqlQuery *query, const SqlScope *outer);
 /* Adds a problem if `name` is a function that a query may not call. NO_TOKEN stands for a field, `(x).name`.
  */
 void sql_check_function(SqlQuery *query, const char *name, guint token);
+
+/* Does the same for each `x.name` that may be a call, once the query's lists are full. */
+void sql_check_qualified_names(SqlQuery *query);

@@ -1,26 +1,27 @@
 /* Syntax errors, and SQL that is right for a newer server than the parser's. */
+#include "config.h"
 #include "core/base/text.h"
 #include "postgres/sql/reading.h"
 
 /* Each is known by the parser's message, and by the text around the error, with "@" marking the place. */
 static const struct {
     const char *message, *around;
-    const char *what, *hint;
+    const char *what;
+    int since; /* the first PostgreSQL that has it */
+    const char *hint;
 } NEWER[] = {
-    {"in FROM must have an alias", "", "a subquery in FROM without an alias needs PostgreSQL 16",
+    {"in FROM must have an alias", "", "a subquery in FROM without an alias", 16,
      "give it a name, which every version accepts: FROM (SELECT ...) AS q."},
-    {"^trailing junk", "@[\\d.]+_\\d", "a number with underscores needs PostgreSQL 16",
-     "write 1_000 as 1000."},
-    {"^trailing junk", "@0(x_?[0-9a-f]|o_?[0-7]|b_?[01])",
-     "a hexadecimal, octal or binary number needs PostgreSQL 16", "write it in decimal: 0x1F is 31."},
-    {"^syntax error", "\\bis\\s+(not\\s+)?@json\\b", "IS JSON needs PostgreSQL 16",
+    {"^trailing junk", "@[\\d.]+_\\d", "a number with underscores", 16, "write 1_000 as 1000."},
+    {"^trailing junk", "@0(x_?[0-9a-f]|o_?[0-7]|b_?[01])", "a hexadecimal, octal or binary number", 16,
+     "write it in decimal: 0x1F is 31."},
+    {"^syntax error", "\\bis\\s+(not\\s+)?@json\\b", "IS JSON", 16,
      "write pg_input_is_valid(value, 'json') instead."},
-    {"^syntax error", "\\b(at\\s+@local|@at\\s+local)\\b", "AT LOCAL needs PostgreSQL 17",
+    {"^syntax error", "\\b(at\\s+@local|@at\\s+local)\\b", "AT LOCAL", 17,
      "write AT TIME ZONE 'UTC', which is the session's zone."},
-    {"^syntax error", "\\bjson_(table|query|value|exists)\\s*\\([^)]*@",
-     "this SQL/JSON form needs PostgreSQL 17",
+    {"^syntax error", "\\bjson_(table|query|value|exists)\\s*\\([^)]*@", "this SQL/JSON form", 17,
      "use jsonb_path_query(), jsonb_path_exists() or jsonb_to_recordset()."},
-    {"^syntax error", "\\bjson_(object|array)(agg)?\\s*\\([^)]*@", "this SQL/JSON form needs PostgreSQL 16",
+    {"^syntax error", "\\bjson_(object|array)(agg)?\\s*\\([^)]*@", "this SQL/JSON form", 16,
      "use json_build_object(), json_build_array(), json_object_agg() or json_agg()."},
 };
 
@@ -38,12 +39,13 @@ static SqlProblem *add_problem(SqlQuery *query, const char *message, long before
 {
     g_autofree char *around = text_around(query->text, before);
     for (size_t i = 0; i < G_N_ELEMENTS(NEWER); i++) {
-        if (!g_regex_match_simple(NEWER[i].message, message, 0, 0) ||
+        if (NEWER[i].since <= SQL_PARSER_VERSION || !g_regex_match_simple(NEWER[i].message, message, 0, 0) ||
             !g_regex_match_simple(NEWER[i].around, around, G_REGEX_CASELESS | G_REGEX_RAW, 0))
             continue;
-        SqlProblem *problem =
-            sql_add_problem(query, NO_TOKEN, CODE_SQL_NEWER_SYNTAX,
-                            "%s or later, and Assay reads SQL with PostgreSQL 15's parser", NEWER[i].what);
+        SqlProblem *problem = sql_add_problem(
+            query, NO_TOKEN, CODE_SQL_NEWER_SYNTAX,
+            "%s needs PostgreSQL %d or later, and Assay reads SQL with PostgreSQL %d's parser", NEWER[i].what,
+            NEWER[i].since, SQL_PARSER_VERSION);
         problem->hint = NEWER[i].hint;
         return problem;
     }

@@ -94,6 +94,10 @@ gboolean tokens_is_plain_name(const char *word)
 {
     if (!*word || g_ascii_isdigit(*word) || word[strspn(word, "abcdefghijklmnopqrstuvwxyz_0123456789")])
         return FALSE;
+    /* The server may be newer than the parser. This is the only word that has been reserved since version 15.
+     */
+    if (g_str_equal(word, "system_user"))
+        return FALSE;
     ScanFailure failure = {0};
     g_autoptr(Scan) scan = scan_text(word, &failure);
     g_free(failure.message);

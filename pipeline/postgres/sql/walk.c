@@ -99,6 +99,16 @@ static void on_table_function(Place place, const json_t *body)
     walk(place, body);
 }
 
+static void on_function(Place place, const json_t *body)
+{
+    const json_t *items = member(member(json_array_get(member(body, "functions"), 0), "List"), "items");
+    const json_t *call = member(json_array_get(items, 0), "FuncCall");
+    SqlSource *source = add_source(place, body, NULL, NULL);
+    source->function = keep(place, name_from_end(member(call, "funcname"), 0));
+    source->may_be_scalar = !member(body, "coldeflist");
+    walk(place, body);
+}
+
 static SqlColumn *add_column(Place place, const char *name, guint token)
 {
     SqlColumn *column = g_new(SqlColumn, 1);
@@ -129,12 +139,9 @@ static void on_column(Place place, const json_t *body)
         column->table_token = column->first + 2 * ((guint)json_array_size(fields) - 2);
     if (!column->name && place.in_outputs)
         g_ptr_array_add(place.scope->stars, column);
-    /* `x.f` calls f(x) when x has no such column. */
-    if (column->name && column->table)
-        sql_check_function(place.query, column->name, column->first);
 }
 
-/* `(x).f` does too. */
+/* `(x).f` calls f(x) when x has no such field. */
 static void on_indirection(Place place, const json_t *body)
 {
     walk(place, body);
@@ -164,7 +171,7 @@ static void on_constant(Place place, const json_t *body)
     if (token->kind == TOKEN(SCONST) && member(body, "sval"))
         literal.string = keep(place, json_text_or(member(body, "sval"), "sval", ""));
     else if (token->kind == TOKEN(ICONST) || token->kind == TOKEN(FCONST))
-        literal.number = sign * g_ascii_strtod(place.query->text + token->start, NULL);
+        literal.number = sign * sql_number(place.query, literal.token);
     else
         return;
     if (isfinite(literal.number))
@@ -248,7 +255,8 @@ static const struct {
     {"FuncCall", on_call},
     {"RangeVar", on_table},
     {"RangeSubselect", on_subquery},
-    {"RangeFunction", on_table_function},
+    {"RangeFunction", on_function},
+    {"JsonTable", on_table_function},
     {"RangeTableFunc", on_table_function},
     {"JoinExpr", on_join},
     {"A_Indirection", on_indirection},
@@ -371,4 +379,5 @@ static void walk_select(Place place, const json_t *select, SqlScope *scope)
 void sql_walk(SqlQuery *query, const json_t *select)
 {
     on_select((Place){.query = query}, select);
+    sql_check_qualified_names(query);
 }
