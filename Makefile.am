@@ -26,6 +26,7 @@ include pipeline/core/spool/local.mk
 include pipeline/core/job/local.mk
 include pipeline/postgres/sql/local.mk
 include pipeline/postgres/db/local.mk
+include pipeline/report/local.mk
 include pipeline/sandbox/local.mk
 include pipeline/core/facts/local.mk
 include pipeline/service/watcher/local.mk

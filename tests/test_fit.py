@@ -30,7 +30,7 @@ def test_each_kind_of_request_gets_its_trials(shared_spool):
         job = Fit(shared_spool, GROUPED_SQL, **keys).run()
         return job.plan["result"], set(job.trials)
 
-    checks, references = {"original", "altered", "empty"}, {"reference", "repeat"}
+    checks, references = {"original", "altered", "empty"}, {"reference"}
     assert trials() == ("run", {"run"})
     assert trials(kind="recipe") == ("original", checks)
     assert trials(kind="recipe", tables=ALL) == ("target", checks | {"target"})

@@ -29,12 +29,13 @@ json_t *optimization_note(const Job *job, const Task *task, const Plan *plan)
     json_auto_t *lint = read_notes(job, "lint");
     json_auto_t *fit = read_notes(job, "fit");
     json_auto_t *compare = read_notes(job, "compare");
+    const Trial *original = plan_first_in_role(plan, ROLE_ORIGINAL), *reference = plan_expected_of(plan, original);
     /* The current version's size on the target: as a run measured it, else as fit did. */
     json_t *before = json_object_get(json_object_get(lint, "record"), "rows_before");
     if (!before)
         before = json_object_get(json_object_get(fit, "record"), "rows_before");
     if (!before && json_object_size(task->tables) == 0)
-        before = fetched_rows(fetched, TRIAL_REFERENCE);
+        before = fetched_rows(fetched, reference->name);
     const Trial *result = plan_trial(plan, plan->result);
     return json_pack("{ss? ss? sO si ss sO? sO? so? so? sO? s{sO? sO?}}", "finding", task->finding, "note",
                      task->note, "target", task->tables, "base_version", task->version, "job", job->id,
@@ -42,6 +43,6 @@ json_t *optimization_note(const Job *job, const Task *task, const Plan *plan)
                      total(result, offsetof(PlanInput, estimate)), "count",
                      total(result, offsetof(PlanInput, count)), "comparison",
                      json_object_get(json_object_get(compare, "reply"), "comparison"), "original_tables",
-                     "rows_before", fetched_rows(fetched, TRIAL_REFERENCE), "rows_after",
-                     fetched_rows(fetched, TRIAL_ORIGINAL));
+                     "rows_before", fetched_rows(fetched, reference->name), "rows_after",
+                     fetched_rows(fetched, original->name));
 }

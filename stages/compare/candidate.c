@@ -11,9 +11,9 @@ typedef struct {
     const char *expected, *actual;
 } Duel;
 
-static const Duel ON_ORIGINAL = {TRIAL_REFERENCE, TRIAL_ORIGINAL},
-                  ON_SAMPLE = {TRIAL_SAMPLE_REFERENCE, TRIAL_SAMPLE},
-                  WITHOUT_LIMITS = {TRIAL_UNCUT, TRIAL_TARGET};
+static const Duel ON_ORIGINAL = {"reference", "original"},
+                  ON_SAMPLE = {"sample-reference", "sample"},
+                  WITHOUT_LIMITS = {"uncut", "target"};
 
 typedef struct {
     const Trials *trials;
@@ -135,7 +135,7 @@ static GPtrArray *read_reports(const Trials *trials, const char *trial, const Wo
 static void excuse_noise(Judge *judge, Comparison *comparison, guint output)
 {
     if (!judge->repeat)
-        judge->repeat = read_reports(judge->trials, TRIAL_REPEAT, judge->rules.current);
+        judge->repeat = read_reports(judge->trials, "repeat", judge->rules.current);
     if (!judge->repeat || !judge->reference)
         return;
     Rules rules = {judge->rules.tolerance, judge->rules.exact_whole_numbers, judge->rules.current,
@@ -146,7 +146,7 @@ static void excuse_noise(Judge *judge, Comparison *comparison, guint output)
         return;
     const char *name = comparison->current->output;
     warn(judge, CODE_UNSTABLE, "the current version disagrees with itself when run twice on the same inputs",
-         name, noise->differences, &(Duel){TRIAL_REFERENCE, TRIAL_REPEAT}, (Sides){"first", "second"});
+         name, noise->differences, &(Duel){"reference", "repeat"}, (Sides){"first", "second"});
     coverage_add_gap(&judge->coverage, name, "the values that change from run to run",
                      "the current version does not repeat them");
 }

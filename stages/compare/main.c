@@ -23,10 +23,10 @@ static void publish_facts(const Trials *trials, const Reading *result)
 
 static void look_for_typed_results(const Trials *trials, const Reading *result)
 {
-    gboolean is_original = g_str_equal(trials->plan->result, TRIAL_ORIGINAL);
-    g_autoptr(Reading) original = is_original ? NULL : read_passed(trials, TRIAL_ORIGINAL);
-    g_autoptr(Reading) altered = trials_reading(trials, TRIAL_ALTERED);
-    g_autoptr(Reading) empty = trials_reading(trials, TRIAL_EMPTY);
+    gboolean is_original = g_str_equal(trials->plan->result, "original");
+    g_autoptr(Reading) original = is_original ? NULL : read_passed(trials, "original");
+    g_autoptr(Reading) altered = trials_reading(trials, "altered");
+    g_autoptr(Reading) empty = trials_reading(trials, "empty");
     check_typed_in(trials->job, trials->task, trials->plan, is_original ? result : original, altered, empty);
 }
 

@@ -14,6 +14,6 @@ void check_typed_in(Job *job, const Task *task, const Plan *plan, const Reading 
     find_stated_winners(inquiry);
     if (altered)
         find_still_figures(inquiry, empty);
-    else if (plan_trial(plan, TRIAL_ALTERED))
+    else if (plan_trial(plan, "altered"))
         note_untried(inquiry);
 }

@@ -134,7 +134,7 @@ gboolean fetcher_fetch(Fetcher *fetcher, const Trial *trial)
     json_object_set_new(
         fetcher->trials, trial->name,
         json_pack("{sI sI sO}", "rows", (json_int_t)rows, "bytes", (json_int_t)bytes, "inputs", inputs));
-    if (g_str_equal(trial->name, TRIAL_ORIGINAL) || trial->rows == ROWS_ALTERED) {
+    if (trial->role == ROLE_ORIGINAL || trial->role == ROLE_ALTERED) {
         g_autofree char *path = jobdir_trial_path(fetcher->job->dir, trial->name, TRIAL_PROFILE, NULL);
         job_write(fetcher->job, path, profile);
     }

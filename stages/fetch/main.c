@@ -20,7 +20,7 @@ static gboolean fetch_target(Fetcher *fetcher, const Task *task, const Trial *ta
     if (fetcher_fetch(fetcher, target))
         return TRUE;
     json_t *reason = failure_report(fetcher->job, task, &fetcher->failure, db);
-    const Trial *original = plan_trial(fetcher->plan, TRIAL_ORIGINAL);
+    const Trial *original = plan_first_in_role(fetcher->plan, ROLE_ORIGINAL);
     if (fetcher->failure.status == INPUT_FAILED && db_recover(db) && fetcher_fetch(fetcher, original)) {
         g_autofree char *message =
             g_strdup_printf("%s\nonly the whole target raises this: the query works on %s",
@@ -30,17 +30,12 @@ static gboolean fetch_target(Fetcher *fetcher, const Task *task, const Trial *ta
     return FALSE;
 }
 
-static gboolean is_sample(const Trial *trial)
-{
-    return g_str_equal(trial->name, TRIAL_SAMPLE) || g_str_equal(trial->name, TRIAL_SAMPLE_REFERENCE);
-}
-
 /* By now the candidate's queries have passed on the whole target, so what fails here is the sample's doing
  * or the current version's. These come last, since nothing can follow a query that was stopped. */
 static void fetch_samples(Fetcher *fetcher, const Task *task)
 {
-    const Trial *reference = plan_trial(fetcher->plan, TRIAL_SAMPLE_REFERENCE);
-    const Trial *sample = plan_trial(fetcher->plan, TRIAL_SAMPLE);
+    const Trial *sample = plan_first_in_role(fetcher->plan, ROLE_SAMPLE);
+    const Trial *reference = plan_expected_of(fetcher->plan, sample);
     if (fetcher_fetch(fetcher, reference) && fetcher_fetch(fetcher, sample))
         return;
     const Failure *failure = &fetcher->failure;
@@ -60,10 +55,10 @@ static void fetch_trials(Fetcher *fetcher, const Task *task)
 {
     const Plan *plan = fetcher->plan;
     const Trial *result = plan_trial(plan, plan->result);
-    if (!(g_str_equal(result->name, TRIAL_TARGET) ? fetch_target : fetch_or_report)(fetcher, task, result))
+    if (!(result->role == ROLE_TARGET && task->kind != REQUEST_RUN ? fetch_target : fetch_or_report)(fetcher, task, result))
         return;
     for (guint i = 0; i < plan->trials->len; i++)
-        if (!is_sample(plan->trials->pdata[i]) && !fetch_or_report(fetcher, task, plan->trials->pdata[i]))
+        if (((const Trial *)plan->trials->pdata[i])->role != ROLE_SAMPLE && !fetch_or_report(fetcher, task, plan->trials->pdata[i]))
             return;
     fetch_samples(fetcher, task);
     if (!job_failed(fetcher->job))

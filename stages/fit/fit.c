@@ -1,5 +1,7 @@
 #include "stages/fit/fit.h"
 
+#include "stages/fit/order.h"
+
 enum {
     MAX_TABLES_NAMED = 4
 };
@@ -39,13 +41,14 @@ void data_free(Data *data)
     g_free(data);
 }
 
-Trial *fit_add_trial(Fit *fit, const char *name, const Binding *binding, const Data *data)
+Trial *fit_add_trial(Fit *fit, const char *name, TrialRole role, const Binding *binding, const Data *data)
 {
-    Trial *trial = plan_add_trial(fit->plan, name, data->description);
+    Trial *trial = plan_add_trial(fit->plan, name, role, data->description);
     trial->runs_current = binding == fit->current;
     for (guint i = 0; i < binding->queries->len; i++) {
         g_autofree char *sql = binding_sql(binding, i, data->side, data->filters);
-        trial_add_input(trial, binding_filename(binding, i), sql);
+        trial_add_input(trial, binding_filename(binding, i), sql)->sort_keys =
+ trial->runs_current ? order_sort_keys(binding->queries->pdata[i]) : NULL;
     }
     return trial;
 }

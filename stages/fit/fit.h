@@ -26,7 +26,7 @@ void data_free(Data *data);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Data, data_free)
 
 /* A trial of the new recipe, or of the current version if `binding` is that. */
-Trial *fit_add_trial(Fit *fit, const char *name, const Binding *binding, const Data *data);
+Trial *fit_add_trial(Fit *fit, const char *name, TrialRole role, const Binding *binding, const Data *data);
 
 /* After a failed statement: TRUE when the SQL was to blame and the session can go on, with db->problem as it
  * was. Otherwise the problem is reported. */

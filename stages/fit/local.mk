@@ -5,6 +5,7 @@ assay_fit_SOURCES = \
 	stages/fit/fit.c stages/fit/fit.h \
 	stages/fit/main.c \
 	stages/fit/measure.c stages/fit/measure.h \
+	stages/fit/order.c stages/fit/order.h \
 	stages/fit/rare.c stages/fit/rare.h \
 	stages/fit/sample.c stages/fit/sample.h \
 	stages/fit/size.c stages/fit/size.h \

@@ -251,7 +251,8 @@ void check_truncation(Fit *fit, const Data *original, const Data *sample, const 
     if (job_failed(fit->job) || !suspects->len)
         return;
     g_autofree char *data = g_strconcat(target->description, " with the limit lifted", NULL);
-    Trial *uncut = plan_add_trial(fit->plan, TRIAL_UNCUT, data);
+    Trial *uncut = plan_add_trial(fit->plan, "uncut", ROLE_COMPARED, data);
+    plan_add_check(fit->plan, CHECK_AGREES, plan_trial(fit->plan, fit->plan->result), uncut);
     for (guint i = 0; i < queries->len; i++)
         trial_add_input(uncut, binding_filename(fit->recipe, i), queries->pdata[i]);
     uncut->lifted = json_array_size(lifted) ? json_incref(lifted) : NULL;

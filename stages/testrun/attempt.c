@@ -24,11 +24,6 @@ Failure *attempt_fail(Attempt *attempt, Code code, char *summary, char *hint)
     return failure;
 }
 
-gboolean attempt_is(const Attempt *attempt, const char *trial)
-{
-    return g_str_equal(attempt->trial->name, trial);
-}
-
 static char *path_in(const Attempt *attempt, const char *part, const char *filename)
 {
     return jobdir_trial_path(attempt->job->dir, attempt->trial->name, part, filename);
@@ -56,7 +51,7 @@ static gboolean collect(Script *script, int outputs, int cwd)
         outputs_collect(attempt, outputs, cwd);
     else
         diagnose_ending(attempt);
-    if (!attempt_is(attempt, TRIAL_ORIGINAL))
+    if (attempt->trial->role != ROLE_ORIGINAL)
         return TRUE;
     if (script->ending == SCRIPT_SUCCEEDED)
         require_openings(attempt);
@@ -86,9 +81,7 @@ Attempt *attempt_new(const Job *job, const Task *task, const Trial *trial, const
     clear_results(attempt);
     if (attempt->skipped)
         return attempt;
-    /* Another seed for `repeat`, so that unseeded randomness in the current version shows as noise. */
-    Script *script = attempt->script =
-        script_new_run(attempt->recipe->script, attempt_is(attempt, TRIAL_REPEAT));
+    Script *script = attempt->script = script_new_run(attempt->recipe->script, 0);
     script->clock = text_parse_time(json_text_or(fetched, "snapshot_time", ""));
     if (script->clock < 0)
         die(OUTCOME_FAULT, "%s has no snapshot_time", JOB_FETCHED);
@@ -150,6 +143,24 @@ gboolean attempt_failed(const Attempt *attempt)
 gboolean attempt_passed(const Attempt *attempt)
 {
     return !attempt->skipped && !attempt_failed(attempt);
+}
+
+void attempt_record(const Attempt *attempt, Tested *tested)
+{
+    TrialResult result = {.name = attempt->trial->name, .status = TRIAL_SKIPPED, .error = attempt->skipped};
+    const Attempt *source = attempt_source(attempt);
+    const Failure *failure = attempt_failed(attempt) ? source->failures->pdata[0] : NULL;
+    g_autofree char *error = failure ? g_strconcat("the script ", failure->summary, NULL) : NULL;
+    if (!attempt->skipped) {
+        result.status = failure ? TRIAL_FAILED : TRIAL_PASSED;
+        result.error = error;
+        result.code = failure ? failure->code : CODE_NONE;
+        result.seconds = source->script->seconds;
+        result.same_as = attempt->twin ? attempt->twin->trial->name : NULL;
+        result.used_randomness = json_flag(source->script->report, "used_randomness");
+        result.random_line = (int)CLAMP(json_count(source->script->report, "random_line"), 0, G_MAXINT);
+    }
+    tested_add(tested, &result);
 }
 
 void attempt_free(Attempt *attempt)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/job/plan.h"
+#include "core/job/tested.h"
 #include "sandbox/script.h"
 
 /* Why an attempt failed, in the parts of a reason. */
@@ -28,7 +29,6 @@ struct Attempt {
 /* Clears what an earlier run of the stage left. `fetched` is JOB_FETCHED, and must outlive the attempt. */
 Attempt *attempt_new(const Job *job, const Task *task, const Trial *trial, const json_t *fetched);
 
-gboolean attempt_is(const Attempt *attempt, const char *trial);
 gboolean attempt_same_work(const Attempt *a, const Attempt *b);
 
 /* The one that really ran: its twin, or itself. */
@@ -45,5 +45,7 @@ gboolean attempt_failed(const Attempt *attempt);
 
 /* Returns the failure, for its detail and its line. */
 Failure *attempt_fail(Attempt *attempt, Code code, char *summary, char *hint);
+
+void attempt_record(const Attempt *attempt, Tested *tested);
 
 void attempt_free(Attempt *attempt);

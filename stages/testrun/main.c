@@ -4,10 +4,10 @@
 #include "stages/testrun/outputs.h"
 
 /* NULL when the trial was not planned. */
-static Attempt *find(const GPtrArray *attempts, const char *trial)
+static Attempt *find(const GPtrArray *attempts, const Trial *trial)
 {
     for (guint i = 0; i < attempts->len; i++)
-        if (attempt_is(attempts->pdata[i], trial))
+        if (((const Attempt *)attempts->pdata[i])->trial == trial)
             return attempts->pdata[i];
     return NULL;
 }
@@ -39,18 +39,18 @@ static gboolean run_side_by_side(Job *job, Sandbox *sandbox, GPtrArray *due)
 }
 
 /* Empty inputs tell something only about a report that the altered ones did not move. */
-static gboolean needs_empty_trial(const GPtrArray *attempts)
+static gboolean needs_empty_trial(const Plan *plan, const GPtrArray *attempts)
 {
-    const Attempt *original = find(attempts, TRIAL_ORIGINAL), *altered = find(attempts, TRIAL_ALTERED);
+    const Attempt *original = find(attempts, plan_first_in_role(plan, ROLE_ORIGINAL)), *altered = find(attempts, plan_first_in_role(plan, ROLE_ALTERED));
     return original && altered && attempt_passed(original) && attempt_passed(altered) &&
            outputs_share_any(original, altered);
 }
 
-static gboolean run_trials(Job *job, const GPtrArray *attempts)
+static gboolean run_trials(Job *job, const Plan *plan, const GPtrArray *attempts)
 {
     g_autoptr(Sandbox) sandbox = sandbox_new(job->settings);
     g_autoptr(GPtrArray) due = g_ptr_array_new();
-    Attempt *empty = find(attempts, TRIAL_EMPTY);
+    Attempt *empty = find(attempts, plan_first_in_role(plan, ROLE_EMPTY));
     for (guint i = 0; i < attempts->len; i++) {
         Attempt *attempt = attempts->pdata[i];
         if (!attempt->skipped && attempt != empty)
@@ -60,7 +60,7 @@ static gboolean run_trials(Job *job, const GPtrArray *attempts)
         return FALSE;
     if (!empty || empty->skipped)
         return TRUE;
-    if (!needs_empty_trial(attempts)) {
+    if (!needs_empty_trial(plan, attempts)) {
         empty->skipped = "it is needed only when altered inputs leave a report unchanged";
         return TRUE;
     }
@@ -83,14 +83,12 @@ static void reject(Job *job, const Attempt *attempt)
 }
 
 /* The first failure that is the request's own. The others are recorded, for compare to weigh. */
-static const Attempt *find_guilty(const GPtrArray *attempts)
+static const Attempt *find_guilty(const Plan *plan, const GPtrArray *attempts)
 {
-    static const char *const DECIDING[] = {TRIAL_RUN, TRIAL_ORIGINAL, TRIAL_TARGET, TRIAL_SAMPLE};
-    const Attempt *control = find(attempts, TRIAL_SAMPLE_REFERENCE);
-    for (size_t i = 0; i < G_N_ELEMENTS(DECIDING); i++) {
-        const Attempt *attempt = find(attempts, DECIDING[i]);
-        if (attempt && attempt_failed(attempt) &&
-            !(attempt_is(attempt, TRIAL_SAMPLE) && control && attempt_failed(control)))
+    for (guint i = 0; i < plan->checks->len; i++) {
+        const PlanCheck *check = plan_check(plan, i);
+        const Attempt *attempt = find(attempts, check->actual), *control = find(attempts, check->expected);
+        if (check->kind == CHECK_RUNS && attempt_failed(attempt) && !(control && attempt_failed(control)))
             return attempt;
     }
     return NULL;
@@ -122,34 +120,16 @@ static void remark_on_result(Job *job, const Attempt *result)
                  printed, job->settings->sandbox.log_kb);
 }
 
-static json_t *describe(const Attempt *attempt)
-{
-    if (attempt->skipped)
-        return json_pack("{ss sf ss}", "status", "skipped", "seconds", 0.0, "error", attempt->skipped);
-    const Attempt *source = attempt_source(attempt);
-    json_t *entry = json_pack("{ss sf}", "status", attempt_failed(attempt) ? "failed" : "passed", "seconds",
-                              source->script->seconds);
-    json_put_text(entry, "same_as", attempt->twin ? attempt->twin->trial->name : NULL);
-    if (attempt_failed(attempt)) {
-        const Failure *failure = source->failures->pdata[0];
-        g_autofree char *error = g_strconcat("the script ", failure->summary, NULL);
-        json_put_text(entry, "error", error);
-        json_put_text(entry, "code", code_name(failure->code));
-    }
-    return entry;
-}
-
 static void publish(Job *job, const GPtrArray *attempts)
 {
-    json_t *trials = json_object();
-    json_auto_t *tested = json_pack("{so}", "trials", trials);
+    g_autoptr(Tested) tested = tested_new();
     for (guint i = 0; i < attempts->len; i++) {
         const Attempt *attempt = attempts->pdata[i];
-        json_object_set_new(trials, attempt->trial->name, describe(attempt));
+        attempt_record(attempt, tested);
         if (attempt->script && attempt->script->about)
             json_object_update(job->record, attempt->script->about);
     }
-    job_write(job, JOB_TESTED, tested);
+    tested_publish(job, tested);
     if (g_strcmp0(json_text(job->record, "isolation"), "weak") == 0)
         job_warn(job, CODE_WEAK_ISOLATION,
                  "the script ran without namespaces, which this host forbids (sandbox.allow_weak_isolation)");
@@ -163,14 +143,14 @@ static void testrun(Job *job)
     g_autoptr(GPtrArray) attempts = g_ptr_array_new_with_free_func((GDestroyNotify)attempt_free);
     for (guint i = 0; i < plan->trials->len; i++)
         g_ptr_array_add(attempts, attempt_new(job, task, plan->trials->pdata[i], fetched));
-    const Attempt *result = find(attempts, plan->result);
+    const Attempt *result = find(attempts, plan_trial(plan, plan->result));
     if (!result || result->skipped)
         die(OUTCOME_FAULT, "the inputs of the trial \"%s\" were not fetched", plan->result);
-    if (!run_trials(job, attempts))
+    if (!run_trials(job, plan, attempts))
         return;
 
     publish(job, attempts);
-    const Attempt *guilty = find_guilty(attempts);
+    const Attempt *guilty = find_guilty(plan, attempts);
     if (guilty)
         reject(job, guilty);
     else

@@ -1,12 +1,17 @@
 #include "core/job/plan.h"
 
-static const char *const ROWS_NAMES[] = {"as_sent", "altered", "none"};
+#include "core/job/choice.h"
+#include "core/job/plan_format1.h"
+
+static const char *const ROLE_NAMES[TRIAL_ROLES] = {"original", "altered", "empty", "target", "compared", "sample"};
+static const char *const CHECK_NAMES[CHECK_KINDS] = {"runs", "agrees"};
 
 static void input_free(gpointer data)
 {
     PlanInput *input = data;
     g_free(input->filename);
     g_free(input->sql);
+    json_decref(input->sort_keys);
     g_free(input);
 }
 
@@ -23,13 +28,14 @@ static void trial_free(gpointer data)
 Plan *plan_new(void)
 {
     Plan *plan = g_new(Plan, 1);
-    *plan = (Plan){.trials = g_ptr_array_new_with_free_func(trial_free), .relations = json_array()};
+    *plan = (Plan){.trials = g_ptr_array_new_with_free_func(trial_free), .checks = g_array_new(FALSE, FALSE, sizeof(PlanCheck)), .relations = json_array()};
     return plan;
 }
 
 void plan_free(Plan *plan)
 {
     g_ptr_array_unref(plan->trials);
+    g_array_unref(plan->checks);
     g_free(plan->result);
     json_decref(plan->relations);
     g_free(plan->no_sample);
@@ -37,11 +43,11 @@ void plan_free(Plan *plan)
     g_free(plan);
 }
 
-Trial *plan_add_trial(Plan *plan, const char *name, const char *data)
+Trial *plan_add_trial(Plan *plan, const char *name, TrialRole role, const char *data)
 {
     Trial *trial = g_new(Trial, 1);
     *trial = (Trial){
-        .name = g_strdup(name), .data = g_strdup(data), .inputs = g_ptr_array_new_with_free_func(input_free)};
+        .name = g_strdup(name), .role = role, .rows = role == ROLE_ALTERED ? ROWS_ALTERED : role == ROLE_EMPTY ? ROWS_NONE : ROWS_AS_SENT, .data = g_strdup(data), .inputs = g_ptr_array_new_with_free_func(input_free)};
     g_ptr_array_add(plan->trials, trial);
     return trial;
 }
@@ -64,6 +70,30 @@ Trial *plan_trial(const Plan *plan, const char *name)
     return NULL;
 }
 
+Trial *plan_first_in_role(const Plan *plan, TrialRole role)
+{
+    for (guint i = 0; i < plan->trials->len; i++) {
+        Trial *trial = plan->trials->pdata[i];
+        if (trial->role == role)
+            return trial;
+    }
+    return NULL;
+}
+
+void plan_add_check(Plan *plan, CheckKind kind, const Trial *actual, const Trial *expected)
+{
+    PlanCheck check = {kind, actual, expected};
+    g_array_append_val(plan->checks, check);
+}
+
+const Trial *plan_expected_of(const Plan *plan, const Trial *actual)
+{
+    for (guint i = 0; i < plan->checks->len; i++)
+        if (plan_check(plan, i)->kind == CHECK_AGREES && plan_check(plan, i)->actual == actual)
+            return plan_check(plan, i)->expected;
+    return NULL;
+}
+
 static gint64 count_or_unknown(const json_t *json, const char *key)
 {
     return json_object_get(json, key) ? json_count(json, key) : -1;
@@ -71,19 +101,19 @@ static gint64 count_or_unknown(const json_t *json, const char *key)
 
 static void read_trial(Plan *plan, const json_t *json)
 {
-    Trial *trial = plan_add_trial(plan, json_text(json, "name"), json_text(json, "data"));
+    const char *name = json_text(json, "name");
+    TrialRole role = json_text(json, "role") ? json_choice(json, "role", ROLE_NAMES, TRIAL_ROLES) : plan_format1_role(name);
+    Trial *trial = plan_add_trial(plan, name, role, json_text(json, "data"));
     trial->runs_current = g_strcmp0(json_text(json, "recipe"), "current") == 0;
     trial->total_rows = json_count(json, "total_rows");
     trial->lifted = json_incref(json_object_get(json, "lifted"));
-    for (size_t rows = 0; rows < G_N_ELEMENTS(ROWS_NAMES); rows++)
-        if (g_strcmp0(json_text(json, "rows"), ROWS_NAMES[rows]) == 0)
-            trial->rows = (TrialRows)rows;
     size_t i;
     json_t *item;
     json_array_foreach (json_object_get(json, "inputs"), i, item) {
         PlanInput *input = trial_add_input(trial, json_text(item, "filename"), json_text(item, "sql"));
         input->estimate = count_or_unknown(item, "estimate");
         input->count = count_or_unknown(item, "count");
+        input->sort_keys = json_incref(json_object_get(item, "sort_keys"));
     }
 }
 
@@ -96,9 +126,14 @@ Plan *plan_load(const Job *job)
     plan->cut = g_strdup(json_text(json, "cut"));
     json_array_extend(plan->relations, json_object_get(json, "relations"));
     size_t i;
-    json_t *trial;
+    json_t *trial, *check, *checks = json_object_get(json, "checks");
     json_array_foreach (json_object_get(json, "trials"), i, trial)
         read_trial(plan, trial);
+    json_array_foreach (checks, i, check)
+        plan_add_check(plan, json_choice(check, "kind", CHECK_NAMES, CHECK_KINDS),
+                       plan_trial(plan, json_text(check, "actual")), plan_trial(plan, json_text(check, "expected")));
+    if (!checks)
+        plan_format1_add_checks(plan);
     return plan;
 }
 
@@ -112,22 +147,27 @@ static json_t *trial_to_json(const Trial *trial)
     json_t *inputs = json_array();
     for (guint i = 0; i < trial->inputs->len; i++) {
         const PlanInput *input = trial->inputs->pdata[i];
-        json_array_append_new(inputs, json_pack("{ss ss so* so*}", "filename", input->filename, "sql",
+        json_array_append_new(inputs, json_pack("{ss ss so* so* sO*}", "filename", input->filename, "sql",
                                                 input->sql, "estimate", integer_unless(input->estimate, -1),
-                                                "count", integer_unless(input->count, -1)));
+                                                "count", integer_unless(input->count, -1), "sort_keys", input->sort_keys));
     }
     return json_pack("{ss ss ss ss so* sO* so}", "name", trial->name, "recipe",
-                     trial->runs_current ? "current" : "new", "rows", ROWS_NAMES[trial->rows], "data",
+                     trial->runs_current ? "current" : "new", "role", ROLE_NAMES[trial->role], "data",
                      trial->data, "total_rows", integer_unless(trial->total_rows, 0), "lifted", trial->lifted,
                      "inputs", inputs);
 }
 
 void plan_publish(const Job *job, const Plan *plan)
 {
-    json_t *trials = json_array();
+    json_t *trials = json_array(), *checks = json_array();
     for (guint i = 0; i < plan->trials->len; i++)
         json_array_append_new(trials, trial_to_json(plan->trials->pdata[i]));
-    json_auto_t *json = json_pack("{ss sO ss* ss* so}", "result", plan->result, "relations", plan->relations,
-                                  "no_sample", plan->no_sample, "cut", plan->cut, "trials", trials);
+    for (guint i = 0; i < plan->checks->len; i++) {
+        const PlanCheck *check = plan_check(plan, i);
+        json_array_append_new(checks, json_pack("{ss ss ss*}", "kind", CHECK_NAMES[check->kind], "actual", check->actual->name,
+                                                "expected", check->expected ? check->expected->name : NULL));
+    }
+    json_auto_t *json = json_pack("{ss sO ss* ss* so so}", "result", plan->result, "relations", plan->relations,
+                                  "no_sample", plan->no_sample, "cut", plan->cut, "trials", trials, "checks", checks);
     job_write(job, JOB_PLAN, json);
 }

@@ -238,8 +238,8 @@ static json_t *read_profile(const Job *job, const char *trial)
 Results *results_gather(const Job *job, const GPtrArray *series)
 {
     Results *results = g_new(Results, 1);
-    *results = (Results){g_ptr_array_new_with_free_func(result_free), read_profile(job, TRIAL_ORIGINAL)};
-    json_auto_t *altered = read_profile(job, TRIAL_ALTERED);
+    *results = (Results){g_ptr_array_new_with_free_func(result_free), read_profile(job, "original")};
+    json_auto_t *altered = read_profile(job, "altered");
     const char *input;
     json_t *figures;
     json_object_foreach (results->profile, input, figures)

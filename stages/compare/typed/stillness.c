@@ -108,7 +108,7 @@ static void examine_figures(Inquiry *inquiry)
 
 static gboolean is_same_file(const Job *job, const char *output, const char *trial)
 {
-    g_autofree char *original = jobdir_trial_path(job->dir, TRIAL_ORIGINAL, TRIAL_OUTPUTS, output);
+    g_autofree char *original = jobdir_trial_path(job->dir, "original", TRIAL_OUTPUTS, output);
     g_autofree char *other = jobdir_trial_path(job->dir, trial, TRIAL_OUTPUTS, output);
     g_autofree char *first = digest_file(original, NULL), *second = digest_file(other, NULL);
     return first && g_strcmp0(first, second) == 0;
@@ -135,13 +135,13 @@ static json_t *read_trial_record(const Job *job, const char *file, const char *t
 /* A page that says "nothing to report" is honestly the same without rows. A chart of values is not. */
 static void examine_outputs(Inquiry *inquiry)
 {
-    json_auto_t *fetched = read_trial_record(inquiry->job, JOB_FETCHED, TRIAL_ORIGINAL);
+    json_auto_t *fetched = read_trial_record(inquiry->job, JOB_FETCHED, "original");
     const GPtrArray *outputs = inquiry->recipe->outputs;
     guint unmoved = 0;
     for (guint i = 0; json_count(fetched, "rows") > 0 && i < outputs->len; i++) {
         const char *output = outputs->pdata[i];
-        if (!is_same_file(inquiry->job, output, TRIAL_ALTERED) ||
-            !is_same_file(inquiry->job, output, TRIAL_EMPTY))
+        if (!is_same_file(inquiry->job, output, "altered") ||
+            !is_same_file(inquiry->job, output, "empty"))
             continue;
         if (!charts_several_values(inquiry, output) || (any_series_moves(inquiry) && outputs->len > 1)) {
             unmoved++;
@@ -164,7 +164,7 @@ void find_still_figures(Inquiry *inquiry, const Reading *empty)
     examine_figures(inquiry);
     if (inquiry->rejections > 0)
         return;
-    json_auto_t *tested = read_trial_record(inquiry->job, JOB_TESTED, TRIAL_EMPTY);
+    json_auto_t *tested = read_trial_record(inquiry->job, JOB_TESTED, "empty");
     gboolean tried_empty = g_strcmp0(json_text_or(tested, "status", "skipped"), "skipped") != 0;
     if (empty)
         examine_outputs(inquiry);
@@ -175,7 +175,7 @@ void find_still_figures(Inquiry *inquiry, const Reading *empty)
 
 void note_untried(Inquiry *inquiry)
 {
-    json_auto_t *tested = read_trial_record(inquiry->job, JOB_TESTED, TRIAL_ALTERED);
+    json_auto_t *tested = read_trial_record(inquiry->job, JOB_TESTED, "altered");
     if (inquiry->rejections == 0)
         job_hint(
             job_warn(inquiry->job, CODE_TYPED_IN_UNTESTED,

@@ -1,0 +1,1 @@
+libassay_a_SOURCES +=
