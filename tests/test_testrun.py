@@ -155,13 +155,12 @@ print(random.random())
 """
 
 
-def test_randomness_is_seeded_and_only_the_repeat_trial_differs(shared_spool):
+def test_randomness_is_seeded(shared_spool):
     lines = RANDOMNESS + 'print(hash("text"), random.Random(7).random())\n'
     first = ask(shared_spool, BAR_SCRIPT + lines)
     rewrite = shared_spool.ask(candidate(first["analysis"]["id"]))
-    reference, repeat = (log_of(shared_spool, rewrite, trial).split() for trial in ("reference", "repeat"))
-    assert reference == log_of(shared_spool, first).split()
-    assert [a == b for a, b in zip(reference, repeat, strict=True)] == [False] * 11 + [True] * 2
+    assert len(log_of(shared_spool, first).split()) == 13
+    assert log_of(shared_spool, rewrite, "reference") == log_of(shared_spool, first)
 
 
 def test_empty_inputs_are_tried_only_on_a_report_that_did_not_move(shared_spool):

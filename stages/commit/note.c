@@ -29,7 +29,8 @@ json_t *optimization_note(const Job *job, const Task *task, const Plan *plan)
     json_auto_t *lint = read_notes(job, "lint");
     json_auto_t *fit = read_notes(job, "fit");
     json_auto_t *compare = read_notes(job, "compare");
-    const Trial *original = plan_first_in_role(plan, ROLE_ORIGINAL), *reference = plan_expected_of(plan, original);
+    const Trial *original = plan_first_in_role(plan, ROLE_ORIGINAL),
+                *reference = plan_expected_of(plan, original);
     /* The current version's size on the target: as a run measured it, else as fit did. */
     json_t *before = json_object_get(json_object_get(lint, "record"), "rows_before");
     if (!before)

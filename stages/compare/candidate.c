@@ -11,8 +11,7 @@ typedef struct {
     const char *expected, *actual;
 } Duel;
 
-static const Duel ON_ORIGINAL = {"reference", "original"},
-                  ON_SAMPLE = {"sample-reference", "sample"},
+static const Duel ON_ORIGINAL = {"reference", "original"}, ON_SAMPLE = {"sample-reference", "sample"},
                   WITHOUT_LIMITS = {"uncut", "target"};
 
 typedef struct {

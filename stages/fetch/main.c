@@ -55,10 +55,12 @@ static void fetch_trials(Fetcher *fetcher, const Task *task)
 {
     const Plan *plan = fetcher->plan;
     const Trial *result = plan_trial(plan, plan->result);
-    if (!(result->role == ROLE_TARGET && task->kind != REQUEST_RUN ? fetch_target : fetch_or_report)(fetcher, task, result))
+    if (!(result->role == ROLE_TARGET && task->kind != REQUEST_RUN ? fetch_target
+                                                                   : fetch_or_report)(fetcher, task, result))
         return;
     for (guint i = 0; i < plan->trials->len; i++)
-        if (((const Trial *)plan->trials->pdata[i])->role != ROLE_SAMPLE && !fetch_or_report(fetcher, task, plan->trials->pdata[i]))
+        if (((const Trial *)plan->trials->pdata[i])->role != ROLE_SAMPLE &&
+            !fetch_or_report(fetcher, task, plan->trials->pdata[i]))
             return;
     fetch_samples(fetcher, task);
     if (!job_failed(fetcher->job))

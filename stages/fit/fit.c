@@ -48,7 +48,7 @@ Trial *fit_add_trial(Fit *fit, const char *name, TrialRole role, const Binding *
     for (guint i = 0; i < binding->queries->len; i++) {
         g_autofree char *sql = binding_sql(binding, i, data->side, data->filters);
         trial_add_input(trial, binding_filename(binding, i), sql)->sort_keys =
- trial->runs_current ? order_sort_keys(binding->queries->pdata[i]) : NULL;
+            trial->runs_current ? order_sort_keys(binding->queries->pdata[i]) : NULL;
     }
     return trial;
 }

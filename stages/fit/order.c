@@ -34,7 +34,8 @@ json_t *order_sort_keys(const SqlQuery *query)
         token = sql_step(query, token);
     g_autoptr(json_t) keys = json_array();
     if (!sql_kind(query, token)) {
-        /* SQL promises nothing of a subquery's or a window's order, but it comes through, and authors rely on it. */
+        /* SQL promises nothing of a subquery's or a window's order, but it comes through, and authors rely on
+         * it. */
         for (guint i = 0; sql_kind(query, i); i++)
             if (is_order_by(query, i))
                 return NULL;

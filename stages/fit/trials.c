@@ -24,7 +24,7 @@ static void add_disturbed(Fit *fit, const Data *data)
 static void add_reference(Fit *fit, const Data *data)
 {
     plan_add_check(fit->plan, CHECK_AGREES, plan_first_in_role(fit->plan, ROLE_ORIGINAL),
- fit_add_trial(fit, "reference", ROLE_COMPARED, fit->current, data));
+                   fit_add_trial(fit, "reference", ROLE_COMPARED, fit->current, data));
 }
 
 /* The target is sized before all else, since that is where most are refused, but `original` leads the plan.
@@ -51,7 +51,8 @@ static void add_target_sample(Fit *fit, const Data *original, const Data *target
     record_rows_before(fit, &sample);
     if (sample.data) {
         const Trial *actual = fit_add_trial(fit, "sample", ROLE_SAMPLE, fit->recipe, sample.data);
-        const Trial *expected = fit_add_trial(fit, "sample-reference", ROLE_SAMPLE, fit->current, sample.data);
+        const Trial *expected =
+            fit_add_trial(fit, "sample-reference", ROLE_SAMPLE, fit->current, sample.data);
         plan_add_check(fit->plan, CHECK_RUNS, actual, expected);
         plan_add_check(fit->plan, CHECK_AGREES, actual, expected);
     }
@@ -63,7 +64,8 @@ static void add_target_sample(Fit *fit, const Data *original, const Data *target
 
 static void plan_recipe(Fit *fit, const Data *own, const Data *target)
 {
-    add_result(fit, target ? "target" : "original", target ? ROLE_TARGET : ROLE_ORIGINAL, target ? target : own);
+    add_result(fit, target ? "target" : "original", target ? ROLE_TARGET : ROLE_ORIGINAL,
+               target ? target : own);
     if (!target)
         add_disturbed(fit, own);
     else if (!job_failed(fit->job))

@@ -41,7 +41,8 @@ static gboolean run_side_by_side(Job *job, Sandbox *sandbox, GPtrArray *due)
 /* Empty inputs tell something only about a report that the altered ones did not move. */
 static gboolean needs_empty_trial(const Plan *plan, const GPtrArray *attempts)
 {
-    const Attempt *original = find(attempts, plan_first_in_role(plan, ROLE_ORIGINAL)), *altered = find(attempts, plan_first_in_role(plan, ROLE_ALTERED));
+    const Attempt *original = find(attempts, plan_first_in_role(plan, ROLE_ORIGINAL)),
+                  *altered = find(attempts, plan_first_in_role(plan, ROLE_ALTERED));
     return original && altered && attempt_passed(original) && attempt_passed(altered) &&
            outputs_share_any(original, altered);
 }

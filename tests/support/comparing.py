@@ -70,8 +70,9 @@ class Bench:
         (self.dir / "SHA256SUMS").unlink()
         self.settings, self.task = self.read("settings.json"), self.read("task.json")
         plan, tested = self.read("plan.json"), self.read("tested.json")
-        kept = ["original", "reference", "repeat"]
+        kept = ["original", "reference"]
         plan["trials"] = [trial for trial in plan["trials"] if trial["name"] in kept]
+        plan["checks"] = [check for check in plan["checks"] if check["actual"] in kept]
         self.write("plan.json", plan | {"result": "original"})
         self.write("tested.json", {"trials": {name: tested["trials"][name] for name in kept}})
 
@@ -83,7 +84,7 @@ class Bench:
 
     def pages(self, current, candidate, repeat=None, scripts=("Flights", "Flights"), **settings):
         """The stage's notes, with the keys of the reply among them."""
-        for trial, page in {"reference": current, "original": candidate, "repeat": repeat or current}.items():
+        for trial, page in {"reference": current, "original": candidate}.items():
             path = self.dir / "trials" / trial / "outputs" / "report.html"
             path.write_bytes(page if isinstance(page, bytes) else page.encode())
         for key, script in zip(["current", "recipe"], scripts, strict=True):

@@ -3,7 +3,8 @@
 #include "core/job/choice.h"
 #include "core/job/plan_format1.h"
 
-static const char *const ROLE_NAMES[TRIAL_ROLES] = {"original", "altered", "empty", "target", "compared", "sample"};
+static const char *const ROLE_NAMES[TRIAL_ROLES] = {"original", "altered",  "empty",
+                                                    "target",   "compared", "sample"};
 static const char *const CHECK_NAMES[CHECK_KINDS] = {"runs", "agrees"};
 
 static void input_free(gpointer data)
@@ -28,7 +29,9 @@ static void trial_free(gpointer data)
 Plan *plan_new(void)
 {
     Plan *plan = g_new(Plan, 1);
-    *plan = (Plan){.trials = g_ptr_array_new_with_free_func(trial_free), .checks = g_array_new(FALSE, FALSE, sizeof(PlanCheck)), .relations = json_array()};
+    *plan = (Plan){.trials = g_ptr_array_new_with_free_func(trial_free),
+                   .checks = g_array_new(FALSE, FALSE, sizeof(PlanCheck)),
+                   .relations = json_array()};
     return plan;
 }
 
@@ -46,8 +49,13 @@ void plan_free(Plan *plan)
 Trial *plan_add_trial(Plan *plan, const char *name, TrialRole role, const char *data)
 {
     Trial *trial = g_new(Trial, 1);
-    *trial = (Trial){
-        .name = g_strdup(name), .role = role, .rows = role == ROLE_ALTERED ? ROWS_ALTERED : role == ROLE_EMPTY ? ROWS_NONE : ROWS_AS_SENT, .data = g_strdup(data), .inputs = g_ptr_array_new_with_free_func(input_free)};
+    *trial = (Trial){.name = g_strdup(name),
+                     .role = role,
+                     .rows = role == ROLE_ALTERED ? ROWS_ALTERED
+                             : role == ROLE_EMPTY ? ROWS_NONE
+                                                  : ROWS_AS_SENT,
+                     .data = g_strdup(data),
+                     .inputs = g_ptr_array_new_with_free_func(input_free)};
     g_ptr_array_add(plan->trials, trial);
     return trial;
 }
@@ -102,7 +110,8 @@ static gint64 count_or_unknown(const json_t *json, const char *key)
 static void read_trial(Plan *plan, const json_t *json)
 {
     const char *name = json_text(json, "name");
-    TrialRole role = json_text(json, "role") ? json_choice(json, "role", ROLE_NAMES, TRIAL_ROLES) : plan_format1_role(name);
+    TrialRole role = json_text(json, "role") ? json_choice(json, "role", ROLE_NAMES, TRIAL_ROLES)
+                                             : plan_format1_role(name);
     Trial *trial = plan_add_trial(plan, name, role, json_text(json, "data"));
     trial->runs_current = g_strcmp0(json_text(json, "recipe"), "current") == 0;
     trial->total_rows = json_count(json, "total_rows");
@@ -131,7 +140,8 @@ Plan *plan_load(const Job *job)
         read_trial(plan, trial);
     json_array_foreach (checks, i, check)
         plan_add_check(plan, json_choice(check, "kind", CHECK_NAMES, CHECK_KINDS),
-                       plan_trial(plan, json_text(check, "actual")), plan_trial(plan, json_text(check, "expected")));
+                       plan_trial(plan, json_text(check, "actual")),
+                       plan_trial(plan, json_text(check, "expected")));
     if (!checks)
         plan_format1_add_checks(plan);
     return plan;
@@ -147,9 +157,10 @@ static json_t *trial_to_json(const Trial *trial)
     json_t *inputs = json_array();
     for (guint i = 0; i < trial->inputs->len; i++) {
         const PlanInput *input = trial->inputs->pdata[i];
-        json_array_append_new(inputs, json_pack("{ss ss so* so* sO*}", "filename", input->filename, "sql",
-                                                input->sql, "estimate", integer_unless(input->estimate, -1),
-                                                "count", integer_unless(input->count, -1), "sort_keys", input->sort_keys));
+        json_array_append_new(inputs,
+                              json_pack("{ss ss so* so* sO*}", "filename", input->filename, "sql", input->sql,
+                                        "estimate", integer_unless(input->estimate, -1), "count",
+                                        integer_unless(input->count, -1), "sort_keys", input->sort_keys));
     }
     return json_pack("{ss ss ss ss so* sO* so}", "name", trial->name, "recipe",
                      trial->runs_current ? "current" : "new", "role", ROLE_NAMES[trial->role], "data",
@@ -164,10 +175,12 @@ void plan_publish(const Job *job, const Plan *plan)
         json_array_append_new(trials, trial_to_json(plan->trials->pdata[i]));
     for (guint i = 0; i < plan->checks->len; i++) {
         const PlanCheck *check = plan_check(plan, i);
-        json_array_append_new(checks, json_pack("{ss ss ss*}", "kind", CHECK_NAMES[check->kind], "actual", check->actual->name,
-                                                "expected", check->expected ? check->expected->name : NULL));
+        json_array_append_new(checks, json_pack("{ss ss ss*}", "kind", CHECK_NAMES[check->kind], "actual",
+                                                check->actual->name, "expected",
+                                                check->expected ? check->expected->name : NULL));
     }
-    json_auto_t *json = json_pack("{ss sO ss* ss* so so}", "result", plan->result, "relations", plan->relations,
-                                  "no_sample", plan->no_sample, "cut", plan->cut, "trials", trials, "checks", checks);
+    json_auto_t *json =
+        json_pack("{ss sO ss* ss* so so}", "result", plan->result, "relations", plan->relations, "no_sample",
+                  plan->no_sample, "cut", plan->cut, "trials", trials, "checks", checks);
     job_write(job, JOB_PLAN, json);
 }

@@ -1,5 +1,5 @@
-/* plan.json: the trials that the fit stage plans, and what must hold of them. A trial is one recipe on one set of
- * tables. Its name is only its folder's: later stages go by its role and by the checks. */
+/* plan.json: the trials that the fit stage plans, and what must hold of them. A trial is one recipe on one
+ * set of tables. Its name is only its folder's: later stages go by its role and by the checks. */
 #pragma once
 
 #include "core/job/task.h"
@@ -30,8 +30,9 @@ typedef struct {
     char *sql;       /* as executed: one SELECT with no closing semicolon, which may end in a comment */
     gint64 estimate; /* rows by EXPLAIN; -1 when not asked */
     gint64 count;    /* rows by count(*); -1 when not needed */
-    /* The result's columns, by name or by position from 1, that ORDER BY names. Rows that are equal in them may
-     * come in any order, and so may all rows if there are none. NULL when no order is known to be free. */
+    /* The result's columns, by name or by position from 1, that ORDER BY names. Rows that are equal in them
+     * may come in any order, and so may all rows if there are none. NULL when no order is known to be free.
+     */
     json_t *sort_keys;
 } PlanInput;
 

@@ -25,7 +25,8 @@ TrialRole plan_format1_role(const char *name)
 void plan_format1_add_checks(Plan *plan)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(TRIALS); i++) {
-        const Trial *actual = plan_trial(plan, TRIALS[i].name), *expected = plan_trial(plan, TRIALS[i].expected);
+        const Trial *actual = plan_trial(plan, TRIALS[i].name),
+                    *expected = plan_trial(plan, TRIALS[i].expected);
         if (actual && TRIALS[i].must_run)
             plan_add_check(plan, CHECK_RUNS, actual, actual->role == ROLE_SAMPLE ? expected : NULL);
         if (actual && expected)

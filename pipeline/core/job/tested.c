@@ -47,7 +47,8 @@ GPtrArray *tested_reruns(const Tested *tested, const char *trial, RerunKind kind
     GPtrArray *reruns = g_ptr_array_new();
     for (guint i = 0; i < tested->results->len; i++) {
         const TrialResult *result = tested_at(tested, i);
-        if (result->rerun == kind && result->status == TRIAL_PASSED && g_strcmp0(result->rerun_of, trial) == 0)
+        if (result->rerun == kind && result->status == TRIAL_PASSED &&
+            g_strcmp0(result->rerun_of, trial) == 0)
             g_ptr_array_add(reruns, (gpointer)result);
     }
     return reruns;

@@ -1,7 +1,8 @@
 /* tested.json: how each trial's script ended, and each rerun's.
  *
- * A rerun is a trial's script on that trial's inputs again, under one changed condition. The testrun stage makes one
- * only when it can tell something, so reruns are not in the plan. Each has a folder like a trial's. */
+ * A rerun is a trial's script on that trial's inputs again, under one changed condition. The testrun stage
+ * makes one only when it can tell something, so reruns are not in the plan. Each has a folder like a trial's.
+ */
 #pragma once
 
 #include "core/job/job.h"

@@ -11,7 +11,8 @@ typedef struct {
         double connect_seconds, query_seconds, count_seconds, lock_seconds;
     } database;
     struct {
-        gint64 input_rows, input_mb, movement_rows, request_mb, inputs, outputs, report_mb;
+        gint64 input_rows, input_mb, movement_rows, reference_rows, reference_mb, request_mb, inputs, outputs,
+            report_mb;
         double stage_seconds;
     } limits;
     struct {

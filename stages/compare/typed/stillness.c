@@ -140,8 +140,7 @@ static void examine_outputs(Inquiry *inquiry)
     guint unmoved = 0;
     for (guint i = 0; json_count(fetched, "rows") > 0 && i < outputs->len; i++) {
         const char *output = outputs->pdata[i];
-        if (!is_same_file(inquiry->job, output, "altered") ||
-            !is_same_file(inquiry->job, output, "empty"))
+        if (!is_same_file(inquiry->job, output, "altered") || !is_same_file(inquiry->job, output, "empty"))
             continue;
         if (!charts_several_values(inquiry, output) || (any_series_moves(inquiry) && outputs->len > 1)) {
             unmoved++;
