@@ -1,5 +1,5 @@
 import pytest
-from support import sales
+from support import provoked, sales
 from support.history import History
 from support.postgres import Server
 from support.spool import Spool
@@ -10,6 +10,16 @@ LONGEST = {"test_package.py", "test_faults.py", "test_watcher.py", "test_target.
 def pytest_collection_modifyitems(items):
     """A file is one worker's, so a long one that started late would leave the other cores idle."""
     items.sort(key=lambda item: item.path.name not in LONGEST)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_runtest_setup(item):
+    """A module that looks at the processes below a watcher needs the sandbox server to be among them."""
+    Spool.shares_sandbox = not vars(item.module).keys() & {"descendants", "named_below"}
+
+
+def pytest_sessionfinish(session):
+    provoked.check(session)
 
 
 def pytest_addoption(parser):
@@ -27,12 +37,17 @@ def postgres():
         yield server
 
 
-@pytest.fixture(scope="module")
-def db(postgres):
-    """A database of the module's own, holding the tables of support/sales.py."""
+@pytest.fixture(scope="session")
+def sales_template(postgres):
     database = postgres.new_database()
     database.execute(sales.TABLES)
-    return database
+    return database.name
+
+
+@pytest.fixture(scope="module")
+def db(postgres, sales_template):
+    """A database of the module's own, holding the tables of support/sales.py."""
+    return postgres.new_database(sales_template)
 
 
 @pytest.fixture
@@ -50,11 +65,9 @@ def shared_spool(db, tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def history(postgres, tmp_path_factory):
+def history(postgres, sales_template, tmp_path_factory):
     """Finished jobs of every kind, for tests that only read them."""
-    database = postgres.new_database()
-    database.execute(sales.TABLES)
-    return History(tmp_path_factory.mktemp("history") / "spool", database)
+    return History(tmp_path_factory.mktemp("history") / "spool", postgres.new_database(sales_template))
 
 
 @pytest.fixture

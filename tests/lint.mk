@@ -8,9 +8,12 @@ lint-format:
 	$(TRACKED) '*.c' '*.h' | xargs -0 clang-format --dry-run --Werror
 
 # The analyser's default budget of nodes would take CI several minutes more.
+TIDY_FLAGS = -std=c11 -fno-caret-diagnostics -Xclang -analyzer-config -Xclang max-nodes=10000
+
+CLEANFILES += compile_flags.txt lint.log
 lint-tidy: config.h
-	$(TRACKED) '*.c' | xargs -0 -P "$$(nproc)" -I FILE clang-tidy --quiet FILE -- -std=c11 -fno-caret-diagnostics \
-	  -Xclang -analyzer-config -Xclang max-nodes=10000 $(DEFS) -I$(abs_builddir) -Ipipeline -I. $(AM_CPPFLAGS)
+	printf '%s\n' $(TIDY_FLAGS) $(DEFS) -I. $(AM_CPPFLAGS) >compile_flags.txt
+	$(TRACKED) '*.c' | xargs -0 -P "$$(nproc)" -n 10 clang-tidy --quiet -p $(abs_builddir)
 
 lint-shell:
 	$(TRACKED) '*.sh' pipeline/front/cli/completion bootstrap .ci/run | xargs -0 shellcheck --external-sources

@@ -1,6 +1,7 @@
 """Servers, poolers and roles that differ from the usual one."""
 
 import contextlib
+import re
 import select
 import socket
 import socketserver
@@ -8,6 +9,7 @@ import struct
 import threading
 
 import pytest
+from support.fitting import Fit
 from support.sales import recipe
 from support.spool import codes, said, wait_for
 
@@ -21,8 +23,8 @@ def error_packet(**fields):
 
 @contextlib.contextmanager
 def proxy(spool, db, folder, meddle):
-    """Stands between the spool and its database. `meddle` takes what a client sends and returns what to pass on,
-    or the fields of an error with which to hang up."""
+    """Stands between the spool and its database. `meddle` takes what a client sends, and returns what
+    to pass on or the fields of an error with which to hang up."""
 
     class Relay(socketserver.BaseRequestHandler):
         def handle(self):
@@ -102,6 +104,26 @@ def test_a_server_that_cannot_watch_its_client_is_used_all_the_same(spool, db, t
     with proxy(spool, db, tmp_path, as_on_windows):
         spool.save(recipe())
     assert any(refused)
+
+
+def test_a_superuser_is_refused(spool, db):
+    spool.configure("database", conninfo=db.admin_conninfo)
+    reply = spool.ask(recipe())
+    spool.configure("database", conninfo=db.conninfo)
+    assert (reply["status"], codes(reply)) == ("error", ["superuser_refused"])
+
+
+def test_rows_in_another_form_than_was_asked_for_are_no_report(spool, db, tmp_path):
+    with proxy(spool, db, tmp_path, lambda data: re.sub(rb"(?i)FORMAT binary", b"FORMAT text  ", data)):
+        reply = spool.ask(recipe())
+    assert (reply["status"], codes(reply)) == ("error", ["unreadable_rows"])
+
+
+def test_a_failed_search_for_rare_rows_is_a_warning(spool, db, tmp_path):
+    with proxy(spool, db, tmp_path, lambda data: data.replace(b"FROM unusual", b"FROM nowhere")):
+        keys = {"current": "SELECT region, amount FROM sales", "limits": {"input_rows": 500}}
+        job = Fit(spool, "SELECT max(amount) FROM sales", {"sales": "sales_west"}, **keys).run()
+    assert set(codes(job.notes, "warnings")) == {"no_rare_rows"}
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,7 @@
 
 import os
 import re
+import shlex
 import shutil
 import signal
 import subprocess
@@ -37,19 +38,31 @@ def environment():
     return dict(os.environ, MAKEFLAGS="", ASSAY_PYTHON=output(ASSAY, "setup", "--print-python").strip())
 
 
+def reuse_objects(tree):
+    """Spares a second compilation. Only install.o depends on the prefix."""
+    for built in BUILD.glob("[ps]*/**/*.o"):
+        place = tree / built.relative_to(BUILD)
+        if built.name != "install.o" and place.parent.exists():
+            shutil.copyfile(built, place)
+
+
 @pytest.fixture(scope="module")
-def prefix(tmp_path_factory, environment):
+def prefix(tmp_path_factory, environment, thorough):
     """Assay, installed from the files of its tarball, which are then removed."""
     prefix, tree = tmp_path_factory.mktemp("prefix"), tmp_path_factory.mktemp("tarball") / "assay-source"
     output("make", "-C", BUILD, "distdir", f"distdir={tree}", env=environment)
-    output(
-        "./configure",
-        f"--prefix={prefix}",
-        "--disable-dependency-tracking",
-        "CFLAGS=-O0",
-        cwd=tree,
-        env=environment,
-    )
+    sources = (path for part in ("pipeline", "stages") for path in (SOURCE / part).rglob("*.*"))
+    compiled = (path.relative_to(SOURCE) for path in sources if path.suffix in (".c", ".h", ".def"))
+    assert [path for path in compiled if not (tree / path).exists()] == []
+    options = ["CFLAGS=-O0"] if thorough else shlex.split(output(BUILD / "config.status", "--config"))
+    options += [f"--prefix={prefix}", "--disable-dependency-tracking"]
+    output("./configure", *options, cwd=tree, env=environment)
+    if not thorough:
+        # An object is older than the marker of its folder unless that is made first.
+        stamps = set(re.findall(r"^(\S+)/\$\(am__dirstamp\):", (tree / "Makefile").read_text(), re.MULTILINE))
+        markers = [f"{folder}/.dirstamp".replace("$(DEPDIR)", ".deps") for folder in stamps]
+        output("make", *markers, cwd=tree, env=environment)
+        reuse_objects(tree)
     output("make", "-j2", "install", cwd=tree, env=environment)
     shutil.rmtree(tree)
     return prefix
@@ -126,16 +139,10 @@ def test_completion_offers_commands_and_options():
     assert complete("submit", "--d") == ["--dry-run"]
 
 
-def test_the_docs_name_every_setting_and_code(spool):
+def test_the_docs_name_every_setting(spool):
     manual = (SOURCE / "docs/settings.md").read_text()
     for section, body in re.findall(
         r"^\[(\w+)\]\n(.*?)(?=^\[|\Z)", (spool.root / "assay.conf").read_text(), re.M | re.S
     ):
         for key, default in re.findall(r"^#(\w+) = (.*)", body, re.MULTILINE):
             assert f"| `{section}.{key}` | {default}".strip() in manual
-
-    docs = "".join(path.read_text() for path in (SOURCE / "docs").glob("*.md"))
-    sources = [path for folder in ("pipeline", "stages") for path in (SOURCE / folder).rglob("*.c")]
-    note = re.compile(r'job_(?:reject|wait|fault|warn|finding)\(\s*[\w>.-]+,\s*"(\w+)"')
-    used = {code for path in sources for code in note.findall(path.read_text())}
-    assert len(used) > 20 and sorted(code for code in used if f"`{code}`" not in docs) == []

@@ -39,11 +39,11 @@ def held(spool, count=1):
     return wait_for(found, "the script to start")
 
 
-def release_until_reply(spool, path):
+def signal_until_reply(spool, path, number=signal.SIGUSR1):
     def replied():
         for pid in named_below(spool.watcher.pid, "held"):
             with contextlib.suppress(ProcessLookupError):
-                os.kill(pid, signal.SIGUSR1)
+                os.kill(pid, number)
         return path.exists()
 
     wait_for(replied, "the reply")
@@ -80,7 +80,7 @@ def test_warm_and_cold_give_the_same_report(shared_spool, spool):
 def test_trials_run_side_by_side(shared_spool):
     path = hold_a_job(shared_spool)
     held(shared_spool, min(2, len(os.sched_getaffinity(0))))
-    assert release_until_reply(shared_spool, path)["status"] == "saved"
+    assert signal_until_reply(shared_spool, path)["status"] == "saved"
 
 
 def test_one_server_serves_job_after_job_and_keeps_nothing(shared_spool):
@@ -103,9 +103,16 @@ def test_a_server_killed_during_a_job_loses_nothing(shared_spool):
     old = descendants(launcher)
     os.kill(old[1], signal.SIGKILL)
     wait_for(lambda: not any(map(is_running, old)), "the server's end")
-    assert release_until_reply(shared_spool, path)["status"] == "saved"
+    assert signal_until_reply(shared_spool, path)["status"] == "saved"
     shared_spool.save(recipe())
     assert len(launchers(shared_spool)) == 1 and launchers(shared_spool) != [launcher]
+
+
+def test_a_script_that_is_killed_from_outside_is_not_blamed(shared_spool):
+    shared_spool.configure("retry", attempts="1")
+    reply = signal_until_reply(shared_spool, hold_a_job(shared_spool), signal.SIGKILL)
+    shared_spool.configure("retry", attempts="12")
+    assert (reply["status"], codes(reply)) == ("error", ["sandbox_interrupted"])
 
 
 @pytest.mark.parametrize("ending", [signal.SIGTERM, signal.SIGKILL])
@@ -129,7 +136,7 @@ def test_a_runtime_in_a_private_home_is_used_and_its_upgrade_noticed(spool, tmp_
     # The upgrade comes in the middle of a job.
     path = hold_a_job(spool, "import sys\nsys.upgraded\n")
     (site / "upgrade.pth").write_text("import sys; sys.upgraded = True\n")
-    reply = release_until_reply(spool, path)
+    reply = signal_until_reply(spool, path)
     assert reply["status"] == "saved", said(reply)
     assert printed_by(spool, "import sys\nprint(sys.upgraded)\n") == "True\n"
     assert launchers(spool) != before

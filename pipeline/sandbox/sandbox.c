@@ -25,9 +25,7 @@ Sandbox *sandbox_new(const Settings *settings)
 {
     Sandbox *sandbox = g_new0(Sandbox, 1);
     sandbox->settings = settings;
-    const char *handed = g_getenv(SANDBOX_FD_VARIABLE);
-    gint64 fd;
-    sandbox->handed = handed && g_ascii_string_to_signed(handed, 10, 0, G_MAXINT, &fd, NULL) ? (int)fd : -1;
+    sandbox->handed = sandbox_server_handed();
     return sandbox;
 }
 
@@ -89,7 +87,8 @@ gboolean sandbox_run(Sandbox *sandbox, const GPtrArray *scripts, GError **error)
         return TRUE;
     sandbox->handed = -1;
     /* Warming up costs little more than one script's own imports. */
-    if (!sandbox->own && !(sandbox->own = sandbox_server_start(sandbox->settings, scripts->len > 1, error)))
+    if (!sandbox->own &&
+        !(sandbox->own = sandbox_server_start_own(sandbox->settings, scripts->len > 1, error)))
         return FALSE;
     g_autoptr(GError) problem = NULL;
     if (run_round(round, sandbox_server_fd(sandbox->own), &problem))

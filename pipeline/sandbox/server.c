@@ -1,6 +1,8 @@
 /* The owner's side of a server. The work is done by assay-sandbox (launcher/), a child of ours. */
 #include "sandbox/server.h"
 
+#include <fcntl.h>
+#include <poll.h>
 #include <signal.h>
 #include <sys/mman.h>
 #include <sys/socket.h>
@@ -20,7 +22,8 @@ enum {
 };
 
 struct SandboxServer {
-    GPid pid; /* 0 once reaped */
+    GPid pid; /* 0 once reaped, and for one that was handed to us */
+    gboolean handed;
     int wait_status;
     Fd socket;
     Fd stamps; /* the launcher's standard output: runtime_stamps() */
@@ -29,11 +32,45 @@ struct SandboxServer {
     gboolean allow_weak;
 };
 
+int sandbox_server_handed(void)
+{
+    const char *text = g_getenv(SANDBOX_FD_VARIABLE);
+    gint64 fd;
+    int type;
+    return text && g_ascii_string_to_signed(text, 10, 0, G_MAXINT, &fd, NULL) &&
+                   getsockopt((int)fd, SOL_SOCKET, SO_TYPE, &type, &(socklen_t){sizeof type}) == 0 &&
+                   type == SOCK_SEQPACKET
+               ? (int)fd
+               : -1;
+}
+
+static SandboxServer *server_new(const Settings *settings)
+{
+    SandboxServer *server = g_new(SandboxServer, 1);
+    *server = (SandboxServer){.socket = -1,
+                              .stamps = -1,
+                              .log = -1,
+                              .python = runtime_python(settings),
+                              .allow_weak = settings->sandbox.allow_weak_isolation};
+    return server;
+}
+
 SandboxServer *sandbox_server_start(const Settings *settings, gboolean warm, GError **error)
 {
-    g_autoptr(SandboxServer) server = g_new0(SandboxServer, 1);
-    server->python = runtime_python(settings);
-    server->allow_weak = settings->sandbox.allow_weak_isolation;
+    static gboolean asked;
+    int handed = asked ? -1 : sandbox_server_handed();
+    asked = TRUE;
+    if (handed < 0 || fcntl(handed, F_SETFD, FD_CLOEXEC) != 0)
+        return sandbox_server_start_own(settings, warm, error);
+    SandboxServer *server = server_new(settings);
+    server->handed = TRUE;
+    server->socket = handed;
+    return server;
+}
+
+SandboxServer *sandbox_server_start_own(const Settings *settings, gboolean warm, GError **error)
+{
+    g_autoptr(SandboxServer) server = server_new(settings);
     server->stamps = memfd_create("stamps", MFD_CLOEXEC);
     server->log = memfd_create("log", MFD_CLOEXEC);
     int ends[2] = {-1, -1};
@@ -72,7 +109,9 @@ gboolean sandbox_server_stale(SandboxServer *server, const Settings *settings)
     if (server->pid > 0 && waitpid(server->pid, &server->wait_status, WNOHANG) != 0)
         server->pid = 0;
     g_autofree char *python = runtime_python(settings);
-    return server->pid == 0 || !g_str_equal(python, server->python) ||
+    gboolean dead =
+        server->handed ? poll(&(struct pollfd){.fd = server->socket}, 1, 0) == 1 : server->pid == 0;
+    return dead || !g_str_equal(python, server->python) ||
            server->allow_weak != settings->sandbox.allow_weak_isolation || was_upgraded(server);
 }
 

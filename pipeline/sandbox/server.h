@@ -5,13 +5,20 @@
 
 #include "core/spool/settings.h"
 
-/* Names the descriptor on which a stage finds the server that its parent keeps. */
+/* Names the descriptor on which a stage, or a watcher, finds a server that its parent keeps. */
 #define SANDBOX_FD_VARIABLE "ASSAY_SANDBOX_FD"
 
 typedef struct SandboxServer SandboxServer;
 
-/* Returns at once: requests queue on the socket while it warms up. */
+/* Returns at once: requests queue on the socket while it warms up. The first call takes over the server that
+ * this process was handed, if any, so that many short-lived watchers can share one. */
 SandboxServer *sandbox_server_start(const Settings *settings, gboolean warm, GError **error);
+
+/* The same, but never the server that SANDBOX_FD_VARIABLE names. */
+SandboxServer *sandbox_server_start_own(const Settings *settings, gboolean warm, GError **error);
+
+/* The descriptor that SANDBOX_FD_VARIABLE names, or -1 when there is no such socket. */
+int sandbox_server_handed(void);
 
 /* Close-on-exec. It may be handed down to many stages at once. */
 int sandbox_server_fd(const SandboxServer *server);

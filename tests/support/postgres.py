@@ -65,9 +65,9 @@ class Server:
     def stop(self, mode="fast"):
         self._run("pg_ctl", "-m", mode, "stop")
 
-    def new_database(self):
+    def new_database(self, template="template1"):
         name = f"test{next(self.numbers)}"
-        Database(self, "postgres").execute(f"CREATE DATABASE {name}")
+        Database(self, "postgres").execute(f"CREATE DATABASE {name} TEMPLATE {template}")
         return Database(self, name)
 
     def __enter__(self):

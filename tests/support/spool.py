@@ -1,16 +1,21 @@
 """A real spool, driven as its users drive it."""
 
 import configparser
+import fcntl
+import functools
 import itertools
 import json
 import os
+import socket
 import subprocess
+import sys
 import time
 from pathlib import Path
 
 SOURCE = Path(__file__).parents[2]
 BUILD = Path(os.environ.get("ASSAY_BUILD", SOURCE / "build")).resolve()
 ASSAY = BUILD / "assay"
+NAMED_PYTHON = os.environ.get("ASSAY_PYTHON")
 STAGES = ["lint", "fit", "fetch", "testrun", "compare", "commit"]
 
 
@@ -37,7 +42,29 @@ def folder_for(request):
     return "candidates" if "optimization" in request else "runs" if "analysis" in request else "recipes"
 
 
+@functools.cache
+def shared_sandbox():
+    """Starts a warm server, which ends with this process. Returns its socket's descriptor."""
+    ours, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
+    with ours, theirs:
+        command = [BUILD / "assay-sandbox", sys.executable, "warm", "namespaces"]
+        os.posix_spawn(
+            command[0],
+            command,
+            os.environ,
+            file_actions=[
+                (os.POSIX_SPAWN_DUP2, theirs.fileno(), 0),
+                (os.POSIX_SPAWN_OPEN, 1, os.devnull, os.O_WRONLY, 0),
+            ],
+        )
+        # A number so high means nothing else to a process that inherits the variable without the descriptor.
+        return fcntl.fcntl(ours, fcntl.F_DUPFD_CLOEXEC, 900)
+
+
 class Spool:
+    # Warming a server up costs more than most tests do, so conftest.py has their watchers share one.
+    shares_sandbox = False
+
     def __init__(self, root, conninfo):
         self.root = Path(root)
         self.watcher = None
@@ -48,10 +75,26 @@ class Spool:
     def command(self, *arguments):
         return [str(ASSAY), "--spool", str(self.root), *map(str, arguments)]
 
+    def with_sandbox(self, options):
+        """Adds the shared server to the options for a command, unless the test chooses how it is to run."""
+        chosen = (
+            options.keys() & {"env", "user", "pass_fds"}
+            or self.command()[0] != str(ASSAY)
+            or os.environ.get("ASSAY_PYTHON") != NAMED_PYTHON
+        )
+        if chosen or not self.shares_sandbox:
+            return options
+        fd = shared_sandbox()
+        return options | {"env": os.environ | {"ASSAY_SANDBOX_FD": str(fd)}, "pass_fds": [fd]}
+
     def assay(self, *arguments, status=0, **options):
         """Runs a command and checks its exit status, unless that is None."""
         done = subprocess.run(
-            self.command(*arguments), capture_output=True, text=True, timeout=300, **options
+            self.command(*arguments),
+            capture_output=True,
+            text=True,
+            timeout=300,
+            **self.with_sandbox(options),
         )
         assert status in (None, done.returncode), f"exit {done.returncode}\n{done.stdout}{done.stderr}"
         assert "Sanitizer" not in done.stderr, done.stderr
@@ -72,7 +115,7 @@ class Spool:
     def start(self, *arguments, **options):
         with open(self.log, "ab") as log:
             self.watcher = subprocess.Popen(
-                self.command("watch", *arguments), stdout=log, stderr=log, **options
+                self.command("watch", *arguments), stdout=log, stderr=log, **self.with_sandbox(options)
             )
 
     def stop(self):
