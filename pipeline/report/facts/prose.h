@@ -1,0 +1,8 @@
+/* Splits text into its author's wording and the values that it states. */
+#pragma once
+
+#include "report/facts/page.h"
+
+/* Appends a Value for each number, date, time, member of `labels` (which may be NULL) and run of words from
+ * the data. Returns the text with "{}" for each. */
+char *prose_split(Page *page, const char *text, GHashTable *labels, GArray *values);

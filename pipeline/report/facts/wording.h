@@ -1,0 +1,33 @@
+/* Tells an author's words from the data's: a word in a report that neither the script nor a query holds can
+ * only have come from the data. Case is ignored. A NULL Wording holds every word, and no number. */
+#pragma once
+
+#include <glib.h>
+
+#include "report/facts/renames.h"
+
+typedef struct Wording Wording;
+
+Wording *wording_new(void);
+void wording_free(Wording *wording);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Wording, wording_free)
+
+/* Adds a script or a query. */
+void wording_add(Wording *wording, const char *source);
+
+gboolean wording_has_number(const Wording *wording, double number);
+
+/* Whether it holds each word of the first `length` bytes of `text`, or of all of it for -1. */
+gboolean wording_has_words(const Wording *wording, const char *text, gssize length);
+
+/* Whether a regular expression, written in lower case, matches any of it. */
+gboolean wording_matches(const Wording *wording, const char *pattern);
+
+/* The bytes of the word at the start of `text`: letters and digits, or one ideograph. 0 if there is none. */
+size_t word_length(const char *text);
+
+/* Its words, in lower case. */
+GStrv words_of(const char *text);
+
+/* Whether `part` stands in `text` apart from other letters and digits. */
+gboolean words_contain(const char *text, const char *part);
