@@ -9,7 +9,8 @@ typedef struct Sandbox Sandbox;
 /* Starts nothing yet. `settings` must outlive it. */
 Sandbox *sandbox_new(const Settings *settings);
 
-/* Runs each Script, side by side and starting in order, until none is PENDING. A failure is not theirs. */
+/* Runs each Script, side by side and starting in order, until none is PENDING. FALSE means that the sandbox
+ * failed, never that a script did. */
 gboolean sandbox_run(Sandbox *sandbox, const GPtrArray *scripts, GError **error);
 
 /* The same for a stage, where a failure is a job_wait() or a job_fault(). */

@@ -47,7 +47,7 @@ def shared_sandbox():
     """Starts a warm server, which ends with this process. Returns its socket's descriptor."""
     ours, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
     with ours, theirs:
-        command = [BUILD / "assay-sandbox", sys.executable, "warm", "namespaces"]
+        command = [BUILD / "assay-sandbox", NAMED_PYTHON or sys.executable, "warm", "namespaces"]
         os.posix_spawn(
             command[0],
             command,

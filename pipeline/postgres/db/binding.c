@@ -53,8 +53,9 @@ static gboolean is_named(const Mention *mention, const char *key)
     return table_name_matches(key, &table);
 }
 
-/* A key means the relation that SQL would take it for. If no query reads that one, it goes by name: "videos"
- * also stands for archive.videos, and for a table that has been dropped. */
+/* Finds the mentions that a table map's key stands for. First the key is read as SQL would read it. If no
+ * query reads that relation, names alone are compared, so "videos" also matches archive.videos or a dropped
+ * table. */
 static void apply_entry(Binding *binding, const GPtrArray *relations, const char *key, const char *value)
 {
     const Relation *from = relations_find_named(relations, key), *to = relations_find_named(relations, value);

@@ -86,7 +86,8 @@ GArray *needs_of(const Binding *binding, Side side)
     return needs;
 }
 
-/* For each token: NULL, or where a mention of a column starts, its name in `relation` or else "". */
+/* An entry for each token. Where a mention of a column starts it is the column's name, or "" if the column is
+ * not one of `relation`. Elsewhere it is NULL. */
 static const char **column_at_each_token(const SqlQuery *query, const Lookup *lookup,
                                          const Relation *relation)
 {
@@ -106,7 +107,7 @@ static const char **column_at_each_token(const SqlQuery *query, const Lookup *lo
     return columns;
 }
 
-/* NULL for a plain column, and for a key that reads no column or something else too. */
+/* A GROUP BY key as SQL. NULL unless it is computed from the relation's columns and from no others. */
 static char *computed_key(const SqlQuery *query, const SqlSpan *key, const char *const *columns)
 {
     g_autoptr(GString) text = g_string_new(NULL);

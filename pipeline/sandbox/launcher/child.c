@@ -19,7 +19,7 @@ static gboolean interrupted;
 
 void child_take_charge(void)
 {
-    /* Away from the terminal: out of reach of its Ctrl-C, and with no way to type into it. */
+    /* In a new session, the terminal's Ctrl-C does not reach it and it cannot type into the terminal. */
     setsid();
     prctl(PR_SET_CHILD_SUBREAPER, 1);
     signal(SIGCHLD, SIG_DFL);
@@ -40,7 +40,8 @@ void child_give(const char *path)
         die(OUTCOME_RETRY, "cannot give %s to the user nobody: %s", path, g_strerror(errno));
 }
 
-/* Keeps the one right to pass file permissions. Landlock then decides what a script can open. */
+/* Keeps the one capability that gets past file permissions, for a runtime in a private folder. Landlock then
+ * decides what a script can open. */
 static gboolean keep_file_access(void)
 {
     struct __user_cap_header_struct header = {.version = _LINUX_CAPABILITY_VERSION_3};
@@ -54,7 +55,7 @@ static void give_up_root(const char *const *needs)
 {
     prctl(PR_SET_KEEPCAPS, 1);
     int grouped = setresgid(NOBODY, NOBODY, NOBODY);
-    /* A user namespace that maps one user has no other to become. */
+    /* In a user namespace that maps only root, there is no `nobody` to change to. */
     if (grouped != 0 && errno == EINVAL)
         return;
     if (grouped != 0 || setgroups(0, NULL) != 0 || setresuid(NOBODY, NOBODY, NOBODY) != 0)
@@ -76,7 +77,7 @@ G_NORETURN static void become(const Child *child, pid_t launcher)
     dup2(STDERR_FILENO, STDOUT_FILENO);
     if (geteuid() == 0)
         give_up_root(child->needs);
-    /* After the change of user, which clears it. */
+    /* Changing the user clears the parent-death signal, so it is set afterwards. */
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     if (getppid() != launcher || chdir("/") != 0)
         _exit(OUTCOME_RETRY);

@@ -1,4 +1,4 @@
-/* The launcher's children: never root, and never left behind. */
+/* Runs the launcher's children. They give up root, and they end when the launcher does. */
 #pragma once
 
 #include <glib.h>

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 TAKING_CALLS = frozenset({"head", "tail", "sample", "nlargest", "nsmallest", "most_common"})
-# A shorter slice is as likely one of a text, as in str(day)[:10].
+# A shorter slice may well cut a text rather than rows, as in str(day)[:10].
 FEWEST_IN_SLICE = 100
 ALL_ROWS = 10**12
 
