@@ -2,6 +2,7 @@
 
 import json
 import os
+import subprocess
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -11,6 +12,8 @@ from jsonschema import Draft202012Validator
 from mcp import ClientSession, StdioServerParameters, stdio_client
 from support import sales
 from support.agent import WRONG
+from support.batches import locked
+from support.spool import wait_for
 
 TOOLS = ["save_analysis", "run_analysis", "list_analyses", "get_analysis", "compatible_tables"]
 # How each era of the protocol opens a session. Version 1 of the SDK, which conda may give, knows only one.
@@ -74,14 +77,19 @@ def request(number, method, **params):
 def test_each_era_of_the_protocol_lists_and_calls_tools(spool, opening):
     with connect(spool, opening) as session:
         tools = session.tools()
-        assert [tool["name"] for tool in tools] == TOOLS
+        assert {tool["name"] for tool in tools} > set(TOOLS)
+        writers = [tool["name"] for tool in tools if not tool["annotations"]["readOnlyHint"]]
+        assert writers == ["save_analysis", "run_analysis", "revert_analysis"]
+        assert '"type": [' not in json.dumps(tools)
         for tool in tools:
             Draft202012Validator.check_schema(tool["inputSchema"])
         assert session.call("list_analyses") == {"analyses": []}
 
 
 def test_an_agent_saves_runs_and_optimizes(session, shared_spool):
-    schema = Draft202012Validator(session.tools()[0]["inputSchema"])
+    schema = Draft202012Validator(
+        next(tool for tool in session.tools() if tool["name"] == TOOLS[0])["inputSchema"]
+    )
     schema.validate(sales.recipe())
     analysis = session.call("save_analysis", **sales.recipe(title="銷售 by region"))["analysis"]["id"]
     assert [found["id"] for found in session.call("list_analyses", search="銷售")["analyses"]] == [analysis]
@@ -142,3 +150,122 @@ def test_a_bad_line_spoils_no_other(spool):
     )
     outcomes = [(response["id"], response.get("error", {}).get("code")) for response in responses]
     assert outcomes == [(1, None), (None, -32700), (2, -32600), (3, -32601), (4, -32602)]
+
+
+def test_an_agent_with_only_these_tools_goes_from_a_strange_database_to_a_rewrite_and_back(session):
+    found = session.call("get_schema", search="region AMOUNT")["tables"]
+    small, *_, large = (table["name"] for table in sorted(found, key=lambda table: table["rows"]))
+    columns = {
+        column["type"]: column["name"] for column in session.call("get_schema", table=small)["columns"][::-1]
+    }
+    grouped = f"SELECT {columns['text']}, sum({columns['integer']}) AS amount FROM {small} GROUP BY 1"
+    totals = dict(session.call("run_query", sql=grouped)["rows"])
+
+    recipe = sales.recipe(f"SELECT {columns['text']}, {columns['integer']} FROM {small}")
+    assert "NOT SAVED" in session.refusal(
+        "save_analysis", **recipe | {"script": sales.PRELUDE + "print(len(df))\ndf.oops\n" + sales.BAR_SCRIPT}
+    )
+    (failed,) = session.call("get_history", limit=1)["jobs"]
+    printed = session.call("get_output", id=failed["job"])["printed"]
+    assert printed.startswith("2000") and "Traceback" in printed and "oops" in printed
+
+    analysis = session.call("save_analysis", **recipe)["analysis"]["id"]
+    values = session.call("get_values", id=analysis)["values"]
+    assert totals.items() <= {row["label"]: row["value"] for row in values}.items()
+    assert "data_movement" in session.refusal("run_analysis", analysis=analysis, tables={small: large})
+
+    brief = session.call("get_brief", analysis=analysis)
+    assert large in brief["text"]
+    wrong, right = (
+        brief["candidate"] | {"inputs": [{"filename": "sales.parquet", "sql": sql}]}
+        for sql in (grouped.replace("sum(", "max("), grouped)
+    )
+    assert "value_differs" in session.refusal("save_analysis", **wrong)
+    assert session.call("save_analysis", **right)["analysis"]["version"] == 2
+    assert session.call("revert_analysis", analysis=analysis, version=1)["analysis"]["version"] == 3
+    assert session.call("diff_versions", analysis=analysis, **{"from": 1})["changes"] == []
+
+
+def read_on(session, tool, arguments, shown, cut):
+    """All of a list or a text that was cut short."""
+    while cut:
+        page = session.call(tool, **arguments, part=cut["part"], offset=cut["offset"])
+        assert len(json.dumps(page, separators=(",", ":"), ensure_ascii=False).encode()) <= 8000
+        shown += page.get("items") or page["text"]
+        cut = page.get("left_out", {"parts": [None]})["parts"][0]
+    return shown
+
+
+def test_a_long_answer_is_cut_and_says_how_to_get_the_rest(session, db):
+    arguments = {"analysis": session.call("save_analysis", **sales.recipe())["analysis"]["id"]}
+    db.execute(
+        "CREATE SCHEMA many;" + "".join(f"CREATE VIEW many.other_{n} AS SELECT 1 AS n;" for n in range(300))
+    )
+    first = session.call("compatible_tables", **arguments)
+    assert len(json.dumps(first, separators=(",", ":"))) <= 8000
+    whole = session.call("compatible_tables", **arguments, max_kb=1000)["tables"][0]
+    (cut,) = first["left_out"]["parts"]
+    assert cut["total"] == 300 and first["tables"][0]["compatible"] == whole["compatible"]
+    shown = first["tables"][0]["incompatible"]
+    assert read_on(session, "compatible_tables", arguments, shown, cut) == whole["incompatible"]
+
+    arguments = {"sql": "SELECT string_agg(n || '銷', '') FROM generate_series(1, 3000) AS n"}
+    first = session.call("run_query", **arguments)
+    text = read_on(session, "run_query", arguments, first["rows"][0][0], first["left_out"]["parts"][0])
+    assert text == "".join(f"{n}銷" for n in range(1, 3001))
+    assert "`part`" in session.refusal("run_query", **arguments, part="/nothing")
+
+
+def test_a_save_reports_progress_and_holds_up_no_read(session, db):
+    heard = []
+
+    async def on_progress(progress, _total, message):
+        heard.append((progress, message))
+
+    with locked(db, "sales"):
+        saving = session.portal.start_task_soon(
+            lambda: session.client.call_tool("save_analysis", sales.recipe(), progress_callback=on_progress)
+        )
+        wait_for(lambda: len(heard) > 1 and "fit, stage 2 of" in heard[-1][1], "progress")
+        assert "analyses" in session.call("list_analyses") and not saving.done()
+    assert saving.result(60).content[0].text.startswith("SAVED")
+    assert [number for number, _ in heard] == list(range(1, len(heard) + 1))
+
+
+def test_a_cancelled_call_stops_and_gets_no_answer(shared_spool, db):
+    def send(*messages):
+        server.stdin.write("".join(json.dumps(message) + "\n" for message in messages))
+        server.stdin.flush()
+
+    def cancel(number):
+        return {"jsonrpc": "2.0", "method": "notifications/cancelled", "params": {"requestId": number}}
+
+    def save(number):
+        return request(
+            number, "tools/call", name="save_analysis", arguments=sales.recipe(title=f"Call {number}")
+        )
+
+    waiting = "SELECT 1 FROM pg_locks WHERE NOT granted AND relation = 'sales_west'::regclass"
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    with subprocess.Popen(shared_spool.command("mcp"), **pipes) as server:
+        with locked(db, "sales"), locked(db, "sales_west"):
+            send(request(1, "tools/call", name="run_query", arguments={"sql": "TABLE sales_west"}))
+            wait_for(lambda: db.execute(waiting), "the query")
+            send(save(2), save(3), cancel(3), cancel(1))
+            wait_for(lambda: not db.execute(waiting), "the query to end", seconds=8)
+        answers = server.communicate()[0].splitlines()
+    assert [json.loads(line)["id"] for line in answers] == [2]
+    titles = [analysis["title"] for analysis in shared_spool.json("list")]
+    assert "Call 2" in titles and "Call 3" not in titles
+
+
+def test_json_that_cannot_be_held_is_refused_under_its_own_id(shared_spool):
+    responses = exchange(
+        shared_spool,
+        request(1, "tools/call", name="get_analysis", arguments={"version": 2**64}),
+        {"params": {"id": 9, "text": '"id": 8, \ud800'}, "id": 'two "\\', "method": "ping"},
+        request(2**64, "ping"),
+        request("\udc00", "ping"),
+    )
+    assert [response["id"] for response in responses] == [1, 'two "\\', 2**64, "\udc00"]
+    assert all("error" in response for response in responses)

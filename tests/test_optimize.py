@@ -37,6 +37,7 @@ def test_the_brief_holds_all_that_a_rewrite_needs(shared_spool):
         "sales_all",
         "amount integer",
         "50,000 rows",
+        "keep the drawing code and the order, and do not round",
     ):
         assert words in brief
     candidate = json.loads(re.search("```json\n(.*?)\n```", brief, re.S)[1])

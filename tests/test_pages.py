@@ -1,6 +1,8 @@
 """The pages of `assay serve` in headless Chromium."""
 
 from contextlib import contextmanager
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from threading import Thread
 
 import pytest
 from selenium.webdriver import ActionChains, Keys
@@ -79,6 +81,52 @@ def test_the_token_leaves_the_address_bar(tab):
     tab.browser.get(tab.pages.address)
     assert tab.browser.current_url == tab.pages.origin + "/"
     assert tab.browser.execute_script("return document.cookie") == ""
+
+
+def test_another_port_of_the_host_is_sent_no_secret(tab):
+    heard = []
+
+    class Neighbour(BaseHTTPRequestHandler):
+        def do_GET(self):
+            heard.append(self.headers)
+            self.send_error(404)
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Neighbour) as server:
+        Thread(target=server.serve_forever).start()
+        tab.browser.get(f"http://127.0.0.1:{server.server_port}/")
+        server.shutdown()
+    assert heard and not any("Cookie" in headers or "Authorization" in headers for headers in heard)
+    tab.open("/history")
+    tab.shows("History", "h1")
+
+
+def test_a_library_that_cannot_be_loaded_is_explained(tab, shared_spool):
+    script = table_script('<script src="https://cdn.example.test/chart.js"></script>')
+    tab.open(f"/analyses/{shared_spool.save(table_recipe(script=script))}")
+    with tab.frame():
+        tab.shows("cdn.example.test/chart.js, and reports may not reach the network", "#assay-notice")
+
+
+def test_tables_a_query_values_and_revert(tab, shared_spool):
+    tab.open("/schema")
+    tab.shows("sales_west", "#result-tables td")
+    tab.find("[name=table]").send_keys("sales", Keys.ENTER)
+    tab.shows("sold_at", "#result-columns td")
+    tab.open("/query")
+    tab.find("textarea").send_keys("SELECT count(*), '<img id=injected>' FROM sales")
+    tab.find("#form button").click()
+    tab.shows("2000\t<img id=injected>", "#result-rows tr")
+    tab.shows("Seq Scan", "#result-plan")
+
+    analysis = shared_spool.save(table_recipe(title="Before"))
+    shared_spool.ask(table_recipe(title="After", replaces=analysis))
+    tab.open(f"/analyses/{analysis}")
+    tab.find("#values").click()
+    tab.shows("north", "#result-values td")
+    tab.open(f"/analyses/{analysis}/versions/1")
+    tab.find("#revert").click()
+    tab.shows("saved", "#status")
+    assert shared_spool.json("show", analysis, 3)["title"] == "Before"
 
 
 def test_a_chart_that_points_to_the_cdn_is_drawn(tab, shared_spool):
@@ -193,6 +241,30 @@ def test_a_rejected_candidate_shows_the_values_and_both_reports(tab, shared_spoo
     for number, value in enumerate((total, most)):
         with tab.frame(number):
             tab.shows(f"north\t{value}", "tr")
+
+
+PICTURES = """import base64, io
+import matplotlib.pyplot as plt
+totals = df.groupby("region")["amount"].sum()
+plt.bar(totals.index, totals)
+png, svg = io.BytesIO(), io.StringIO()
+plt.savefig(png, format="png")
+plt.savefig(svg, format="svg")
+image = f'<img src="data:image/png;base64,{base64.b64encode(png.getvalue()).decode()}">'
+drawing = "<svg" + svg.getvalue().partition("<svg")[2]
+open(OUTPUT_DIR + "/report.html", "w").write(totals.to_frame().to_html() + image + drawing)
+"""
+
+
+def test_both_reports_show_their_pictures(tab, shared_spool):
+    script = sales.PRELUDE + PICTURES
+    analysis = shared_spool.save(sales.recipe(script=script))
+    reply = shared_spool.ask(sales.candidate(analysis, WRONG["inputs"][0]["sql"], script))
+    tab.open(f"/jobs/{reply['job']}")
+    drawn = "return document.images[0]?.naturalWidth && document.querySelector('svg')?.getBBox().width"
+    for number in range(2):
+        with tab.frame(number):
+            assert wait_for(lambda: tab.browser.execute_script(drawn), "the pictures") > 100
 
 
 def test_users_text_stays_text(tab, shared_spool):

@@ -1,8 +1,10 @@
 """`assay serve` over plain HTTP: its guards, its errors, and what its pages list."""
 
+import base64
 import html
 import re
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import pytest
 from support import sales
@@ -57,6 +59,9 @@ def test_everything_of_the_spool_needs_the_token(pages, saved, analysis):
         f"/jobs/{job}",
         f"/jobs/{job}/files/request.json",
         f"/jobs/{job}/logs/original",
+        f"/jobs/{job}/inputs/original/sales.parquet",
+        f"/values?id={job}",
+        "/schema",
         f"/reports/{job}/original/report.html",
         f"/reports/latest/{analysis}/report.html",
     ):
@@ -67,11 +72,18 @@ def test_everything_of_the_spool_needs_the_token(pages, saved, analysis):
     assert pages.fetch("/assets/assay.css", token=False).status == 200
 
 
-def test_the_printed_address_sets_a_cookie(pages):
-    cookie = pages.fetch(f"/?token={pages.token}", token=False).getheader("Set-Cookie")
-    assert "HttpOnly" in cookie and "SameSite=Strict" in cookie
-    assert pages.fetch("/", token=False, Cookie=cookie.split(";")[0]).status == 200
+def test_the_printed_address_gives_a_browser_a_password_and_no_cookie(pages):
+    first = pages.fetch(f"/history?kind=run&token={pages.token}", token=False, Sec_Fetch_Dest="document")
+    login = urlsplit(first.getheader("Location"))
+    assert login.password == pages.token and not first.getheader("Set-Cookie")
+    basic = "Basic " + base64.b64encode(f"assay:{pages.token}".encode()).decode()
+    landed = pages.fetch(f"{login.path}?{login.query}", Authorization=basic)
+    assert landed.getheader("Location") == pages.origin + "/history?kind=run"
+    assert pages.fetch("/login?next=@other.test").getheader("Location") == pages.origin + "/"
+    assert pages.fetch(f"/?token={pages.token}", token=False).status == 200
     assert pages.fetch(f"/?token={pages.token[:-1]}", token=False).status == 401
+    for wrong in ("Basic ", "Basic !", basic[:-8]):
+        assert pages.fetch("/", Authorization=wrong).status == 401
 
 
 def test_host_and_origin_must_be_its_own(pages, shared_spool, analysis):
@@ -94,9 +106,11 @@ def test_read_only_shows_all_and_changes_nothing(shared_spool, saved, analysis):
             assert "Sales by region" in pages.fetch(path).text
         page = pages.fetch(f"/analyses/{analysis}").text
         assert "<iframe" in page and "<button" not in page
-        for action in ("run", "optimize"):
+        for action in ("run", "optimize", "revert"):
             assert pages.fetch(f"/analyses/{analysis}/{action}", {}).status == 403
         assert pages.fetch(f"/analyses/{analysis}/brief").status == 403
+        assert pages.fetch("/schema").status == pages.fetch("/query", {"sql": "SELECT 1"}).status == 403
+        assert "north" in pages.fetch(f"/values?id={analysis}").text
     assert files_of(shared_spool) == before
 
 

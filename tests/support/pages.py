@@ -25,7 +25,7 @@ class Pages:
         self.token = parse_qs(parts.query)["token"][0]
 
     def fetch(self, path, form=None, method=None, token=True, **headers):
-        """One request, with no redirect followed. The response has its body as `text`."""
+        """One request, with no redirect followed. The response has its body as `body` and `text`."""
         headers = {name.replace("_", "-"): value for name, value in headers.items()}
         if token:
             headers.setdefault("Authorization", f"Bearer {self.token}")
@@ -33,7 +33,8 @@ class Pages:
         body = urlencode(form) if isinstance(form, dict) else form
         connection.request(method or ("GET" if form is None else "POST"), path, body, headers)
         response = connection.getresponse()
-        response.text = response.read().decode()
+        response.body = response.read()
+        response.text = response.body.decode(errors="replace")
         connection.close()
         return response
 

@@ -2,8 +2,8 @@
  *
  *   {{a.b}}  {{a.b|filter}}       a value; `.` is the value in scope, and `$.a` starts from the outermost one
  *   {{#a}} ... {{/}}              once for each item of an array, or once for another value, with it in scope
- *   {{?a}} ... {{else}} ... {{/}} if `a` is set: not missing, null, false, 0 or empty. {{?a=word}} compares
- * it
+ *   {{?a}} ... {{else}} ... {{/}} if `a` is set: not missing, null, false, 0 or empty
+ *   {{?a=word}} ... {{/}}         if it is that word
  *   {{^a}} ... {{/}}              unless it is
  *   {{>file}}                     another template of the folder
  *

@@ -5,69 +5,7 @@
 
 #include "core/base/progress.h"
 #include "core/base/text.h"
-#include "service/client/client.h"
-
-/* GLib reads "-j 4" but not "-j4", so the latter becomes "--jobs=4". */
-static void spell_out_number(char **argument, const GOptionEntry *options)
-{
-    if ((*argument)[0] != '-' || !g_ascii_isalpha((*argument)[1]) || !g_ascii_isdigit((*argument)[2]))
-        return;
-    for (; options->long_name; options++) {
-        if (options->short_name != (*argument)[1] || options->arg == G_OPTION_ARG_NONE)
-            continue;
-        g_autofree char *spelled = g_strdup_printf("--%s=%s", options->long_name, *argument + 2);
-        *argument = (char *)g_intern_string(spelled);
-        return;
-    }
-}
-
-void cli_parse(Cli *cli, const GOptionEntry *options, CliOutput output, int min_arguments, int max_arguments)
-{
-    static char *spool_dir;
-    const GOptionEntry spool_option[] = {{"spool", 0, 0, G_OPTION_ARG_FILENAME, &spool_dir,
-                                          "The spool (default: $ASSAY_SPOOL, else ./spool)", "DIR"},
-                                         G_OPTION_ENTRY_NULL};
-    const GOptionEntry json_option[] = {{"json", 0, 0, G_OPTION_ARG_NONE, &cli->json, "Print JSON", NULL},
-                                        G_OPTION_ENTRY_NULL};
-    g_autofree char *program = g_strconcat("assay ", cli->name, NULL);
-    g_set_prgname(program);
-    g_autoptr(GOptionContext) context = g_option_context_new(cli->arguments);
-    g_option_context_set_summary(context, cli->summary);
-    if (options)
-        g_option_context_add_main_entries(context, options, NULL);
-    if (output == CLI_WITH_JSON)
-        g_option_context_add_main_entries(context, json_option, NULL);
-    g_option_context_add_main_entries(context, spool_option, NULL);
-    for (int i = 1; options && i < cli->argc; i++)
-        spell_out_number(&cli->argv[i], options);
-
-    g_autoptr(GError) error = NULL;
-    if (!g_option_context_parse(context, &cli->argc, &cli->argv, &error))
-        die(OUTCOME_USAGE, "%s. See `%s --help`", error->message, program);
-    if (cli->argc - 1 < min_arguments || cli->argc - 1 > max_arguments)
-        die(OUTCOME_USAGE, "usage: %s [OPTIONS] %s. See `%s --help`", program, cli->arguments, program);
-    if (spool_dir) {
-        cli->spool_dir = spool_dir;
-        cli->spool_named = TRUE;
-    }
-}
-
-Spool *cli_open_spool(const Cli *cli)
-{
-    g_autoptr(GError) error = NULL;
-    Spool *spool = spool_open(cli->spool_dir, &error);
-    if (!spool)
-        die_error(error);
-    return spool;
-}
-
-int cli_parse_version(const char *text)
-{
-    gint64 version;
-    if (!g_ascii_string_to_signed(text + (*text == 'v'), 10, 1, G_MAXINT, &version, NULL))
-        die(OUTCOME_USAGE, "a version is a number from 1 up, not \"%s\"", text);
-    return (int)version;
-}
+#include "front/cli/show.h"
 
 void cli_print_json(const json_t *value)
 {
@@ -133,10 +71,31 @@ void cli_print_table(const GPtrArray *rows)
     }
 }
 
-Outcome cli_print_reply(const Cli *cli, const Spool *spool, const json_t *reply)
+static void add_cells(GPtrArray *rows, const json_t *texts)
 {
-    g_autofree char *text = cli->json ? json_pretty(reply) : client_reply_text(spool, reply);
-    progress_clear();
-    fputs(text, stdout);
-    return client_reply_outcome(reply);
+    char **cells = g_new0(char *, json_array_size(texts) + 1);
+    for (size_t i = 0; i < json_array_size(texts); i++)
+        cells[i] = text_one_line(json_string_value(json_array_get(texts, i)), 200);
+    g_ptr_array_add(rows, cells);
+}
+
+void cli_print_sections(const json_t *sections)
+{
+    size_t i, j;
+    json_t *section, *row;
+    json_array_foreach (sections, i, section) {
+        const char *name = json_text(section, "name");
+        if (json_text(section, "line"))
+            show_field(name, json_text(section, "line"));
+        else if (json_text(section, "block"))
+            show_block(name, json_text(section, "block"));
+        if (!json_object_get(section, "rows"))
+            continue;
+        g_autoptr(GPtrArray) rows = cli_table_new();
+        add_cells(rows, json_object_get(section, "headings"));
+        json_array_foreach (json_object_get(section, "rows"), j, row)
+            add_cells(rows, row);
+        cli_print("%s%s:\n", i ? "\n" : "", name);
+        cli_print_table(rows);
+    }
 }

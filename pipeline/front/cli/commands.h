@@ -1,25 +1,25 @@
-/* The subcommands of `assay`. */
+/* The parts of the command line that main.c puts together. */
 #pragma once
 
 #include "front/cli/cli.h"
+#include "service/operations/operation.h"
 
-Outcome command_setup(Cli *cli);
-Outcome command_init(Cli *cli);
-Outcome command_doctor(Cli *cli);
-Outcome command_demo(Cli *cli);
-Outcome command_watch(Cli *cli);
-Outcome command_submit(Cli *cli);
-Outcome command_run(Cli *cli);
-Outcome command_optimize(Cli *cli);
-Outcome command_revert(Cli *cli);
-Outcome command_list(Cli *cli);
-Outcome command_show(Cli *cli);
-Outcome command_tables(Cli *cli);
-Outcome command_log(Cli *cli);
-Outcome command_diff(Cli *cli);
-Outcome command_verify(Cli *cli);
-Outcome command_replay(Cli *cli);
-Outcome command_gc(Cli *cli);
-Outcome command_serve(Cli *cli);
-Outcome command_mcp(Cli *cli);
-Outcome command_slurm_task(Cli *cli);
+/* Call.spool_dir is this very pointer when the user named no spool. */
+extern const char DEFAULT_SPOOL[];
+
+/* Fills in the call's arguments, format and spool from argv, whose first item is the command. Exits after
+ * --help, and with OUTCOME_USAGE on a bad option or count of arguments. */
+void parse_arguments(Call *call, int argc, char **argv);
+
+/* A table map from texts of the form OLD=NEW. Exits with OUTCOME_USAGE on any other. */
+json_t *parse_tables(char **swaps);
+
+/* Prints an operation's result for people. */
+typedef void Printer(const Call *call, const json_t *result);
+Printer print_diff, print_doctor, print_gc, print_list, print_log, print_replay, print_revert, print_setup,
+    print_show, print_tables, print_verify;
+
+Outcome start_demo(Call *call);
+Outcome start_mcp(Call *call);
+Outcome start_serve(Call *call);
+Outcome start_slurm_task(Call *call);

@@ -1,8 +1,6 @@
 /* assay diff: two versions of an analysis, or the facts of two runs. */
-#include "service/client/diff.h"
 #include "core/base/text.h"
 #include "front/cli/commands.h"
-#include "service/audit/runs.h"
 
 static void print_versions(const json_t *diff)
 {
@@ -29,35 +27,15 @@ static void print_facts(const json_t *diff)
     g_autofree char *after = text_amount(json_integer_value(json_array_get(facts, 1)), "fact");
     cli_print("%s from job %s (%s) to job %s (%s)\n", count, json_text(diff, "from"), before,
               json_text(diff, "to"), after);
+    if (json_text(diff, "note"))
+        cli_print("%s\n", json_text(diff, "note"));
     size_t i;
     json_t *change;
     json_array_foreach (changes, i, change)
         cli_print("  %s\n", json_text(change, "text"));
 }
 
-static json_t *diff_jobs(const Cli *cli, const Spool *spool, const char *from, GError **error)
+void print_diff(G_GNUC_UNUSED const Call *call, const json_t *diff)
 {
-    g_autofree char *to = cli->argc == 3 ? g_path_get_basename(cli->argv[2]) : NULL;
-    if (spool_is_job_id(to))
-        return runs_diff(spool, from, to, error);
-    g_set_error(error, ASSAY_ERROR, OUTCOME_USAGE,
-                "a job is compared with one other job: assay diff JOB JOB");
-    return NULL;
-}
-
-Outcome command_diff(Cli *cli)
-{
-    cli_parse(cli, NULL, CLI_WITH_JSON, 1, 3);
-    g_autofree char *subject = g_path_get_basename(cli->argv[1]);
-    gboolean of_jobs = spool_is_job_id(subject);
-    int from = !of_jobs && cli->argc > 2 ? cli_parse_version(cli->argv[2]) : 0;
-    int to = !of_jobs && cli->argc > 3 ? cli_parse_version(cli->argv[3]) : 0;
-    g_autoptr(Spool) spool = cli_open_spool(cli);
-    g_autoptr(GError) error = NULL;
-    json_auto_t *diff =
-        of_jobs ? diff_jobs(cli, spool, subject, &error) : diff_versions(spool, subject, from, to, &error);
-    if (!diff)
-        return complain_error(error);
-    (cli->json ? cli_print_json : of_jobs ? print_facts : print_versions)(diff);
-    return OUTCOME_OK;
+    (json_text(diff, "from") ? print_facts : print_versions)(diff);
 }

@@ -1,43 +1,48 @@
-/* assay: picks the subcommand. */
+/* assay: the command line.
+ *
+ * Reads   its arguments, and ASSAY_SPOOL.
+ * Does    the operation that the command names (see service/operations/operations.def), or starts another
+ *         door: the pages, MCP or the demo.
+ * Writes  the result on standard output, as text, JSON or CSV, and errors and progress on standard error.
+ * Exits   0 when done, 1 when rejected or a check failed, 2 on bad usage, 70 on Assay's own fault, and 75
+ * when the same command may pass later. */
 #include <locale.h>
 #include <stdio.h>
+#include <unistd.h>
 
 #include "core/base/install.h"
+#include "core/base/progress.h"
 #include "core/base/text.h"
 #include "core/spool/format.h"
 #include "front/cli/commands.h"
+#include "service/operations/sections.h"
 
+const char DEFAULT_SPOOL[] = "spool";
+
+/* The commands that need code of their own here. `start` comes before the operation, or in place of one. */
 typedef struct {
-    const char *name, *arguments, *summary;
-    Outcome (*run)(Cli *);
-} Command;
+    const char *name;
+    Printer *print;
+    Outcome (*start)(Call *call);
+} Custom;
 
-static const Command COMMANDS[] = {
-    {"setup", "", "Build the Python runtime that scripts run in", command_setup},
-    {"init", "", "Make a spool for a database", command_init},
-    {"doctor", "", "Check the spool, the database, the runtime and the sandbox", command_doctor},
-    {"demo", "", "Show Assay at work on a private database", command_demo},
-    {"watch", "", "Take requests from the spool as they arrive", command_watch},
-    {"submit", "FILE|DIR|-", "Send a recipe, a candidate or a run, and wait for the reply", command_submit},
-    {"run", "ID|--all", "Run one saved analysis, or all of them", command_run},
-    {"optimize", "ID", "Print the brief for a rewrite, or have the agent command try one", command_optimize},
-    {"revert", "ID VERSION", "Save an old version's recipe as a new version", command_revert},
-    {"list", "", "List the saved analyses", command_list},
-    {"show", "ID [VERSION] | JOB", "Describe an analysis or one version, or tell a job's story",
-     command_show},
-    {"tables", "ID", "List the tables that an analysis could run on, and why the others cannot",
-     command_tables},
-    {"log", "[ID]", "List finished jobs, newest first", command_log},
-    {"diff", "ID [VERSION [VERSION]] | JOB JOB", "Compare two versions, or the facts of two runs",
-     command_diff},
-    {"verify", "", "Check that history is as it was written", command_verify},
-    {"replay", "JOB", "Rerun a job from its stored inputs, and say whether its verdict holds",
-     command_replay},
-    {"gc", "", "Free the bulky artifacts of old jobs", command_gc},
-    {"serve", "", "Serve the Analyses page on this machine", command_serve},
-    {"mcp", "", "Serve an agent's tools over standard input and output", command_mcp},
-    {"slurm-task", "BATCH", "Do one array task's share of a batch (`run --all --slurm` starts it)",
-     command_slurm_task},
+static const Custom CUSTOM[] = {
+    {"diff", print_diff, NULL},
+    {"doctor", print_doctor, NULL},
+    {"gc", print_gc, NULL},
+    {"list", print_list, NULL},
+    {"log", print_log, NULL},
+    {"replay", print_replay, NULL},
+    {"revert", print_revert, NULL},
+    {"setup", print_setup, NULL},
+    {"show", print_show, NULL},
+    {"tables", print_tables, NULL},
+    {"verify", print_verify, NULL},
+    {"demo", NULL, start_demo},
+    {"mcp", NULL, start_mcp},
+    {"serve", NULL, start_serve},
+    {"slurm-task", NULL, start_slurm_task},
+    {NULL, NULL, NULL},
 };
 
 static Outcome usage(FILE *stream, Outcome outcome)
@@ -46,31 +51,71 @@ static Outcome usage(FILE *stream, Outcome outcome)
           "Assay keeps data analyses as versioned recipes, reruns them, and checks their rewrites.\n\n"
           "Commands:\n",
           stream);
-    for (size_t i = 0; i < G_N_ELEMENTS(COMMANDS); i++)
-        fprintf(stream, "  %-11s %s\n", COMMANDS[i].name, COMMANDS[i].summary);
+    for (const Operation *operation = OPERATIONS; operation->name; operation++)
+        if (operation->doors & DOOR_SHELL)
+            fprintf(stream, "  %-11s %s\n", operation->name, operation->summary);
     fputs("\nThe spool is --spool DIR, else $ASSAY_SPOOL, else ./spool.\n"
           "`assay COMMAND --help` describes a command, and `assay --version` this build.\n",
           stream);
     return outcome;
 }
 
-static Outcome dispatch(Cli *cli)
+static void print_result(const Call *call, const json_t *result, Printer *print)
 {
-    const char *names[G_N_ELEMENTS(COMMANDS) + 1] = {NULL};
-    for (size_t i = 0; i < G_N_ELEMENTS(COMMANDS); i++) {
-        names[i] = COMMANDS[i].name;
-        if (!g_str_equal(cli->argv[0], names[i]))
-            continue;
-        cli->name = names[i];
-        cli->arguments = COMMANDS[i].arguments;
-        cli->summary = COMMANDS[i].summary;
-        return COMMANDS[i].run(cli);
+    const Operation *operation = call->operation;
+    if (call->format == FORMAT_CSV) {
+        g_autoptr(GString) csv = sections_csv(json_object_get(result, operation->csv));
+        /* A file gets the text as it is, and a terminal gets no control characters. */
+        gboolean on_terminal = isatty(STDOUT_FILENO);
+        if (on_terminal)
+            g_string_replace(csv, "\r\n", "\n", 0);
+        g_autofree char *printable = on_terminal ? text_printable(csv->str) : NULL;
+        fputs(on_terminal ? printable : csv->str, stdout);
+    } else if (call->format == FORMAT_JSON && !json_is_null(result)) {
+        cli_print_json(operation->list ? json_object_get(result, operation->list) : result);
+    } else if (call->format == FORMAT_TEXT && print) {
+        print(call, result);
+    } else if (call->text) {
+        fputs(call->text, stdout);
+    } else {
+        json_auto_t *sections = sections_of(result);
+        cli_print_sections(sections);
     }
-    if (cli->argv[0][0] == '-')
+}
+
+static Outcome run_command(const Operation *operation, const char *spool_dir, int argc, char **argv)
+{
+    g_autoptr(Call) call = call_new(operation, DOOR_SHELL, spool_dir);
+    parse_arguments(call, argc, argv);
+    const Custom *custom = CUSTOM;
+    while (custom->name && !g_str_equal(custom->name, operation->name))
+        custom++;
+    Outcome started = custom->start ? custom->start(call) : OUTCOME_OK;
+    if (started != OUTCOME_OK || !operation->run)
+        return started;
+    g_autoptr(GError) error = NULL;
+    json_auto_t *result = call_run(call, &error);
+    progress_clear();
+    if (!result)
+        return complain_error(error);
+    print_result(call, result, custom->print);
+    return call->outcome;
+}
+
+static Outcome dispatch(const char *spool_dir, int argc, char **argv)
+{
+    const Operation *named = operation_named(argv[0]);
+    if (named && named->doors & DOOR_SHELL)
+        return run_command(named, spool_dir, argc, argv);
+    if (argv[0][0] == '-')
         return complain(OUTCOME_USAGE, "only --spool goes before the command, not %s. See `assay --help`",
-                        cli->argv[0]);
+                        argv[0]);
+    g_autoptr(GPtrArray) names = g_ptr_array_new_null_terminated(32, NULL, TRUE);
+    for (const Operation *operation = OPERATIONS; operation->name; operation++)
+        if (operation->doors & DOOR_SHELL)
+            g_ptr_array_add(names, (char *)operation->name);
     return complain(OUTCOME_USAGE, "there is no command \"%s\"; the nearest is \"%s\". See `assay --help`",
-                    cli->argv[0], text_nearest(cli->argv[0], names));
+                    argv[0], text_nearest(argv[0], (const char *const *)names->pdata));
 }
 
 int main(int argc, char **argv)
@@ -90,17 +135,14 @@ int main(int argc, char **argv)
         return usage(stderr, OUTCOME_USAGE);
     if (g_strv_contains((const char *[]){"--help", "-h", "help", NULL}, argv[next]))
         return next + 1 < argc && argv[next + 1][0] != '-'
-                   ? dispatch(&(Cli){.argc = 2, .argv = (char *[]){argv[next + 1], "--help", NULL}})
+                   ? dispatch(DEFAULT_SPOOL, 2, (char *[]){argv[next + 1], "--help", NULL})
                    : usage(stdout, OUTCOME_OK);
     if (g_str_equal(argv[next], "--version")) {
         printf("assay %s (spool format %d)\n", install_version(), SPOOL_FORMAT);
         return OUTCOME_OK;
     }
 
-    gboolean named = spool && *spool;
-    Cli cli = {
-        .spool_dir = named ? spool : "spool", .spool_named = named, .argc = argc - next, .argv = argv + next};
-    Outcome outcome = dispatch(&cli);
+    Outcome outcome = dispatch(spool && *spool ? spool : DEFAULT_SPOOL, argc - next, argv + next);
     if (fflush(stdout) != 0 || ferror(stdout))
         return complain(OUTCOME_RETRY, "cannot write to standard output");
     return (int)outcome;

@@ -9,14 +9,15 @@ enum {
     MESSAGE_SLACK_MB = 30
 };
 
-Outcome command_mcp(Cli *cli)
+Outcome start_mcp(Call *call)
 {
-    cli_parse(cli, NULL, CLI_PLAIN, 0, 0);
-    g_autoptr(Spool) spool = cli_open_spool(cli);
     g_autoptr(GError) error = NULL;
-    g_autoptr(json_t) description = tools_describe(&error);
+    g_autoptr(Call) asking = call_new(operation_named("status"), DOOR_MCP, call->spool_dir);
+    g_autoptr(json_t) status = call_run(asking, &error);
+    g_autoptr(json_t) description = status ? tools_describe(&error) : NULL;
     if (!description)
         return complain_error(error);
-    McpServer server = {spool->root, description};
-    return transport_serve(&server, (size_t)megabytes(spool->settings->limits.request_mb + MESSAGE_SLACK_MB));
+    McpServer server = {json_text(status, "root"), description};
+    return transport_serve(&server,
+                           (size_t)(json_count(status, "request_bytes") + megabytes(MESSAGE_SLACK_MB)));
 }

@@ -1,11 +1,7 @@
 /* assay replay: reruns a job from its stored inputs, and says whether its verdict holds. */
-#include <signal.h>
-
-#include "core/base/progress.h"
 #include "core/job/reasons.h"
 #include "front/cli/commands.h"
 #include "service/audit/problem.h"
-#include "service/audit/replay.h"
 
 static void print_verdict(const char *label, const json_t *verdict)
 {
@@ -44,7 +40,7 @@ static void print_trial(const json_t *trial)
         cli_print("  %s\n", json_text(change, "text"));
 }
 
-static void print_report(const json_t *report)
+void print_replay(G_GNUC_UNUSED const Call *call, const json_t *report)
 {
     const json_t *recorded = json_object_get(report, "recorded");
     const json_t *replayed = json_object_get(report, "replayed");
@@ -70,40 +66,4 @@ static void print_report(const json_t *report)
     cli_print("%s", reasons->str);
     if (json_text(report, "kept"))
         cli_print("kept: %s\n", json_text(report, "kept"));
-}
-
-/* The folder holds a copy of the job's data, so Ctrl-C, which ends the stage, reaches us once that is gone.
- */
-static json_t *replay_in_scratch(const Spool *spool, const char *job, gboolean keep, GError **error)
-{
-    sigset_t interrupt, before;
-    sigemptyset(&interrupt);
-    sigaddset(&interrupt, SIGINT);
-    sigprocmask(SIG_BLOCK, &interrupt, &before);
-    g_autofree char *scratch = g_dir_make_tmp("assay-replay-XXXXXX", error);
-    json_t *report = scratch ? replay_job(spool, job, scratch, error) : NULL;
-    if (keep && json_object_get(report, "replayed"))
-        json_put_text(report, "kept", scratch);
-    else if (scratch)
-        tree_remove(scratch, NULL);
-    progress_clear();
-    sigprocmask(SIG_SETMASK, &before, NULL);
-    return report;
-}
-
-Outcome command_replay(Cli *cli)
-{
-    gboolean keep = FALSE;
-    const GOptionEntry options[] = {{"keep", 0, 0, G_OPTION_ARG_NONE, &keep,
-                                     "Keep the replay's reports and logs, in a temporary folder", NULL},
-                                    G_OPTION_ENTRY_NULL};
-    cli_parse(cli, options, CLI_WITH_JSON, 1, 1);
-    g_autofree char *job = g_path_get_basename(cli->argv[1]);
-    g_autoptr(Spool) spool = cli_open_spool(cli);
-    g_autoptr(GError) error = NULL;
-    json_auto_t *report = replay_in_scratch(spool, job, keep, &error);
-    if (!report)
-        return complain_error(error);
-    (cli->json ? cli_print_json : print_report)(report);
-    return json_flag(report, "holds") ? OUTCOME_OK : OUTCOME_REJECT;
 }

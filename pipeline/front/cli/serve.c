@@ -13,7 +13,7 @@ enum {
     DEFAULT_PORT = 8642
 };
 
-/* Taken out of the environment, which the agent command and a stand-in watcher inherit. */
+/* Taken out of the environment, which the agent command and any watcher that we start would inherit. */
 static char *take_token(void)
 {
     g_autofree char *given = g_strdup(g_getenv(TOKEN_VARIABLE));
@@ -46,29 +46,21 @@ static Outcome serve_until_stopped(Site *site, int port)
         fputs("Open that address in a browser. Ctrl-C stops the pages.\n", stderr);
     int ending;
     sigwait(&endings, &ending);
-    /* A second one does not wait for a page that the database holds up. */
+    /* Stopping waits for the pages being served. Unblocked, a second signal ends the process at once. */
     pthread_sigmask(SIG_UNBLOCK, &endings, NULL);
     return OUTCOME_OK;
 }
 
-Outcome command_serve(Cli *cli)
+Outcome start_serve(Call *call)
 {
-    int port = DEFAULT_PORT;
-    gboolean read_only = FALSE;
-    const GOptionEntry options[] = {{"port", 0, 0, G_OPTION_ARG_INT, &port,
-                                     "The port on 127.0.0.1 (default: 8642; 0 is any free one)", "N"},
-                                    {"read-only", 0, 0, G_OPTION_ARG_NONE, &read_only,
-                                     "For auditors: run nothing, write nothing and leave the database alone",
-                                     NULL},
-                                    G_OPTION_ENTRY_NULL};
-    cli_parse(cli, options, CLI_PLAIN, 0, 0);
-    if (port < 0 || port > G_MAXUINT16)
-        return complain(OUTCOME_USAGE, "--port takes a number from 0 to 65535, not %d", port);
+    const json_t *port = json_object_get(call->arguments, "port");
     g_autofree char *token = take_token();
-    g_autoptr(Spool) spool = cli_open_spool(cli);
     g_autoptr(GError) error = NULL;
-    g_autoptr(Templates) templates = templates_load("pipeline/front/web/templates", &error);
+    g_autoptr(Call) asking = call_new(operation_named("status"), DOOR_PAGES, call->spool_dir);
+    g_autoptr(json_t) status = call_run(asking, &error);
+    g_autoptr(Templates) templates = status ? templates_load("pipeline/front/web/templates", &error) : NULL;
     if (!templates)
         return complain_error(error);
-    return serve_until_stopped(&(Site){spool->root, token, read_only, templates}, port);
+    Site site = {json_text(status, "root"), token, json_flag(call->arguments, "read_only"), templates};
+    return serve_until_stopped(&site, port ? (int)json_integer_value(port) : DEFAULT_PORT);
 }

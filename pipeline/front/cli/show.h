@@ -1,10 +1,10 @@
 /* What `assay show` prints for people. */
 #pragma once
 
-#include "core/spool/spool.h"
+#include "core/base/json.h"
 
 /* Each takes the JSON that --json would print. */
-void show_job(const Spool *spool, const json_t *story);
+void show_job(const json_t *story, const char *ending);
 void show_analysis(const json_t *analysis);
 void show_version(const json_t *stored);
 

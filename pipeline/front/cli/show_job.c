@@ -1,9 +1,8 @@
+#include "core/base/outcome.h"
 #include "core/base/text.h"
-#include "core/spool/work.h"
 #include "front/cli/cli.h"
 #include "front/cli/entries.h"
 #include "front/cli/show.h"
-#include "service/client/client.h"
 
 static void show_origin(const json_t *story)
 {
@@ -102,23 +101,7 @@ static void show_queries(const json_t *trials)
     }
 }
 
-static void show_outcome(const Spool *spool, const json_t *story)
-{
-    const json_t *freed = json_object_get(story, "freed");
-    if (work_is_gc(story)) {
-        g_autofree char *size = g_format_size((guint64)json_count(freed, "bytes"));
-        g_autofree char *files = text_amount(json_count(freed, "files"), "file");
-        g_autofree char *dir = spool_path(spool, json_text(story, "dir"));
-        cli_print("freed: %s in %s\njob: %s\n", size, files, dir);
-    } else {
-        g_autofree char *text = client_reply_text(spool, story);
-        cli_print("\n%s", text);
-    }
-    if (json_flag(story, "pruned"))
-        cli_print("Some of its files are gone. `assay verify` says whether `assay gc` freed them.\n");
-}
-
-void show_job(const Spool *spool, const json_t *story)
+void show_job(const json_t *story, const char *ending)
 {
     const json_t *stages = json_object_get(story, "stages"), *trials = json_object_get(story, "trials");
     show_origin(story);
@@ -131,6 +114,8 @@ void show_job(const Spool *spool, const json_t *story)
     if (trials)
         show_trials(trials);
     show_queries(trials);
-    if (json_text(story, "finished_at"))
-        show_outcome(spool, story);
+    if (ending)
+        cli_print("\n%s", ending);
+    if (json_flag(story, "pruned"))
+        cli_print("Some of its files are gone. `assay verify` says whether `assay gc` freed them.\n");
 }

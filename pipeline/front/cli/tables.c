@@ -1,8 +1,6 @@
 /* assay tables: the tables that an analysis could run on, and why the others cannot. */
 #include "core/base/text.h"
-#include "core/spool/store.h"
 #include "front/cli/commands.h"
-#include "postgres/db/compatible.h"
 
 static void add_choices(GPtrArray *rows, const json_t *choices, const char *default_name)
 {
@@ -36,31 +34,11 @@ static void print_table(const json_t *table)
     cli_print_table(rows);
 }
 
-Outcome command_tables(Cli *cli)
+void print_tables(G_GNUC_UNUSED const Call *call, const json_t *result)
 {
-    g_autofree char *number = NULL;
-    const GOptionEntry options[] = {{"version", 0, 0, G_OPTION_ARG_FILENAME, &number,
-                                     "Ask about version N rather than the current one", "N"},
-                                    G_OPTION_ENTRY_NULL};
-    cli_parse(cli, options, CLI_WITH_JSON, 1, 1);
-    int version = number ? cli_parse_version(number) : 0;
-    g_autoptr(Spool) spool = cli_open_spool(cli);
-    g_autoptr(GError) error = NULL;
-    json_auto_t *stored = store_read_version(spool, cli->argv[1], version, &error);
-    if (!stored)
-        return complain_error(error);
-    g_autoptr(Recipe) recipe = recipe_from_json(stored);
-    json_auto_t *tables =
-        compatible_tables(spool->settings, recipe, json_object_get(stored, "tables"), &error);
-    if (!tables)
-        return complain_error(error);
-    if (cli->json) {
-        cli_print_json(tables);
-        return OUTCOME_OK;
-    }
+    const json_t *tables = json_object_get(result, "tables");
     for (size_t i = 0; i < json_array_size(tables); i++) {
         cli_print("%s", i ? "\n" : "");
         print_table(json_array_get(tables, i));
     }
-    return OUTCOME_OK;
 }

@@ -55,7 +55,7 @@ static json_t *initialize(const McpServer *server, const json_t *params)
     return result;
 }
 
-/* The stateless era requires these hints of a listing, and the other ignores them. */
+/* The stateless revision requires these hints in a listing, and the older ones ignore them. */
 static json_t *with_cache_hints(json_t *result)
 {
     json_object_update_new(result, json_pack("{ss si}", "cacheScope", "private", "ttlMs", 0));
@@ -69,7 +69,25 @@ static json_t *discover(const McpServer *server)
     return with_cache_hints(result);
 }
 
-static json_t *call_tool(const McpServer *server, json_t *id, const json_t *params)
+typedef struct {
+    Message *message;
+    json_t *token;
+    gint64 sent;
+} Progress;
+
+static void send_progress(Call *call, const char *text)
+{
+    Progress *progress = call->data;
+    if (!progress->token || g_atomic_int_get(call->cancelled))
+        return;
+    json_auto_t *notification =
+        json_pack("{ss ss s{sO sI so}}", "jsonrpc", "2.0", "method", "notifications/progress", "params",
+                  "progressToken", progress->token, "progress", (json_int_t)++progress->sent, "message",
+                  json_from_text(text));
+    progress->message->notify(notification, progress->message->data);
+}
+
+static json_t *call_tool(const McpServer *server, Message *message, json_t *id, const json_t *params)
 {
     const char *name = json_text(params, "name");
     json_t *given = json_object_get(params, "arguments");
@@ -77,11 +95,18 @@ static json_t *call_tool(const McpServer *server, json_t *id, const json_t *para
         return protocol_error(id, RPC_INVALID_PARAMS,
                               "tools/call takes a `name` and an object of `arguments`");
     g_autoptr(json_t) arguments = json_is_object(given) ? json_incref(given) : json_object();
-    json_t *result = tools_call(server->spool_dir, name, arguments);
-    return result ? success(id, result) : protocol_error(id, RPC_INVALID_PARAMS, "Unknown tool: %s", name);
+    if (!tools_find(name))
+        return protocol_error(id, RPC_INVALID_PARAMS, "Unknown tool: %s", name);
+    Progress progress = {message, json_object_get(json_object_get(params, "_meta"), "progressToken"), 0};
+    g_autoptr(Call) call = call_new(tools_find(name), DOOR_MCP, server->spool_dir);
+    call->on_progress = send_progress;
+    call->data = &progress;
+    call->cancelled = &message->cancelled;
+    return success(id, tools_call(call, arguments));
 }
 
-static json_t *dispatch(const McpServer *server, json_t *id, const char *method, const json_t *params)
+static json_t *dispatch(const McpServer *server, Message *message, json_t *id, const char *method,
+                        const json_t *params)
 {
     if (g_str_equal(method, "initialize"))
         return success(id, initialize(server, params));
@@ -93,11 +118,12 @@ static json_t *dispatch(const McpServer *server, json_t *id, const char *method,
         return success(
             id, with_cache_hints(json_pack("{sO}", "tools", json_object_get(server->description, "tools"))));
     if (g_str_equal(method, "tools/call"))
-        return call_tool(server, id, params);
+        return call_tool(server, message, id, params);
     return protocol_error(id, RPC_NO_SUCH_METHOD, "Method not found: %s", method);
 }
 
-static json_t *answer_request(const McpServer *server, json_t *id, const char *method, const json_t *params)
+static json_t *answer_request(const McpServer *server, Message *message, json_t *id, const char *method,
+                              const json_t *params)
 {
     const char *version = json_text(json_object_get(params, "_meta"), META_VERSION);
     gboolean stateless = g_strcmp0(version, STATELESS_VERSION) == 0;
@@ -107,7 +133,7 @@ static json_t *answer_request(const McpServer *server, json_t *id, const char *m
                             json_pack("{so ss}", "supported", supported_versions(), "requested", version));
         return refusal;
     }
-    json_t *response = dispatch(server, id, method, params);
+    json_t *response = dispatch(server, message, id, method, params);
     json_t *result = json_object_get(response, "result");
     if (result && stateless)
         json_object_update_new(
@@ -115,33 +141,40 @@ static json_t *answer_request(const McpServer *server, json_t *id, const char *m
     return response;
 }
 
-static json_t *answer_one(const McpServer *server, const json_t *message)
+static json_t *answer_one(const McpServer *server, Message *message, const json_t *json)
 {
-    json_t *id = json_object_get(message, "id");
-    const char *method = json_text(message, "method");
+    json_t *id = json_object_get(json, "id");
+    const char *method = json_text(json, "method");
     gboolean good_id = json_is_string(id) || json_is_number(id);
-    if (!method && (json_object_get(message, "result") || json_object_get(message, "error")))
+    if (!method && (json_object_get(json, "result") || json_object_get(json, "error")))
         return NULL;
-    if (!method || g_strcmp0(json_text(message, "jsonrpc"), "2.0") != 0 || (id && !good_id))
+    if (!method || g_strcmp0(json_text(json, "jsonrpc"), "2.0") != 0 || (id && !good_id))
         return protocol_error(good_id ? id : NULL, RPC_INVALID_REQUEST, "This is not a JSON-RPC 2.0 request");
-    /* No notification calls for anything. A cancelled request is in the spool, and gets its outcome there. */
-    return id ? answer_request(server, id, method, json_object_get(message, "params")) : NULL;
+    /* A notification has no id, and gets no answer. */
+    return id ? answer_request(server, message, id, method, json_object_get(json, "params")) : NULL;
 }
 
-gboolean protocol_is_slow(const json_t *message)
+Effect protocol_effect(const json_t *message)
 {
-    return json_is_array(message) || g_strcmp0(json_text(message, "method"), "tools/call") == 0;
+    gboolean is_call = g_strcmp0(json_text(message, "method"), "tools/call") == 0;
+    const Operation *tool =
+        is_call ? tools_find(json_text(json_object_get(message, "params"), "name")) : NULL;
+    return json_is_array(message) ? WRITES : tool ? tool->effect : NEEDS_NO_SPOOL;
 }
 
-json_t *protocol_answer(const McpServer *server, const json_t *message)
+gboolean protocol_cancels(const json_t *message, const json_t *request)
 {
-    if (json_array_size(message) == 0)
-        return answer_one(server, message);
+    return g_strcmp0(json_text(message, "method"), "notifications/cancelled") == 0 &&
+           json_equal(json_object_get(json_object_get(message, "params"), "requestId"),
+                      json_object_get(request, "id"));
+}
+
+json_t *protocol_answer(const McpServer *server, Message *message)
+{
+    if (json_array_size(message->json) == 0)
+        return answer_one(server, message, message->json);
     g_autoptr(json_t) responses = json_array();
-    for (size_t i = 0; i < json_array_size(message); i++) {
-        json_t *response = answer_one(server, json_array_get(message, i));
-        if (response)
-            json_array_append_new(responses, response);
-    }
+    for (size_t i = 0; i < json_array_size(message->json); i++)
+        json_array_append_new(responses, answer_one(server, message, json_array_get(message->json, i)));
     return json_array_size(responses) ? g_steal_pointer(&responses) : NULL;
 }

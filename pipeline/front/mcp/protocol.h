@@ -1,9 +1,9 @@
-/* The Model Context Protocol's messages, which are JSON-RPC 2.0. Both of its eras are spoken: the one that
- * opens with `initialize`, and the one in which each request names its version. No state is kept for either.
- */
+/* The Model Context Protocol's messages, which are JSON-RPC 2.0. Both kinds of revision are spoken: the older
+ * ones, which open with `initialize`, and the one in which each request names its version. Neither needs
+ * state. */
 #pragma once
 
-#include "core/base/json.h"
+#include "service/operations/operation.h"
 
 enum {
     RPC_PARSE_ERROR = -32700,
@@ -18,11 +18,22 @@ typedef struct {
     json_t *description; /* from tools_describe() */
 } McpServer;
 
-/* Whether the answer may have to wait for a job or the database. */
-gboolean protocol_is_slow(const json_t *message);
+/* A message from the client, or a batch of them, until it is answered. */
+typedef struct {
+    json_t *json;
+    gint cancelled; /* atomic */
+    void (*notify)(const json_t *notification, gpointer data);
+    gpointer data;
+} Message;
 
-/* The response to a message or a batch of them; NULL when none is due. */
-json_t *protocol_answer(const McpServer *server, const json_t *message);
+/* What answering it involves. NEEDS_NO_SPOOL means that the answer is immediate. */
+Effect protocol_effect(const json_t *message);
+
+/* Whether `message` is the notification that cancels `request`. */
+gboolean protocol_cancels(const json_t *message, const json_t *request);
+
+/* The response; NULL when none is due. */
+json_t *protocol_answer(const McpServer *server, Message *message);
 
 /* An error response. `id` may be NULL. */
 json_t *protocol_error(json_t *id, int code, const char *format, ...) G_GNUC_PRINTF(3, 4);

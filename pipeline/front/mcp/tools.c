@@ -4,183 +4,170 @@
 
 #include "core/base/install.h"
 #include "core/base/text.h"
-#include "core/spool/catalog.h"
-#include "core/spool/store.h"
-#include "postgres/db/compatible.h"
-#include "service/client/client.h"
-#include "service/client/search.h"
+#include "front/mcp/paging.h"
 
-/* Takes over `structured`, which may be NULL. */
-static json_t *result_new(const char *text, json_t *structured, gboolean is_error)
+#define HOW_TO_READ_ON                                                                                       \
+    "Call this tool again with the same arguments, and a `part` and its `offset` from below."
+#define HOW_TO_READ_REPLY "Call get_job with this `job`, and a `part` and its `offset` from below."
+
+enum {
+    DEFAULT_KB = 8
+};
+
+/* The arguments that every paged tool has beside its own, checked as any operation's are. */
+static const Operation PAGING = {
+    .arguments = (const Argument[]){
+        {.name = "part", .help = "To read on in an answer that was cut: a part from its `left_out`"},
+        {.name = "offset", .type = ARGUMENT_NUMBER, .help = "That part's offset"},
+        {.name = "max_kb",
+         .type = ARGUMENT_NUMBER,
+         .least = 1,
+         .most = 100000,
+         .help = "The answer's size (default: 8)"},
+        {0}}};
+
+/* A tool that writes cannot be called again for more. */
+static gboolean is_paged(const Operation *operation)
 {
-    return json_pack("{s[{ss so}] so* sb}", "content", "type", "text", "text", json_from_text(text),
-                     "structuredContent", structured, "isError", is_error);
+    return operation->effect != WRITES && !operation->never_cut;
 }
 
-static json_t *result_of_data(json_t *data)
+const Operation *tools_find(const char *name)
 {
-    g_autofree char *text = json_line(data);
-    return result_new(text, data, FALSE);
-}
-
-static json_t *send_request(const Spool *spool, RequestKind kind, const json_t *request, GError **error)
-{
-    g_autofree char *bytes = json_pretty(request);
-    g_autoptr(Ticket) ticket = client_send(spool, kind, NULL, bytes, strlen(bytes), error);
-    json_t *reply = ticket ? client_wait(spool, ticket, error) : NULL;
-    if (!reply)
-        return NULL;
-    g_autofree char *text = client_reply_text(spool, reply);
-    return result_new(text, reply, client_reply_outcome(reply) != OUTCOME_OK);
-}
-
-static json_t *save_analysis(const Spool *spool, json_t *arguments, GError **error)
-{
-    gboolean is_candidate = request_kind_of(arguments) == REQUEST_CANDIDATE;
-    return send_request(spool, is_candidate ? REQUEST_CANDIDATE : REQUEST_RECIPE, arguments, error);
-}
-
-static json_t *run_analysis(const Spool *spool, json_t *arguments, GError **error)
-{
-    return send_request(spool, REQUEST_RUN, arguments, error);
-}
-
-static gboolean is_given(const json_t *value)
-{
-    return value && !json_is_null(value);
-}
-
-static json_t *refuse_argument(GError **error, const char *name, const char *expected)
-{
-    g_set_error(error, ASSAY_ERROR, OUTCOME_REJECT, "`%s` must be %s", name, expected);
+    for (const Operation *operation = OPERATIONS; operation->name; operation++)
+        if (operation->tool && g_strcmp0(name, operation->tool) == 0)
+            return operation;
     return NULL;
 }
 
-static json_t *list_analyses(const Spool *spool, json_t *arguments, GError **error)
+static json_t *result_new(const char *text, json_t *structured, gboolean is_error)
 {
-    const json_t *search = json_object_get(arguments, "search");
-    if (is_given(search) && !json_is_string(search))
-        return refuse_argument(error, "search", "a string");
-    json_t *found = search_analyses(spool, json_string_value(search), error);
-    return found ? result_of_data(json_pack("{so}", "analyses", found)) : NULL;
+    return json_pack("{s[{ss so}] sO* sb}", "content", "type", "text", "text", json_from_text(text),
+                     "structuredContent", structured, "isError", is_error);
 }
 
-static json_t *read_named_version(const Spool *spool, const json_t *arguments, GError **error)
+static gboolean set_arguments(Call *call, Call *paging, json_t *arguments, GError **error)
 {
-    const json_t *version = json_object_get(arguments, "version");
-    json_int_t number = json_integer_value(version);
-    if (!json_text(arguments, "analysis"))
-        return refuse_argument(error, "analysis", "the id of an analysis, as list_analyses gives it");
-    if (is_given(version) && (number < 1 || number > G_MAXINT))
-        return refuse_argument(error, "version", "a whole number from 1");
-    return store_read_version(spool, json_text(arguments, "analysis"), (int)number, error);
-}
-
-static json_t *get_analysis(const Spool *spool, json_t *arguments, GError **error)
-{
-    g_autoptr(json_t) stored = read_named_version(spool, arguments, error);
-    const char *id = json_text(arguments, "analysis");
-    json_t *summary = stored ? catalog_get(spool, id, error) : NULL;
-    if (!summary)
-        return NULL;
-    g_autofree char *latest = json_object_get(summary, "last_good_run") ? store_latest_path(spool, id) : NULL;
-    json_put_text(summary, "latest", latest);
-    json_put(summary, "recipe", stored);
-    return result_of_data(summary);
-}
-
-static json_t *list_compatible_tables(const Spool *spool, json_t *arguments, GError **error)
-{
-    g_autoptr(json_t) stored = read_named_version(spool, arguments, error);
-    if (!stored)
-        return NULL;
-    g_autoptr(Recipe) recipe = recipe_from_json(stored);
-    json_t *tables = compatible_tables(spool->settings, recipe, json_object_get(stored, "tables"), error);
-    return tables ? result_of_data(json_pack("{so}", "tables", tables)) : NULL;
-}
-
-/* A misspelt argument must not pass for one left out. `known` is NULL where lint does this check. */
-static gboolean check_arguments(json_t *arguments, const char *const *known, GError **error)
-{
+    if (call->operation->request) {
+        call->request = json_incref(arguments);
+        return TRUE;
+    }
     const char *name;
     json_t *value;
-    json_object_foreach (arguments, name, value) {
-        if (known && !g_strv_contains(known, name)) {
-            g_autofree char *shown = text_one_line(name, 60);
-            g_set_error(error, ASSAY_ERROR, OUTCOME_REJECT,
-                        "unknown argument \"%s\"; the nearest valid one is \"%s\"", shown,
-                        text_nearest(shown, known));
+    json_object_foreach (arguments, name, value)
+        if (!call_set_json(is_paged(call->operation) && operation_argument(&PAGING, name) ? paging : call,
+                           name, value, error))
             return FALSE;
-        }
-    }
     return TRUE;
 }
 
-static const char *const SEARCH_ARGUMENTS[] = {"search", NULL};
-static const char *const VERSION_ARGUMENTS[] = {"analysis", "version", NULL};
-
-static const struct {
-    const char *name;
-    json_t *(*call)(const Spool *spool, json_t *arguments, GError **error);
-    const char *failure_lead;
-    const char *const *arguments;
-} TOOLS[] = {
-    {"save_analysis", save_analysis, "NOT SAVED: ", NULL},
-    {"run_analysis", run_analysis, "NOT RUN: ", NULL},
-    {"list_analyses", list_analyses, "", SEARCH_ARGUMENTS},
-    {"get_analysis", get_analysis, "", VERSION_ARGUMENTS},
-    {"compatible_tables", list_compatible_tables, "", VERSION_ARGUMENTS},
-};
-
-json_t *tools_call(const char *spool_dir, const char *name, json_t *arguments)
+static json_t *answer(Call *call, json_t *arguments, GError **error)
 {
-    size_t i = 0;
-    while (i < G_N_ELEMENTS(TOOLS) && !g_str_equal(name, TOOLS[i].name))
-        i++;
-    if (i == G_N_ELEMENTS(TOOLS))
+    const Operation *operation = call->operation;
+    g_autoptr(Call) paging = call_new(&PAGING, DOOR_MCP, NULL);
+    json_auto_t *result = set_arguments(call, paging, arguments, error) ? call_run(call, error) : NULL;
+    if (!result)
         return NULL;
-    /* Opened for each call, so that a change of settings needs no restart. */
+    gint64 kb = json_count(paging->arguments, "max_kb");
+    Page page = {json_text(paging->arguments, "part"), (size_t)json_count(paging->arguments, "offset"),
+                 operation->never_cut ? G_MAXSIZE : (size_t)(kb ? kb : DEFAULT_KB) * 1000,
+                 operation->effect == WRITES ? HOW_TO_READ_REPLY : HOW_TO_READ_ON};
+    json_auto_t *data = paging_apply(result, &page, error);
+    if (!data)
+        return NULL;
+    g_autofree char *line = call->text ? NULL : json_line(data);
+    g_autoptr(GString) text = g_string_new(call->text ? call->text : line);
+    if (call->text && text->len > page.max_bytes)
+        g_string_append_printf(g_string_truncate(text, page.max_bytes),
+                               "\n[The rest is left out. get_job has it, for job %s.]",
+                               json_text_or(result, "job", "?"));
+    return result_new(text->str, data, call->outcome != OUTCOME_OK);
+}
+
+json_t *tools_call(Call *call, json_t *arguments)
+{
     g_autoptr(GError) error = NULL;
-    g_autoptr(Spool) spool =
-        check_arguments(arguments, TOOLS[i].arguments, &error) ? spool_open(spool_dir, &error) : NULL;
-    json_t *result = spool ? TOOLS[i].call(spool, arguments, &error) : NULL;
+    json_t *result = answer(call, arguments, &error);
     if (result)
         return result;
-    g_autofree char *text = g_strconcat(TOOLS[i].failure_lead, error->message, NULL);
-    g_autofree char *printable = text_printable(text);
+    const char *lead = call->operation->effect != WRITES                 ? ""
+                       : g_strcmp0(call->operation->request, "run") == 0 ? "NOT RUN: "
+                                                                         : "NOT SAVED: ";
+    g_autofree char *text = g_strconcat(lead, error->message, NULL), *printable = text_printable(text);
     return result_new(printable, NULL, TRUE);
 }
 
-static json_t *read_data(const char *relative, GError **error)
+static void add_properties(json_t *schema, const Argument *argument)
 {
-    g_autofree char *path = install_data(relative);
-    return json_read(path, error);
+    static const char *const types[] = {
+        [ARGUMENT_TEXT] = "string",    [ARGUMENT_NAME] = "string",     [ARGUMENT_FLAG] = "boolean",
+        [ARGUMENT_NUMBER] = "integer", [ARGUMENT_VERSION] = "integer", [ARGUMENT_TABLES] = "object"};
+    for (; argument->name; argument++) {
+        json_auto_t *choices = json_array();
+        for (const char *const *choice = argument->choices; choice && *choice; choice++)
+            json_array_append_new(choices, json_string(*choice));
+        json_t *property = json_pack("{ss ss}", "type", types[argument->type], "description", argument->help);
+        json_put(property, "enum", choices);
+        json_object_set_new(json_object_get(schema, "properties"), argument->name, property);
+        if (argument->use == REQUIRED)
+            json_array_append_new(json_object_get(schema, "required"), json_string(argument->name));
+    }
 }
 
-/* A tool's "request" names the schema that supplies whatever its inputSchema leaves out. */
-static gboolean fill_schema(json_t *tool, GError **error)
+/* Some clients refuse a list of types, so ["string", "null"] becomes "string". A null is still accepted. */
+static void keep_first_types(json_t *schema)
 {
-    if (!json_text(tool, "request"))
-        return TRUE;
-    g_autofree char *file = g_strdup_printf("recipes/schemas/%s.schema.json", json_text(tool, "request"));
-    g_autoptr(json_t) schema = read_data(file, error);
-    if (!schema)
-        return FALSE;
+    const char *key;
+    json_t *value;
+    json_put(schema, "type", json_array_get(json_object_get(schema, "type"), 0));
+    json_object_foreach (schema, key, value)
+        keep_first_types(value);
+}
+
+static json_t *request_schema(const char *kind, GError **error)
+{
+    g_autofree char *file = g_strdup_printf("recipes/schemas/%s.schema.json", kind),
+                    *path = install_data(file);
+    json_t *schema = json_read(path, error), *required = json_object_get(schema, "required");
     json_object_del(schema, "title");
     json_object_del(schema, "description");
-    json_object_update_recursive(schema, json_object_get(tool, "inputSchema"));
-    json_put(tool, "inputSchema", schema);
-    json_object_del(tool, "request");
-    return TRUE;
+    /* One tool takes recipes and candidates, so it does not require the keys that make a candidate. */
+    for (size_t i = json_array_size(required); i-- > 0;)
+        if (g_strv_contains((const char *[]){"replaces", "optimization", NULL},
+                            json_string_value(json_array_get(required, i))))
+            json_array_remove(required, i);
+    keep_first_types(schema);
+    return schema;
+}
+
+static json_t *describe_tool(const Operation *operation, GError **error)
+{
+    json_t *schema = operation->request
+                         ? request_schema(operation->request, error)
+                         : json_pack("{ss s{} s[]}", "type", "object", "properties", "required");
+    if (!schema)
+        return NULL;
+    if (!operation->request)
+        add_properties(schema, operation->arguments);
+    if (is_paged(operation))
+        add_properties(schema, PAGING.arguments);
+    g_autofree char *title = g_strdelimit(g_strdup(operation->tool), "_", ' ');
+    g_autofree char *description =
+        g_strconcat(operation->summary, ".", operation->details ? " " : NULL, operation->details, NULL);
+    *title = g_ascii_toupper(*title);
+    return json_pack("{ss ss ss so s{sb sb sb}}", "name", operation->tool, "title", title, "description",
+                     description, "inputSchema", schema, "annotations", "readOnlyHint",
+                     operation->effect != WRITES, "destructiveHint", FALSE, "openWorldHint", FALSE);
 }
 
 json_t *tools_describe(GError **error)
 {
-    g_autoptr(json_t) description = read_data("pipeline/front/mcp/tools.json", error);
-    size_t i;
-    json_t *tool;
-    json_array_foreach (json_object_get(description, "tools"), i, tool)
-        if (!fill_schema(tool, error))
+    g_autofree char *path = install_data("pipeline/front/mcp/instructions.md"), *instructions = NULL;
+    if (!g_file_get_contents(path, &instructions, NULL, error))
+        return NULL;
+    json_auto_t *tools = json_array();
+    for (const Operation *operation = OPERATIONS; operation->name; operation++)
+        if (operation->tool && json_array_append_new(tools, describe_tool(operation, error)) != 0)
             return NULL;
-    return g_steal_pointer(&description);
+    return json_pack("{ss sO}", "instructions", g_strchomp(instructions), "tools", tools);
 }

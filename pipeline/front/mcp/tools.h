@@ -1,12 +1,14 @@
-/* The tools that an agent is given. tools.json describes them. */
+/* The operations that have a `tool` name, as MCP's tools. */
 #pragma once
 
-#include "core/base/json.h"
+#include "service/operations/operation.h"
 
-/* {instructions, tools}, as the protocol spells them. The tools that send a request take the request's schema
- * from recipes/schemas/. */
+/* {instructions, tools}, as the protocol spells them. */
 json_t *tools_describe(GError **error);
 
-/* The protocol's result of a call, or NULL when there is no such tool. Every failure is a result with
+/* NULL when there is no such tool. */
+const Operation *tools_find(const char *name);
+
+/* Runs the call with these arguments, and gives the protocol's result. Every failure is a result with
  * isError, which the agent gets to read. */
-json_t *tools_call(const char *spool_dir, const char *name, json_t *arguments);
+json_t *tools_call(Call *call, json_t *arguments);

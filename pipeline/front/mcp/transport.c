@@ -8,30 +8,82 @@
 
 #include "core/base/text.h"
 
+enum {
+    READS_AT_ONCE = 4
+};
+
 typedef struct {
     const McpServer *server;
     int out;
-    GMutex writing;
+    GThreadPool *reads, *writes;
+    GMutex lock;        /* over `out` and `pending` */
+    GPtrArray *pending; /* of Message: the tool calls that have no answer yet */
 } Transport;
 
-/* Takes over `response`, which may be NULL. */
-static void send_response(Transport *transport, json_t *response)
+static void send_line(Transport *transport, const char *line)
 {
-    g_autoptr(json_t) owned = response;
-    if (!owned)
-        return;
-    g_autofree char *line = json_line(owned);
-    g_mutex_lock(&transport->writing);
+    g_mutex_lock(&transport->lock);
     if (!fd_write_all(transport->out, line, strlen(line)) || !fd_write_all(transport->out, "\n", 1))
         die(OUTCOME_RETRY, "cannot write to standard output: %s", g_strerror(errno));
-    g_mutex_unlock(&transport->writing);
+    g_mutex_unlock(&transport->lock);
 }
 
-static void answer(gpointer message, gpointer data)
+static void send_json(const json_t *json, gpointer transport)
+{
+    g_autofree char *line = json_line(json);
+    send_line(transport, line);
+}
+
+static void answer(gpointer item, gpointer data)
 {
     Transport *transport = data;
-    send_response(transport, protocol_answer(transport->server, message));
-    json_decref(message);
+    g_autofree Message *message = item;
+    json_auto_t *response =
+        g_atomic_int_get(&message->cancelled) ? NULL : protocol_answer(transport->server, message);
+    g_mutex_lock(&transport->lock);
+    g_ptr_array_remove(transport->pending, message);
+    g_mutex_unlock(&transport->lock);
+    if (response && !g_atomic_int_get(&message->cancelled))
+        send_json(response, transport);
+    json_decref(message->json);
+}
+
+/* The top-level "id" of a message that the JSON parser refused, exactly as it was written, or "null". A
+ * client waits for ever for an error that lacks its id. Valid JSON can be refused too: for a number of 2^64,
+ * say, or half a surrogate pair. */
+static char *find_id(const char *line)
+{
+    g_autoptr(GRegex) id =
+        g_regex_new("\"id\"\\s*:\\s*(-?(?:0|[1-9]\\d*+)(?:\\.\\d+)?(?:[eE][-+]?\\d+)?|"
+                    "\"(?:[^\"\\\\\\x00-\\x1f]|\\\\[\"\\\\/bfnrt]|\\\\u[[:xdigit:]]{4})*+\")\\s*[,}]",
+                    G_REGEX_RAW | G_REGEX_ANCHORED, 0, NULL);
+    size_t size = strlen(line);
+    int depth = 0;
+    gboolean in_string = FALSE;
+    for (size_t i = 0; i < size; i++) {
+        g_autoptr(GMatchInfo) match = NULL;
+        if (!in_string && depth == 1 && line[i] == '"' &&
+            g_regex_match_full(id, line + i, (gssize)(size - i), 0, 0, &match, NULL)) {
+            g_autofree char *found = g_match_info_fetch(match, 1);
+            return g_utf8_make_valid(found, -1);
+        }
+        if (line[i] == '"')
+            in_string = !in_string;
+        else if (in_string)
+            i += line[i] == '\\';
+        else
+            depth += (line[i] == '{' || line[i] == '[') - (line[i] == '}' || line[i] == ']');
+    }
+    return g_strdup("null");
+}
+
+/* Takes over `response`, an error with no id. */
+static void refuse_line(Transport *transport, const char *line, json_t *response)
+{
+    json_auto_t *owned = response;
+    g_autofree char *id = find_id(line), *error = json_line(json_object_get(owned, "error"));
+    g_autofree char *text = g_strdup_printf("{\"jsonrpc\":\"2.0\",\"id\":%s,\"error\":%s}", id, error);
+    send_line(transport, text);
 }
 
 /* Keeps up to one byte more than `max_bytes`. Returns FALSE at the end of the input. */
@@ -45,17 +97,31 @@ static gboolean read_line(GString *line, size_t max_bytes)
     return byte != EOF || line->len > 0;
 }
 
-static void take_line(Transport *transport, GThreadPool *caller, const char *line)
+static void take_line(Transport *transport, const char *line)
 {
     json_error_t problem;
-    json_t *message = json_loads(line, JSON_DECODE_ANY | JSON_ALLOW_NUL, &problem);
-    if (!message)
-        send_response(transport, protocol_error(NULL, RPC_PARSE_ERROR, "Parse error at column %d: %s",
-                                                problem.column, problem.text));
-    else if (protocol_is_slow(message))
-        g_thread_pool_push(caller, message, NULL);
-    else
+    json_t *json = json_loads(line, JSON_DECODE_ANY | JSON_ALLOW_NUL, &problem);
+    if (!json) {
+        refuse_line(transport, line,
+                    protocol_error(NULL, RPC_PARSE_ERROR, "Parse error at column %d: %s", problem.column,
+                                   problem.text));
+        return;
+    }
+    Message *message = g_new(Message, 1);
+    *message = (Message){.json = json, .notify = send_json, .data = transport};
+    g_mutex_lock(&transport->lock);
+    for (guint i = 0; i < transport->pending->len; i++) {
+        Message *earlier = transport->pending->pdata[i];
+        if (protocol_cancels(json, earlier->json))
+            g_atomic_int_set(&earlier->cancelled, TRUE);
+    }
+    g_ptr_array_add(transport->pending, message);
+    g_mutex_unlock(&transport->lock);
+    Effect effect = protocol_effect(json);
+    if (effect == NEEDS_NO_SPOOL)
         answer(message, transport);
+    else
+        g_thread_pool_push(effect == WRITES ? transport->writes : transport->reads, message, NULL);
 }
 
 Outcome transport_serve(const McpServer *server, size_t max_bytes)
@@ -65,16 +131,20 @@ Outcome transport_serve(const McpServer *server, size_t max_bytes)
     if (out < 0 || dup2(STDERR_FILENO, STDOUT_FILENO) < 0)
         return complain(OUTCOME_USAGE, "cannot use standard output: %s", g_strerror(errno));
 
-    Transport transport = {.server = server, .out = out};
-    GThreadPool *caller = g_thread_pool_new(answer, &transport, 1, TRUE, NULL);
+    g_autoptr(GPtrArray) pending = g_ptr_array_new();
+    Transport transport = {.server = server, .out = out, .pending = pending};
+    transport.reads = g_thread_pool_new(answer, &transport, READS_AT_ONCE, TRUE, NULL);
+    transport.writes = g_thread_pool_new(answer, &transport, 1, TRUE, NULL);
     g_autoptr(GString) line = g_string_new(NULL);
     while (read_line(line, max_bytes)) {
         if (line->len > max_bytes)
-            send_response(&transport, protocol_error(NULL, RPC_INVALID_REQUEST,
-                                                     "A message may hold at most %zu bytes", max_bytes));
+            refuse_line(
+                &transport, line->str,
+                protocol_error(NULL, RPC_INVALID_REQUEST, "A message may hold at most %zu bytes", max_bytes));
         else if (*g_strchug(line->str))
-            take_line(&transport, caller, text_without_bom(line->str));
+            take_line(&transport, text_without_bom(line->str));
     }
-    g_thread_pool_free(caller, FALSE, TRUE);
+    g_thread_pool_free(transport.reads, FALSE, TRUE);
+    g_thread_pool_free(transport.writes, FALSE, TRUE);
     return OUTCOME_OK;
 }

@@ -10,6 +10,7 @@
 
 #define POLICY "Content-Security-Policy"
 #define BEARER "Bearer "
+#define BASIC "Basic "
 
 char *guard_new_token(void)
 {
@@ -27,7 +28,7 @@ gboolean guard_is_token(const char *token)
            !token[strspn(token, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "-._~")];
 }
 
-/* The time taken tells nothing of the token. */
+/* Compares digests in constant time, so that the time taken tells nothing of the token. */
 static gboolean is_the_token(const char *offered, const char *token)
 {
     if (!offered)
@@ -37,7 +38,7 @@ static gboolean is_the_token(const char *offered, const char *token)
     return memeql_sec(theirs, ours, DIGEST_LENGTH);
 }
 
-/* Another name that leads here is a stranger's, whose page could then read ours. */
+/* Another site could point its own name at 127.0.0.1, and its pages could then read ours. */
 static gboolean is_our_host(const char *host, int port)
 {
     static const char *const names[] = {"127.0.0.1", "localhost"};
@@ -57,18 +58,40 @@ static gboolean is_from_our_page(const Exchange *exchange, const char *host)
     return !origin || g_ascii_strcasecmp(origin, ours) == 0;
 }
 
-static gboolean has_token(Exchange *exchange, const char *token)
+static gboolean has_credentials(const Exchange *exchange, const char *token)
 {
-    /* Cookies know no ports, so each server needs a name of its own. */
-    g_autofree char *cookie = g_strdup_printf("assay-%d", exchange->port);
-    if (is_the_token(http_field(exchange, "token"), token)) {
-        http_set_header(exchange, "Set-Cookie", "%s=%s; Path=/; HttpOnly; SameSite=Strict", cookie, token);
-        return TRUE;
-    }
     const char *credentials = http_header(exchange, "Authorization");
     if (credentials && g_ascii_strncasecmp(credentials, BEARER, strlen(BEARER)) == 0)
         return is_the_token(credentials + strlen(BEARER), token);
-    return is_the_token(http_cookie(exchange, cookie), token);
+    if (!credentials || g_ascii_strncasecmp(credentials, BASIC, strlen(BASIC)) != 0)
+        return FALSE;
+    gsize size;
+    g_autofree guchar *bytes = g_base64_decode(credentials + strlen(BASIC), &size);
+    g_autofree char *user_and_password = g_strndup((char *)bytes, size);
+    const char *colon = user_and_password ? strchr(user_and_password, ':') : NULL;
+    return colon && is_the_token(colon + 1, token);
+}
+
+static gboolean is_browser_tab(const Exchange *exchange)
+{
+    return g_strcmp0(http_header(exchange, "Sec-Fetch-Dest"), "document") == 0;
+}
+
+/* A browser sends a cookie to every port of a host, but a password only to the port that asked for it. So the
+ * token becomes one: the tab is sent to an address that holds it, is asked for it there, and remembers it. */
+static void begin_login(Exchange *exchange, const char *host, const char *token)
+{
+    g_autofree char *address = http_address_without(exchange, "token");
+    g_autofree char *next = g_uri_escape_string(address, NULL, FALSE);
+    http_redirect(exchange, "http://assay:%s@%s" GUARD_LOGIN "?next=%s", token, host, next);
+}
+
+void guard_finish_login(Exchange *exchange)
+{
+    const char *next = http_field(exchange, "next");
+    g_autofree char *address = g_uri_escape_string(next && *next == '/' ? next : "/", "/?&=%", FALSE);
+    /* In full, since a relative address would keep the password in the address bar. */
+    http_redirect(exchange, "http://%s%s", http_header(exchange, "Host"), address);
 }
 
 static void protect(Exchange *exchange, const char *host)
@@ -97,10 +120,17 @@ const char *guard_admit(Exchange *exchange, const char *token)
         return our_host ? "Assay takes no request from another site's page."
                         : "Assay answers only as 127.0.0.1 or localhost, on the port that it listens on.";
     }
-    if (!token || has_token(exchange, token))
+    if (token && is_the_token(http_field(exchange, "token"), token)) {
+        if (is_browser_tab(exchange) && g_str_equal(exchange->method, "GET"))
+            begin_login(exchange, host, token);
+        return NULL;
+    }
+    if (!token || has_credentials(exchange, token))
         return NULL;
     exchange->status = HTTP_UNAUTHORIZED;
-    http_set_header(exchange, "WWW-Authenticate", "Bearer realm=\"assay\"");
+    /* Only a tab is asked for the password, so that an old page's refresh opens no dialog. */
+    http_set_header(exchange, "WWW-Authenticate", "%s realm=\"assay\"",
+                    is_browser_tab(exchange) ? "Basic" : "Bearer");
     return "This needs a token. Open the whole address that `assay serve` printed.";
 }
 

@@ -3,6 +3,7 @@
 #include <arpa/inet.h>
 #include <errno.h>
 #include <microhttpd.h>
+#include <string.h>
 #include <sys/socket.h>
 
 #include "core/base/file.h"
@@ -26,9 +27,28 @@ const char *http_header(const Exchange *exchange, const char *name)
     return MHD_lookup_connection_value(exchange->connection, MHD_HEADER_KIND, name);
 }
 
-const char *http_cookie(const Exchange *exchange, const char *name)
+typedef struct {
+    GString *text;
+    const char *skipped;
+} Address;
+
+static enum MHD_Result append_field(void *data, G_GNUC_UNUSED enum MHD_ValueKind kind, const char *name,
+                                    const char *value)
 {
-    return MHD_lookup_connection_value(exchange->connection, MHD_COOKIE_KIND, name);
+    Address *address = data;
+    if (g_str_equal(name, address->skipped))
+        return MHD_YES;
+    g_string_append(address->text, strchr(address->text->str, '?') ? "&" : "?");
+    g_string_append(g_string_append_uri_escaped(address->text, name, NULL, FALSE), "=");
+    g_string_append_uri_escaped(address->text, value ? value : "", NULL, FALSE);
+    return MHD_YES;
+}
+
+char *http_address_without(const Exchange *exchange, const char *field)
+{
+    Address address = {g_string_append_uri_escaped(g_string_new(NULL), exchange->path, "/", FALSE), field};
+    MHD_get_connection_values(exchange->connection, MHD_GET_ARGUMENT_KIND, append_field, &address);
+    return g_string_free(address.text, FALSE);
 }
 
 const char *http_field(const Exchange *exchange, const char *name)

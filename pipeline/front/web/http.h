@@ -1,4 +1,5 @@
-/* HTTP on the loopback interface: each request is handed over whole, in a thread of its connection's own. */
+/* HTTP on the loopback interface: each request is handed over whole, and each connection has its own thread.
+ */
 #pragma once
 
 #include <glib.h>
@@ -42,8 +43,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(HttpServer, http_stop)
 /* Each gives NULL for what the request lacks. A field is from a posted form, else from the query; an empty
  * one counts as lacking. */
 const char *http_header(const Exchange *exchange, const char *name);
-const char *http_cookie(const Exchange *exchange, const char *name);
 const char *http_field(const Exchange *exchange, const char *name);
+
+/* The request's path and query, less one field. */
+char *http_address_without(const Exchange *exchange, const char *field);
 
 /* `name` must be static. A later value replaces an earlier one. */
 void http_set_header(Exchange *exchange, const char *name, const char *format, ...) G_GNUC_PRINTF(3, 4);

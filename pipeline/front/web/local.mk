@@ -2,7 +2,6 @@ assay_SOURCES += \
 	pipeline/front/cli/serve.c \
 	pipeline/front/web/guard.c pipeline/front/web/guard.h \
 	pipeline/front/web/http.c pipeline/front/web/http.h \
-	pipeline/front/web/offline.c pipeline/front/web/offline.h \
 	pipeline/front/web/pages/actions.c \
 	pipeline/front/web/pages/analyses.c \
 	pipeline/front/web/pages/analysis.c \
@@ -10,11 +9,9 @@ assay_SOURCES += \
 	pipeline/front/web/pages/history.c \
 	pipeline/front/web/pages/job.c \
 	pipeline/front/web/pages/pages.h \
-	pipeline/front/web/pages/running.c pipeline/front/web/pages/running.h \
+	pipeline/front/web/pages/operation.c \
 	pipeline/front/web/pages/version.c \
-	pipeline/front/web/pulse.c pipeline/front/web/pulse.h \
 	pipeline/front/web/site.c pipeline/front/web/site.h \
-	pipeline/front/web/tasks.c pipeline/front/web/tasks.h \
 	pipeline/front/web/visit.c pipeline/front/web/visit.h
 
 nobase_dist_pkgdata_DATA += \
@@ -33,6 +30,7 @@ nobase_dist_pkgdata_DATA += \
 	pipeline/front/web/templates/history.html \
 	pipeline/front/web/templates/job.html \
 	pipeline/front/web/templates/note.html \
+	pipeline/front/web/templates/operation.html \
 	pipeline/front/web/templates/optimization.html \
 	pipeline/front/web/templates/picker.html \
 	pipeline/front/web/templates/record.html \

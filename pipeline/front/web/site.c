@@ -2,7 +2,6 @@
 
 #include "front/web/guard.h"
 #include "front/web/pages/pages.h"
-#include "front/web/pulse.h"
 
 typedef enum {
     ACCESS_PUBLIC, /* Assay's own files, which the page that asks for a token needs too */
@@ -18,7 +17,13 @@ typedef struct {
 
 static gboolean page_pulse(Visit *visit, G_GNUC_UNUSED GError **error)
 {
-    http_respond(visit->exchange, "text/plain", g_string_new(visit->pulse));
+    http_respond(visit->exchange, "text/plain", g_string_new(json_text(visit->status, "pulse")));
+    return TRUE;
+}
+
+static gboolean page_login(Visit *visit, G_GNUC_UNUSED GError **error)
+{
+    guard_finish_login(visit->exchange);
     return TRUE;
 }
 
@@ -29,14 +34,17 @@ static const Route ROUTES[] = {
     {"GET", "/analyses/*/brief", ACCESS_ACT, page_brief},
     {"POST", "/analyses/*/run", ACCESS_ACT, page_run},
     {"POST", "/analyses/*/optimize", ACCESS_ACT, page_optimize},
+    {"POST", "/analyses/*/revert", ACCESS_ACT, page_revert},
     {"GET", "/requests/*", ACCESS_READ, page_request},
     {"GET", "/history", ACCESS_READ, page_history},
     {"GET", "/jobs/*", ACCESS_READ, page_job},
     {"GET", "/jobs/*/files/*", ACCESS_READ, page_job_file},
     {"GET", "/jobs/*/logs/*", ACCESS_READ, page_trial_log},
+    {"GET", "/jobs/*/inputs/*/*", ACCESS_READ, page_trial_input},
     {"GET", "/reports/latest/*/*", ACCESS_READ, page_latest_report},
     {"GET", "/reports/*/*/*", ACCESS_READ, page_trial_report},
     {"GET", "/pulse", ACCESS_READ, page_pulse},
+    {"GET", GUARD_LOGIN, ACCESS_READ, page_login},
     {"GET", "/assets/*", ACCESS_PUBLIC, page_asset},
 };
 
@@ -55,23 +63,28 @@ static gboolean matches(const char *pattern, char **path, Visit *visit)
     return TRUE;
 }
 
-static const Route *find_route(char **path, Visit *visit)
+/* One of ROUTES, or that of an operation which the table gives a page. It has no `page` when there is none.
+ */
+static Route find_route(char **path, Visit *visit)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(ROUTES); i++)
         if (matches(ROUTES[i].pattern, path, visit))
-            return &ROUTES[i];
-    return NULL;
+            return ROUTES[i];
+    const Operation *operation = matches("/*", path, visit) ? operation_named(visit->parts[0]) : NULL;
+    if (!operation || !(operation->doors & DOOR_PAGES))
+        return (Route){.access = ACCESS_READ};
+    return (Route){g_str_equal(visit->exchange->method, "POST") ? "POST" : "GET", "/*",
+                   operation->effect == READS_SPOOL ? ACCESS_READ : ACCESS_ACT, page_operation};
 }
 
-/* Answers the visit itself unless its page may. */
+/* Whether the route's page may answer. If not, the visit has been answered. */
 static gboolean admit(Visit *visit, const Route *route)
 {
     Exchange *exchange = visit->exchange;
-    const char *refusal =
-        guard_admit(exchange, route && route->access == ACCESS_PUBLIC ? NULL : visit->site->token);
+    const char *refusal = guard_admit(exchange, route->access == ACCESS_PUBLIC ? NULL : visit->site->token);
     if (refusal) {
         visit_refuse(visit, exchange->status, refusal);
-    } else if (!route) {
+    } else if (!route->page) {
         visit_refuse(visit, HTTP_NOT_FOUND, "There is no page at this address.");
     } else if (!g_str_equal(exchange->method, route->method)) {
         http_set_header(exchange, "Allow", "%s", route->method);
@@ -85,40 +98,19 @@ static gboolean admit(Visit *visit, const Route *route)
     return exchange->status == HTTP_OK;
 }
 
-static unsigned status_for(const GError *error)
-{
-    switch (outcome_of_error(error)) {
-    case OUTCOME_REJECT:
-        return HTTP_NOT_FOUND;
-    case OUTCOME_USAGE:
-        return HTTP_BAD_REQUEST;
-    case OUTCOME_RETRY:
-        return HTTP_UNAVAILABLE;
-    default:
-        return HTTP_FAULT;
-    }
-}
-
-static void show_page(Visit visit, const Route *route)
-{
-    g_autoptr(GError) error = NULL;
-    g_autoptr(Spool) spool = NULL;
-    if (route->access != ACCESS_PUBLIC && !(spool = spool_open(visit.site->spool_root, &error))) {
-        visit_refuse(&visit, HTTP_FAULT, error->message);
-        return;
-    }
-    g_autofree char *pulse = spool ? pulse_take(spool) : NULL;
-    visit.spool = spool;
-    visit.pulse = pulse;
-    if (!route->page(&visit, &error))
-        visit_refuse(&visit, status_for(error), error->message);
-}
-
 void site_handle(Exchange *exchange, gpointer site)
 {
     Visit visit = {.site = site, .exchange = exchange};
     g_auto(GStrv) path = g_strsplit(exchange->path, "/", -1);
-    const Route *route = find_route(path, &visit);
-    if (admit(&visit, route))
-        show_page(visit, route);
+    Route route = find_route(path, &visit);
+    if (!admit(&visit, &route) || !route.page)
+        return;
+    g_autoptr(GError) error = NULL;
+    g_autoptr(json_t) status =
+        route.access == ACCESS_PUBLIC ? NULL : visit_call(&visit, "status", &error, NULL);
+    visit.status = status;
+    if (error)
+        visit_refuse(&visit, HTTP_FAULT, error->message);
+    else if (!route.page(&visit, &error))
+        visit_refuse(&visit, visit_status_for(error), error->message);
 }

@@ -1,11 +1,51 @@
 #include "front/web/visit.h"
 
+Call *visit_new_call(const Visit *visit, const char *operation)
+{
+    return call_new(operation_named(operation), DOOR_PAGES, visit->site->spool_root);
+}
+
+json_t *visit_call(const Visit *visit, const char *operation, GError **error, ...)
+{
+    g_autoptr(Call) call = visit_new_call(visit, operation);
+    gboolean is_set = TRUE;
+    va_list pairs;
+    va_start(pairs, error);
+    for (const char *name; is_set && (name = va_arg(pairs, const char *));)
+        is_set = call_set_text(call, name, va_arg(pairs, const char *), error);
+    va_end(pairs);
+    return is_set ? call_run(call, error) : NULL;
+}
+
+json_t *visit_call_with_fields(const Visit *visit, const char *operation, GError **error)
+{
+    g_autoptr(Call) call = visit_new_call(visit, operation);
+    for (const Argument *argument = call->operation->arguments; argument->name; argument++)
+        if (!call_set_text(call, argument->name, http_field(visit->exchange, argument->name), error))
+            return NULL;
+    return call_run(call, error);
+}
+
+void visit_add_running(const Visit *visit, json_t *data, const char *analysis)
+{
+    json_object_update_new(data, visit_call(visit, "running", NULL, "analysis", analysis, NULL));
+}
+
+unsigned visit_status_for(const GError *error)
+{
+    Outcome outcome = outcome_of_error(error);
+    return outcome == OUTCOME_REJECT  ? HTTP_NOT_FOUND
+           : outcome == OUTCOME_USAGE ? HTTP_BAD_REQUEST
+           : outcome == OUTCOME_RETRY ? HTTP_UNAVAILABLE
+                                      : HTTP_FAULT;
+}
+
 gboolean visit_render(Visit *visit, const char *template, json_t *data)
 {
-    gboolean has_agent = visit->spool && *visit->spool->settings->agent.command;
     json_object_set_new(data, "site",
-                        json_pack("{sb ss* sb}", "read_only", visit->site->read_only, "pulse", visit->pulse,
-                                  "has_agent", has_agent));
+                        json_pack("{sb ss* sb}", "read_only", visit->site->read_only, "pulse",
+                                  json_text(visit->status, "pulse"), "has_agent",
+                                  json_flag(visit->status, "has_agent")));
     g_autofree char *html = templates_render(visit->site->templates, template, data);
     http_respond(visit->exchange, "text/html", g_string_new(html));
     return TRUE;

@@ -1,9 +1,8 @@
 /* One admitted request, as a page sees it. */
 #pragma once
 
-#include "core/base/outcome.h"
-#include "core/spool/spool.h"
 #include "front/web/site.h"
+#include "service/operations/operation.h"
 
 enum {
     VISIT_MAX_PARTS = 3
@@ -12,14 +11,27 @@ enum {
 typedef struct {
     const Site *site;
     Exchange *exchange;
-    const Spool *spool; /* opened for this request, so that a change of settings needs no restart */
-    const char
-        *parts[VISIT_MAX_PARTS]; /* what the route's stars matched: plain names, none with a leading dot */
-    const char *pulse;           /* see pulse.h; taken before the page reads anything */
+    /* What the route's stars matched: plain names, none with a leading dot. */
+    const char *parts[VISIT_MAX_PARTS];
+    json_t *status; /* from the `status` operation, asked before the page reads anything */
 } Visit;
 
 /* Answers the visit, or sets an error: OUTCOME_REJECT is "not found" and OUTCOME_USAGE a bad request. */
 typedef gboolean (*Page)(Visit *visit, GError **error);
+
+Call *visit_new_call(const Visit *visit, const char *operation);
+
+/* Runs an operation and returns its result. Its arguments follow as pairs of a name and a text, which may be
+ * NULL. */
+json_t *visit_call(const Visit *visit, const char *operation, GError **error, ...) G_GNUC_NULL_TERMINATED;
+
+/* The same with each argument taken from the request's field of that name. */
+json_t *visit_call_with_fields(const Visit *visit, const char *operation, GError **error);
+
+/* Adds `running` and `optimization` to `data`: those of one analysis, or of any when that is NULL. */
+void visit_add_running(const Visit *visit, json_t *data, const char *analysis);
+
+unsigned visit_status_for(const GError *error);
 
 /* Responds with a template, which finds `site` {read_only, pulse, has_agent} in `data`. Returns TRUE. */
 gboolean visit_render(Visit *visit, const char *template, json_t *data);

@@ -16,7 +16,7 @@ enum {
     /* Replies are polled for, since closing an inotify descriptor alone takes longer than these waits add. */
     SHORTEST_POLL = 500,
     LONGEST_POLL = 50 * 1000,
-    OVERSIGHT_INTERVAL = 200 * 1000,
+    CHECK_INTERVAL = 200 * 1000,
 };
 
 void ticket_free(Ticket *ticket)
@@ -67,33 +67,34 @@ char *client_describe_progress(const Spool *spool, const char *job)
     return g_strdup("finishing");
 }
 
-/* A watcher of our own, for while there is no other. */
+/* A child `assay watch --once`, which does the work while no other watcher runs. */
 typedef struct {
     const Spool *spool;
     const char *prefix;
     int workers;
     GPid pid; /* 0 when none runs */
-} StandIn;
+} OwnWatcher;
 
-static void stand_in_stop(StandIn *stand_in)
+static void own_watcher_stop(OwnWatcher *watcher)
 {
-    if (stand_in->pid > 0 && kill(stand_in->pid, SIGTERM) == 0)
-        process_wait(stand_in->pid, 0, NULL);
+    if (watcher->pid > 0 && kill(watcher->pid, SIGTERM) == 0)
+        process_wait(watcher->pid, 0, NULL);
 }
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(StandIn, stand_in_stop)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(OwnWatcher, own_watcher_stop)
 
-static gboolean stand_in_start(StandIn *stand_in, GError **error)
+static gboolean own_watcher_start(OwnWatcher *watcher, GError **error)
 {
-    g_autofree char *assay = install_command(), *workers = g_strdup_printf("--jobs=%d", stand_in->workers);
-    const char *argv[] = {assay,    "--spool",        stand_in->spool->root,
-                          "watch",  "--once",         "--quiet",
-                          "--only", stand_in->prefix, stand_in->workers > 0 ? workers : NULL,
+    g_autofree char *assay = install_command(), *workers = g_strdup_printf("--jobs=%d", watcher->workers);
+    const char *argv[] = {assay,    "--spool",       watcher->spool->root,
+                          "watch",  "--once",        "--quiet",
+                          "--only", watcher->prefix, watcher->workers > 0 ? workers : NULL,
                           NULL};
-    stand_in->pid = process_start(argv, &(ProcessOptions){.own_group = TRUE, .death_signal = SIGTERM}, error);
-    return stand_in->pid > 0;
+    watcher->pid = process_start(argv, &(ProcessOptions){.own_group = TRUE, .death_signal = SIGTERM}, error);
+    return watcher->pid > 0;
 }
 
-/* In the order in which a request moves, so that one on its way is not missed. */
+/* Looks in incoming/, work/ and replies/ in that order, which is how a request moves, so that one that
+ * moves meanwhile is still seen. */
 static gboolean is_lost(const Spool *spool, const Ticket *ticket)
 {
     g_autofree char *waiting = spool_incoming_path(spool, ticket->kind, ticket->name);
@@ -104,14 +105,14 @@ static gboolean is_lost(const Spool *spool, const Ticket *ticket)
     return !job && !file_exists(answered);
 }
 
-/* Sees that somebody is at work on `ticket`. */
-static gboolean oversee(StandIn *stand_in, const Ticket *ticket, GError **error)
+/* Starts our own watcher if none is running. Fails when ours has ended without answering `ticket`. */
+static gboolean ensure_watcher(OwnWatcher *watcher, const Ticket *ticket, GError **error)
 {
     int status = 0;
-    if (stand_in->pid > 0 && waitpid(stand_in->pid, &status, WNOHANG) == 0)
+    if (watcher->pid > 0 && waitpid(watcher->pid, &status, WNOHANG) == 0)
         return TRUE;
-    gboolean has_ended = stand_in->pid > 0;
-    stand_in->pid = 0;
+    gboolean has_ended = watcher->pid > 0;
+    watcher->pid = 0;
     if (status != 0) {
         g_set_error(
             error, ASSAY_ERROR, OUTCOME_RETRY,
@@ -119,30 +120,39 @@ static gboolean oversee(StandIn *stand_in, const Ticket *ticket, GError **error)
             ticket->name);
         return FALSE;
     }
-    if (has_ended && is_lost(stand_in->spool, ticket)) {
+    if (has_ended && is_lost(watcher->spool, ticket)) {
         g_set_error(error, ASSAY_ERROR, OUTCOME_FAULT,
                     "the request %s, or its reply, was removed from the spool", ticket->name);
         return FALSE;
     }
-    return presence_of_watcher(stand_in->spool) || stand_in_start(stand_in, error);
+    return presence_of_watcher(watcher->spool) || own_watcher_start(watcher, error);
 }
 
-static void show_progress(const Spool *spool, const Ticket *ticket, gint64 waited)
+static void report_progress(const Spool *spool, const Ticket *ticket, gint64 waited, ClientProgress progress,
+                            gpointer data)
 {
     g_autofree char *job = client_find_job(spool, ticket);
     g_autofree char *state = job ? client_describe_progress(spool, job) : g_strdup("queued");
-    progress_show("%s: %s (%d s)", request_kind_name(ticket->kind), state, (int)(waited / G_USEC_PER_SEC));
+    g_autoptr(GString) text = g_string_new(NULL);
+    g_string_printf(text, "%s: %s", request_kind_name(ticket->kind), state);
+    const char *const *stages = JOB_STAGES;
+    for (guint i = 0; stages[i]; i++)
+        if (g_str_equal(stages[i], state))
+            g_string_append_printf(text, ", stage %u of %u", i + 1, g_strv_length((char **)stages));
+    g_string_append_printf(text, " (%d s)", (int)(waited / G_USEC_PER_SEC));
+    progress(text->str, data);
 }
 
-static gboolean wait_for_replies(StandIn *stand_in, const GPtrArray *tickets, gboolean with_progress,
-                                 ClientReplied replied, gpointer data, GError **error)
+/* `progress` may be NULL. */
+static gboolean wait_for_replies(OwnWatcher *watcher, const GPtrArray *tickets, ClientProgress progress,
+                                 gpointer progress_data, ClientReplied replied, gpointer data, GError **error)
 {
     g_autoptr(GPtrArray) waiting = g_ptr_array_new();
     g_ptr_array_extend(waiting, (GPtrArray *)tickets, NULL, NULL);
-    gint64 began = g_get_monotonic_time(), overseen = -OVERSIGHT_INTERVAL;
+    gint64 began = g_get_monotonic_time(), checked = -CHECK_INTERVAL;
     for (;;) {
         for (guint i = 0; i < waiting->len;) {
-            json_auto_t *reply = client_reply(stand_in->spool, waiting->pdata[i]);
+            json_auto_t *reply = client_reply(watcher->spool, waiting->pdata[i]);
             if (reply)
                 replied(g_ptr_array_remove_index(waiting, i), reply, data);
             else
@@ -151,12 +161,12 @@ static gboolean wait_for_replies(StandIn *stand_in, const GPtrArray *tickets, gb
         if (waiting->len == 0)
             return TRUE;
         gint64 waited = g_get_monotonic_time() - began;
-        if (waited - overseen >= OVERSIGHT_INTERVAL) {
-            if (!oversee(stand_in, waiting->pdata[0], error))
+        if (waited - checked >= CHECK_INTERVAL) {
+            if (!ensure_watcher(watcher, waiting->pdata[0], error))
                 return FALSE;
-            if (with_progress && overseen >= 0)
-                show_progress(stand_in->spool, waiting->pdata[0], waited);
-            overseen = waited;
+            if (progress && checked >= 0)
+                report_progress(watcher->spool, waiting->pdata[0], waited, progress, progress_data);
+            checked = waited;
         }
         g_usleep((gulong)MAX(CLAMP(waited / 50, SHORTEST_POLL, LONGEST_POLL),
                              (gint64)waiting->len * SHORTEST_POLL / 4));
@@ -166,8 +176,8 @@ static gboolean wait_for_replies(StandIn *stand_in, const GPtrArray *tickets, gb
 gboolean client_wait_all(const Spool *spool, const GPtrArray *tickets, const char *prefix, int workers,
                          ClientReplied replied, gpointer data, GError **error)
 {
-    g_auto(StandIn) stand_in = {spool, prefix, workers, 0};
-    return wait_for_replies(&stand_in, tickets, FALSE, replied, data, error);
+    g_auto(OwnWatcher) watcher = {spool, prefix, workers, 0};
+    return wait_for_replies(&watcher, tickets, NULL, NULL, replied, data, error);
 }
 
 static void keep_reply(G_GNUC_UNUSED const Ticket *ticket, json_t *reply, gpointer kept)
@@ -175,15 +185,27 @@ static void keep_reply(G_GNUC_UNUSED const Ticket *ticket, json_t *reply, gpoint
     *(json_t **)kept = json_incref(reply);
 }
 
-json_t *client_wait(const Spool *spool, const Ticket *ticket, GError **error)
+static void show_on_terminal(const char *text, G_GNUC_UNUSED gpointer data)
 {
-    g_auto(StandIn) stand_in = {spool, ticket->name, 1, 0};
+    progress_show("%s", text);
+}
+
+json_t *client_follow(const Spool *spool, const Ticket *ticket, ClientProgress progress, gpointer data,
+                      GError **error)
+{
+    g_auto(OwnWatcher) watcher = {spool, ticket->name, 1, 0};
     g_autoptr(GPtrArray) tickets = g_ptr_array_new();
     g_ptr_array_add(tickets, (gpointer)ticket);
     json_t *reply = NULL;
-    wait_for_replies(&stand_in, tickets, TRUE, keep_reply, &reply, error);
+    wait_for_replies(&watcher, tickets, progress ? progress : show_on_terminal, data, keep_reply, &reply,
+                     error);
     progress_clear();
     return reply;
+}
+
+json_t *client_wait(const Spool *spool, const Ticket *ticket, GError **error)
+{
+    return client_follow(spool, ticket, NULL, NULL, error);
 }
 
 json_t *client_ask(const Spool *spool, const json_t *request, GError **error)

@@ -1,5 +1,4 @@
-/* Sending requests and collecting replies: what the command line, the pages and MCP share. A client decides
- * nothing. It reads the spool through spool/catalog.h, spool/store.h and spool/ledger.h. */
+/* Sending requests to the spool, and waiting for their replies. */
 #pragma once
 
 #include "core/base/outcome.h"
@@ -38,6 +37,11 @@ gboolean client_wait_all(const Spool *spool, const GPtrArray *tickets, const cha
 
 /* The same for one ticket, with progress on a terminal. */
 json_t *client_wait(const Spool *spool, const Ticket *ticket, GError **error);
+
+/* The same, telling `progress` a few times a second where the job is. NULL tells the terminal. */
+typedef void (*ClientProgress)(const char *text, gpointer data);
+json_t *client_follow(const Spool *spool, const Ticket *ticket, ClientProgress progress, gpointer data,
+                      GError **error);
 
 /* Sends `request` to the folder of its kind and waits for the reply. */
 json_t *client_ask(const Spool *spool, const json_t *request, GError **error);

@@ -1,10 +1,14 @@
 #include "service/client/folder.h"
 
+#include <errno.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "core/base/outcome.h"
 #include "core/base/text.h"
 #include "core/request/request.h"
+
+#define FOLDER_RECIPE "recipe.json"
 
 static char *read_text(const char *path, GError **error)
 {
@@ -33,7 +37,7 @@ static const char *named_file(const json_t *holder, const char *file_key, const 
     return json_text(holder, file_key);
 }
 
-gboolean folder_names_files(const json_t *request)
+static gboolean names_files(const json_t *request)
 {
     size_t i;
     json_t *input;
@@ -62,7 +66,7 @@ static gboolean inline_file(json_t *holder, const char *dir, const char *key, co
     return text != NULL;
 }
 
-json_t *folder_read_recipe(const char *dir, GError **error)
+static json_t *read_recipe(const char *dir, GError **error)
 {
     g_autofree char *path = g_build_filename(dir, FOLDER_RECIPE, NULL);
     g_autofree char *text = read_text(path, error);
@@ -79,4 +83,43 @@ json_t *folder_read_recipe(const char *dir, GError **error)
         if (!inline_file(input, dir, "sql", ".sql", error))
             return NULL;
     return json_incref(request);
+}
+
+static GString *read_folder(const char *dir, GError **error)
+{
+    g_autofree char *path = g_build_filename(dir, FOLDER_RECIPE, NULL);
+    if (!file_exists(path)) {
+        g_set_error(error, ASSAY_ERROR, OUTCOME_USAGE,
+                    "%s has no " FOLDER_RECIPE ": give a recipe's folder, or a request's file", dir);
+        return NULL;
+    }
+    json_auto_t *request = read_recipe(dir, error);
+    g_autofree char *text = request ? json_pretty(request) : NULL;
+    return text ? g_string_new(text) : NULL;
+}
+
+static GString *read_stream(const char *path, gint64 limit, GError **error)
+{
+    FILE *stream = g_str_equal(path, "-") ? stdin : fopen(path, "re");
+    g_autoptr(GString) text = g_string_new(NULL);
+    char block[1 << 16];
+    while (stream && (gint64)text->len <= limit && !feof(stream) && !ferror(stream))
+        g_string_append_len(text, block, (gssize)fread(block, 1, sizeof block, stream));
+    gboolean failed = !stream || ferror(stream);
+    if (failed)
+        g_set_error(error, ASSAY_ERROR, OUTCOME_USAGE, "cannot read %s: %s", path, g_strerror(errno));
+    if (stream)
+        fclose(stream);
+    return failed ? NULL : g_steal_pointer(&text);
+}
+
+GString *folder_read_request(const char *path, gint64 limit, GError **error)
+{
+    if (g_file_test(path, G_FILE_TEST_IS_DIR))
+        return read_folder(path, error);
+    g_autoptr(GString) text = read_stream(path, limit, error);
+    g_autofree char *dir = g_path_get_dirname(path), *name = g_path_get_basename(path);
+    json_auto_t *request =
+        text && g_str_equal(name, FOLDER_RECIPE) ? request_parse(text->str, text->len, NULL) : NULL;
+    return names_files(request) ? read_folder(dir, error) : g_steal_pointer(&text);
 }

@@ -5,10 +5,7 @@
 
 #include "core/base/json.h"
 
-#define FOLDER_RECIPE "recipe.json"
-
-/* Whether `request`, which may be NULL, names any such file. */
-gboolean folder_names_files(const json_t *request);
-
-/* The request, with those files' text in it. Their paths are relative to `dir`. */
-json_t *folder_read_recipe(const char *dir, GError **error);
+/* The bytes of the request at `path`: a file, "-" for standard input, or a recipe's folder, for which its
+ * recipe.json may also stand. A file is read only just past `limit`, which is enough for lint to refuse it.
+ */
+GString *folder_read_request(const char *path, gint64 limit, GError **error);

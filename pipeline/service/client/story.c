@@ -44,7 +44,8 @@ static gint64 written_at(const char *path)
                                     : -1;
 }
 
-/* The measured times are not on disk until the checks end. A stage's last act is to write its notes. */
+/* The measured times are not on disk until the checks end. Each stage writes its notes last, so the time
+ * of that file stands for the stage's end. */
 static json_t *stages_so_far(const char *dir)
 {
     g_autofree char *rules = g_build_filename(dir, JOB_RULES, NULL);
@@ -122,12 +123,20 @@ static void add_trial_files(const Spool *spool, const char *place, json_t *trial
     g_autofree char *absolute = spool_path(spool, folder);
     g_autoptr(GPtrArray) filenames = dir_list(absolute, NULL);
     json_auto_t *outputs = json_array();
-    for (guint i = 0; filenames && i < filenames->len; i++) {
-        g_autofree char *path = g_build_filename(folder, filenames->pdata[i], NULL);
-        if (!g_str_has_prefix(filenames->pdata[i], FILE_DRAFT_PREFIX))
+    for (guint j = 0; filenames && j < filenames->len; j++) {
+        g_autofree char *path = g_build_filename(folder, filenames->pdata[j], NULL);
+        if (!g_str_has_prefix(filenames->pdata[j], FILE_DRAFT_PREFIX))
             json_array_append_new(outputs, json_from_text(path));
     }
     json_put(trial, "outputs", outputs);
+    size_t i;
+    json_t *input;
+    json_array_foreach (json_object_get(trial, "inputs"), i, input) {
+        g_autofree char *path = jobdir_trial_path(place, name, TRIAL_INPUTS, json_text(input, "filename"));
+        json_put_text(input, "path", is_there(spool, path) ? path : NULL);
+    }
+    g_autofree char *facts = jobdir_trial_path(place, name, TRIAL_FACTS, NULL);
+    json_put_text(trial, "values", is_there(spool, facts) ? facts : NULL);
     json_put_text(trial, "log", is_there(spool, log) ? log : NULL);
 }
 

@@ -4,8 +4,8 @@
  *   status           the reply's, or "running", with `progress` (see client_describe_progress)
  *   stages           [{name, started_at, seconds, exit}]; a running job's last one has only the first two
  *   stage, reasons, warnings, findings, analysis, tables, comparison, outputs, ...   as in the reply
- *   trials           [{name, recipe, data, rows, bytes, status, seconds, error, outputs, log,
- *                      inputs: [{filename, sql, estimate, count, rows, bytes, seconds}]}]
+ *   trials           [{name, recipe, data, rows, bytes, status, seconds, error, outputs, log, values,
+ *                      inputs: [{filename, sql, estimate, count, rows, bytes, seconds, path}]}]
  *   database, snapshot_time, runtime, isolation, settings, assay_version              as in the manifest
  *
  * Paths are relative to the spool, and only those of files that are still there; `pruned` is true when some

@@ -1,5 +1,4 @@
 assay_SOURCES += \
-	pipeline/front/cli/doctor.c \
 	pipeline/service/doctor/checks.c pipeline/service/doctor/checks.h \
 	pipeline/service/doctor/database.c \
 	pipeline/service/doctor/sandbox.c \

@@ -44,8 +44,8 @@ void answer_make_candidate(json_t *recipe, const json_t *brief)
     json_put(recipe, "replaces", json_object_get(blank, "replaces"));
     json_put(recipe, "base_version", json_object_get(blank, "base_version"));
 
-    static const char *const not_its_choice[] = {"tables", "version", "dry_run"};
-    for (size_t i = 0; i < G_N_ELEMENTS(not_its_choice); i++)
-        json_object_del(recipe, not_its_choice[i]);
+    static const char *const set_by_assay[] = {"tables", "version", "dry_run"};
+    for (size_t i = 0; i < G_N_ELEMENTS(set_by_assay); i++)
+        json_object_del(recipe, set_by_assay[i]);
     json_object_update_missing(recipe, json_object_get(brief, "recipe"));
 }

@@ -8,7 +8,7 @@
 
 #include "core/base/code.h"
 
-gboolean brief_can_answer(const json_t *finding)
+static gboolean can_answer(const json_t *finding)
 {
     return code_is_optimizable(code_named(json_text(finding, "kind")));
 }
@@ -25,7 +25,7 @@ static json_t *pick_finding(const json_t *findings, const char *wanted)
     json_array_foreach (findings, i, finding) {
         gboolean is_wanted = !wanted || g_strcmp0(wanted, json_text(finding, "kind")) == 0 ||
                              g_strcmp0(wanted, json_text(finding, "job")) == 0;
-        if (is_wanted && brief_can_answer(finding) && (is_movement(finding) || !is_movement(picked)))
+        if (is_wanted && can_answer(finding) && (is_movement(finding) || !is_movement(picked)))
             picked = finding;
     }
     return picked;

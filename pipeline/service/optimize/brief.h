@@ -3,16 +3,15 @@
  *   analysis    {id, title, version}
  *   finding     the open finding to answer, if there is one
  *   recipe      the current version's
- *   tables      for each table that the SQL names: {table, original, target}, the last two as
- * describe_table() gives them and `target` only where it is another table; or `tables_error` rules       the
- * settings that the candidate will be judged by candidate   a request to fill in text        all of the
- * above, for the agent to read */
+ *   tables      for each table that the SQL names, {table, original, target}. The last two are as
+ *               describe_table() gives them, and `target` is there only where it is another table
+ *   tables_error   in place of `tables`, when the database could not be asked
+ *   rules       the settings that the candidate will be judged by
+ *   candidate   a request to fill in
+ *   text        all of the above, for the agent to read */
 #pragma once
 
 #include "core/spool/spool.h"
-
-/* Whether a rewrite can be the answer to this finding. */
-gboolean brief_can_answer(const json_t *finding);
 
 /* `finding` picks among the open ones by kind or by job. NULL picks the latest data_movement, else the latest
  * that a rewrite can answer. */

@@ -1,5 +1,4 @@
 assay_SOURCES += \
-	pipeline/front/cli/optimize.c \
 	pipeline/service/optimize/answer.c pipeline/service/optimize/answer.h \
 	pipeline/service/optimize/brief.c pipeline/service/optimize/brief.h \
 	pipeline/service/optimize/optimize.c pipeline/service/optimize/optimize.h

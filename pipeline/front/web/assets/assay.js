@@ -4,14 +4,6 @@
 const BUSY_MS = 400;
 const IDLE_MS = 2000;
 
-// The cookie holds the token now, so it need not stay in the address bar or the history.
-function forgetToken() {
-  const address = new URL(location.href);
-  if (!address.searchParams.has("token")) return;
-  address.searchParams.delete("token");
-  history.replaceState(null, "", address);
-}
-
 const liveParts = (page) => [...page.querySelectorAll("[data-live]")];
 
 // Each part as the server last sent it. One that has not changed keeps its focus, its open panels and its chart.
@@ -70,5 +62,4 @@ for (const button of document.querySelectorAll("[data-copy]")) {
   });
 }
 
-forgetToken();
 if (sent.size) setTimeout(watch, BUSY_MS);

@@ -1,11 +1,7 @@
-/* The Run and Optimize buttons, and where they lead. */
+/* The Run, Revert and Optimize buttons, and where they lead. */
 #include <string.h>
 
-#include "core/spool/incoming.h"
-#include "core/spool/store.h"
 #include "front/web/pages/pages.h"
-#include "front/web/tasks.h"
-#include "service/optimize/brief.h"
 
 #define TABLE_FIELD "table:"
 
@@ -30,73 +26,63 @@ static json_t *picked_tables(const Exchange *exchange, GError **error)
     return g_steal_pointer(&tables);
 }
 
+/* Takes over `sent`, the result of an operation that sends a request, which is NULL when it failed. */
+static gboolean go_to_request(Visit *visit, json_t *sent)
+{
+    g_autoptr(json_t) owned = sent;
+    if (owned)
+        http_redirect(visit->exchange, "/requests/%s", json_text(owned, "request"));
+    return owned != NULL;
+}
+
 gboolean page_run(Visit *visit, GError **error)
 {
-    g_autoptr(json_t) stored = store_read_version(visit->spool, visit->parts[0], 0, error);
-    g_autoptr(json_t) tables = stored ? picked_tables(visit->exchange, error) : NULL;
-    gint64 version = 0;
-    if (!tables || !visit_number(visit, "version", &version, error))
-        return FALSE;
-    g_autoptr(json_t) request =
-        json_pack("{ss so* sO*}", "analysis", visit->parts[0], "version",
-                  version ? json_integer(version) : NULL, "tables", json_object_size(tables) ? tables : NULL);
-    g_autofree char *text = json_pretty(request);
-    Ticket *ticket = client_send(visit->spool, REQUEST_RUN, NULL, text, strlen(text), error);
-    if (!ticket)
-        return FALSE;
-    http_redirect(visit->exchange, "/requests/%s", ticket->name);
-    tasks_await(visit->spool, ticket);
-    return TRUE;
+    /* An unknown analysis is "not found" here, rather than a rejected job in history. */
+    g_autoptr(json_t) known = visit_call(visit, "recipe", error, "analysis", visit->parts[0], NULL);
+    g_autoptr(json_t) tables = known ? picked_tables(visit->exchange, error) : NULL;
+    g_autoptr(Call) call = visit_new_call(visit, "run");
+    return tables && call_set_text(call, "analysis", visit->parts[0], error) &&
+           call_set_text(call, "version", http_field(visit->exchange, "version"), error) &&
+           call_set_json(call, "table", json_object_size(tables) ? tables : NULL, error) &&
+           go_to_request(visit, call_run(call, error));
 }
 
-static char *job_of(const Spool *spool, const Ticket *ticket)
+gboolean page_revert(Visit *visit, GError **error)
 {
-    char *job = client_find_job(spool, ticket);
-    g_autoptr(json_t) reply = job ? NULL : client_reply(spool, ticket);
-    return job ? job : g_strdup(json_text(reply, "job"));
+    return go_to_request(visit, visit_call(visit, "revert", error, "analysis", visit->parts[0], "version",
+                                           http_field(visit->exchange, "version"), "dry_run",
+                                           http_field(visit->exchange, "dry_run"), NULL));
 }
 
-/* Stands for a run until a watcher has taken it. */
+/* Stands for a request until a watcher has taken it. */
 gboolean page_request(Visit *visit, GError **error)
 {
-    Ticket ticket = {REQUEST_RUN, (char *)visit->parts[0]};
-    g_autofree char *job = job_of(visit->spool, &ticket);
-    if (job && spool_is_job_id(job)) {
-        http_redirect(visit->exchange, "/jobs/%s", job);
+    g_autoptr(json_t) found = visit_call(visit, "find-request", error, "name", visit->parts[0], NULL);
+    if (json_text(found, "job")) {
+        http_redirect(visit->exchange, "/jobs/%s", json_text(found, "job"));
         return TRUE;
     }
-    /* Between incoming/ and work/ a request is briefly in neither, so only the name can be judged. */
-    if (!g_str_has_prefix(ticket.name, INCOMING_OWN_PREFIX) || !incoming_is_request_name(ticket.name)) {
-        g_set_error(error, ASSAY_ERROR, OUTCOME_REJECT, "there is no run named %s", ticket.name);
-        return FALSE;
-    }
-    g_autoptr(json_t) data = json_pack("{ss so}", "title", "Run", "name", json_from_text(ticket.name));
-    return visit_render(visit, "request.html", data);
+    g_autoptr(json_t) data = json_pack("{ss so}", "title", "Queued", "name", json_from_text(visit->parts[0]));
+    return found && visit_render(visit, "request.html", data);
 }
 
-static json_t *asked_brief(const Visit *visit, GError **error)
+static json_t *call_on_finding(const Visit *visit, const char *operation, GError **error)
 {
-    return brief_new(visit->spool, visit->parts[0], http_field(visit->exchange, "finding"), error);
+    return visit_call(visit, operation, error, "analysis", visit->parts[0], "finding",
+                      http_field(visit->exchange, "finding"), NULL);
 }
 
 gboolean page_optimize(Visit *visit, GError **error)
 {
-    if (!*visit->spool->settings->agent.command) {
-        g_set_error(error, ASSAY_ERROR, OUTCOME_USAGE,
-                    "no agent is set: give [agent] a command in assay.conf");
-        return FALSE;
-    }
-    g_autoptr(json_t) brief = asked_brief(visit, error);
-    if (!brief)
-        return FALSE;
-    tasks_optimize(visit->spool, brief);
-    http_redirect(visit->exchange, "/analyses/%s", visit->parts[0]);
-    return TRUE;
+    g_autoptr(json_t) started = call_on_finding(visit, "optimize", error);
+    if (started)
+        http_redirect(visit->exchange, "/analyses/%s", visit->parts[0]);
+    return started != NULL;
 }
 
 gboolean page_brief(Visit *visit, GError **error)
 {
-    g_autoptr(json_t) brief = asked_brief(visit, error);
+    g_autoptr(json_t) brief = call_on_finding(visit, "brief", error);
     json_put_text(brief, "title", "Brief for a rewrite");
     return brief && visit_render(visit, "brief.html", brief);
 }

@@ -1,7 +1,5 @@
 /* The Analyses page: every saved analysis, or those that a search finds. */
 #include "front/web/pages/pages.h"
-#include "front/web/pages/running.h"
-#include "service/client/search.h"
 
 enum {
     PAGE_SIZE = 50
@@ -22,8 +20,10 @@ gboolean page_analyses(Visit *visit, GError **error)
 {
     const char *words = http_field(visit->exchange, "q");
     gint64 page = 1;
-    g_autoptr(json_t) found =
-        visit_number(visit, "page", &page, error) ? search_analyses(visit->spool, words, error) : NULL;
+    g_autoptr(json_t) result = visit_number(visit, "page", &page, error)
+                                   ? visit_call(visit, "search", error, "search", words, NULL)
+                                   : NULL;
+    const json_t *found = json_object_get(result, "analyses");
     if (!found)
         return FALSE;
     size_t total = json_array_size(found), end = (size_t)page * PAGE_SIZE;
@@ -32,9 +32,10 @@ gboolean page_analyses(Visit *visit, GError **error)
         json_array_append_new(rows, listed(json_array_get(found, i)));
 
     g_autoptr(json_t) data =
-        json_pack("{ss ss so sI sI sI so}", "title", "Analyses", "section", "analyses", "analyses", rows,
+        json_pack("{ss ss so sI sI sI}", "title", "Analyses", "section", "analyses", "analyses", rows,
                   "total", (json_int_t)total, "previous", (json_int_t)page - 1, "next",
-                  (json_int_t)(end < total ? page + 1 : 0), "running", running_jobs(visit->spool, NULL));
+                  (json_int_t)(end < total ? page + 1 : 0));
+    visit_add_running(visit, data, NULL);
     json_put_text(data, "words", words);
     return visit_render(visit, "analyses.html", data);
 }

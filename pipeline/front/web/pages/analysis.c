@@ -1,12 +1,6 @@
 /* One analysis: its latest report, the Data picker, its findings, versions and recent jobs. */
-#include "service/client/analysis.h"
-
-#include "core/spool/store.h"
+#include "core/base/code.h"
 #include "front/web/pages/pages.h"
-#include "front/web/pages/running.h"
-#include "front/web/tasks.h"
-#include "postgres/db/compatible.h"
-#include "service/optimize/brief.h"
 
 enum {
     MAX_VERSIONS = 6
@@ -24,8 +18,7 @@ static void add_reports(const Visit *visit, json_t *data)
         if (!shown || g_strcmp0(wanted, json_string_value(filename)) == 0)
             shown = tab;
     }
-    g_autofree char *job = store_latest_job(visit->spool, visit->parts[0]);
-    json_put_text(shown, "job", job);
+    json_put_text(shown, "job", json_text(json_object_get(data, "last_good_run"), "job"));
     json_object_set_new(shown, "is_shown", json_true());
     json_put(data, "report", shown);
     json_put(data, "tabs", json_array_size(tabs) > 1 ? tabs : NULL);
@@ -48,11 +41,9 @@ static void set_default_apart(json_t *table)
 /* The rest of the page needs no database, so one that is down spoils only the picker. */
 static void add_picker(const Visit *visit, json_t *data)
 {
-    const json_t *stored = json_object_get(data, "recipe");
-    g_autoptr(Recipe) recipe = recipe_from_json(stored);
     g_autoptr(GError) problem = NULL;
-    g_autoptr(json_t) tables =
-        compatible_tables(visit->spool->settings, recipe, json_object_get(stored, "tables"), &problem);
+    g_autoptr(json_t) result = visit_call(visit, "tables", &problem, "analysis", visit->parts[0], NULL);
+    json_t *tables = json_object_get(result, "tables");
     size_t i;
     json_t *table;
     json_array_foreach (tables, i, table)
@@ -75,19 +66,19 @@ static void keep_newest_versions(json_t *data)
 gboolean page_analysis(Visit *visit, GError **error)
 {
     const char *id = visit->parts[0];
-    g_autoptr(json_t) data = analysis_describe(visit->spool, id, error);
+    g_autoptr(json_t) data = visit_call(visit, "analysis", error, "analysis", id, NULL);
     if (!data)
         return FALSE;
     size_t i;
     json_t *finding;
     json_array_foreach (json_object_get(data, "findings"), i, finding)
-        json_object_set_new(finding, "can_optimize", json_boolean(brief_can_answer(finding)));
+        json_object_set_new(finding, "can_optimize",
+                            json_boolean(code_is_optimizable(code_named(json_text(finding, "kind")))));
     add_reports(visit, data);
     keep_newest_versions(data);
     if (!visit->site->read_only && !visit_is_refresh(visit))
         add_picker(visit, data);
-    json_object_set_new(data, "running", running_jobs(visit->spool, id));
-    json_object_set_new(data, "optimization", tasks_optimization(id));
+    visit_add_running(visit, data, id);
     json_put_text(data, "section", "analyses");
     return visit_render(visit, "analysis.html", data);
 }

@@ -1,13 +1,5 @@
 /* History: finished jobs, filtered and paged. */
-#include "core/spool/catalog.h"
-#include "core/spool/jobdir.h"
 #include "front/web/pages/pages.h"
-#include "front/web/pages/running.h"
-#include "service/client/log.h"
-
-enum {
-    PAGE_SIZE = 50
-};
 
 static const char *const FILTERS[] = {"analysis", "kind", "status", "stage", "since", "until"};
 
@@ -17,11 +9,12 @@ static json_t *choice_new(const char *value, const char *label, const char *chos
                      g_strcmp0(value, chosen) == 0);
 }
 
-static json_t *choices_of(const char *const *values, const char *chosen)
+static json_t *choices_of(const Exchange *exchange, const char *filter)
 {
     json_t *choices = json_array();
-    for (; *values; values++)
-        json_array_append_new(choices, choice_new(*values, *values, chosen));
+    for (const char *const *value = operation_argument(operation_named("log"), filter)->choices; *value;
+         value++)
+        json_array_append_new(choices, choice_new(*value, *value, http_field(exchange, filter)));
     return choices;
 }
 
@@ -57,27 +50,21 @@ static json_t *given_filters(const Exchange *exchange)
 gboolean page_history(Visit *visit, GError **error)
 {
     const Exchange *exchange = visit->exchange;
-    LogFilter filter = {.analysis = http_field(exchange, "analysis"),
-                        .kind = http_field(exchange, "kind"),
-                        .status = http_field(exchange, "status"),
-                        .stage = http_field(exchange, "stage"),
-                        .since = http_field(exchange, "since"),
-                        .until = http_field(exchange, "until"),
-                        .limit = PAGE_SIZE};
-    g_autoptr(json_t) data =
-        visit_number(visit, "before", &filter.before, error) ? log_page(visit->spool, &filter, error) : NULL;
-    g_autoptr(json_t) summaries = data ? catalog_list(visit->spool, error) : NULL;
-    if (!summaries)
+    const char *analysis = http_field(exchange, "analysis");
+    g_autoptr(json_t) data = visit_call_with_fields(visit, "log", error);
+    g_autoptr(json_t) found = data ? visit_call(visit, "search", error, NULL) : NULL;
+    if (!found)
         return FALSE;
-    json_t *choices = json_pack(
-        "{so so so so}", "analysis", name_analyses(summaries, json_object_get(data, "jobs"), filter.analysis),
-        "kind", choices_of(LOG_KINDS, filter.kind), "status", choices_of(LOG_STATUSES, filter.status),
-        "stage", choices_of(JOB_STAGES, filter.stage));
-    json_object_update_new(data, json_pack("{ss ss so so sb so}", "title", "History", "section", "history",
+    json_t *analyses =
+        name_analyses(json_object_get(found, "analyses"), json_object_get(data, "jobs"), analysis);
+    json_t *choices =
+        json_pack("{so so so so}", "analysis", analyses, "kind", choices_of(exchange, "kind"), "status",
+                  choices_of(exchange, "status"), "stage", choices_of(exchange, "stage"));
+    json_object_update_new(data, json_pack("{ss ss so so sb}", "title", "History", "section", "history",
                                            "choices", choices, "filters", given_filters(exchange), "is_paged",
-                                           filter.before > 0, "running",
-                                           running_jobs(visit->spool, filter.analysis)));
-    json_put_text(data, "since", filter.since);
-    json_put_text(data, "until", filter.until);
+                                           http_field(exchange, "before") != NULL));
+    visit_add_running(visit, data, analysis);
+    json_put_text(data, "since", http_field(exchange, "since"));
+    json_put_text(data, "until", http_field(exchange, "until"));
     return visit_render(visit, "history.html", data);
 }

@@ -1,7 +1,5 @@
 /* One job: its stages, its reasons, its reports and its trials. */
-#include "core/job/plan.h"
 #include "front/web/pages/pages.h"
-#include "service/client/story.h"
 
 static json_t *find_named(const json_t *items, const char *name)
 {
@@ -22,11 +20,12 @@ static const char *stage_state(const json_t *story, const json_t *stage)
     return g_strcmp0(json_text(story, "stage"), json_text(stage, "name")) == 0 ? "failed" : "passed";
 }
 
-/* All six, whether or not the job got to them. */
+/* Every stage, whether or not the job got to them. */
 static json_t *list_stages(const json_t *story)
 {
     json_t *stages = json_array();
-    for (const char *const *name = JOB_STAGES; *name; name++) {
+    for (const char *const *name = operation_argument(operation_named("log"), "stage")->choices; *name;
+         name++) {
         const json_t *stage = find_named(json_object_get(story, "stages"), *name);
         json_array_append_new(stages,
                               json_pack("{ss ss sO*}", "name", *name, "state", stage_state(story, stage),
@@ -52,11 +51,16 @@ static json_t *list_reports(const json_t *owner)
     return reports;
 }
 
-/* What the candidate was held against, for a heading. */
+static gboolean runs_current(const json_t *trial)
+{
+    return g_strcmp0(json_text(trial, "recipe"), "current") == 0;
+}
+
+/* The heading for a trial that a candidate was held against. */
 static json_t *name_expected(const json_t *story, const char *trial)
 {
-    if (g_strcmp0(trial, TRIAL_UNCUT) == 0)
-        return json_string("Without the LIMIT");
+    if (trial && !runs_current(find_named(json_object_get(story, "trials"), trial)))
+        return json_sprintf("Its %s trial", trial);
     return json_sprintf("Version %d", (int)json_count(json_object_get(story, "analysis"), "version"));
 }
 
@@ -80,7 +84,7 @@ static json_t *pair_reports(const json_t *story, const char *current_name, const
     return pairs;
 }
 
-/* The two versions' reports on the data where they first differ, else on the original tables. */
+/* The two versions' reports on the data where they first differ, else on the first data that both ran on. */
 static json_t *side_by_side(const json_t *story)
 {
     size_t i;
@@ -90,10 +94,19 @@ static json_t *side_by_side(const json_t *story)
         if (trials)
             return pair_reports(story, json_text(trials, "current"), json_text(trials, "candidate"));
     }
-    return json_object_get(story, "reasons") ? pair_reports(story, TRIAL_REFERENCE, TRIAL_ORIGINAL) : NULL;
+    const json_t *trials = json_object_get(story, "reasons") ? json_object_get(story, "trials") : NULL;
+    size_t j;
+    json_t *current, *candidate;
+    json_array_foreach (trials, i, current)
+        json_array_foreach (runs_current(current) ? trials : NULL, j, candidate)
+            if (!runs_current(candidate) &&
+                json_equal(json_object_get(current, "data"), json_object_get(candidate, "data")))
+                return pair_reports(story, json_text(current, "name"), json_text(candidate, "name"));
+    return NULL;
 }
 
-/* A template takes a missing cell and a label that is not there for the same nothing. */
+/* A template cannot tell a null (an empty cell) from a key that is left out (no such label), so both get
+ * words. */
 static void spell_nothing(json_t *difference, const char *side)
 {
     const json_t *value = json_object_get(difference, side);
@@ -120,13 +133,18 @@ static void prepare_differences(const json_t *story, json_t *notes)
 
 gboolean page_job(Visit *visit, GError **error)
 {
-    g_autoptr(json_t) story = story_of_job(visit->spool, visit->parts[0], error);
+    g_autoptr(json_t) story = visit_call(visit, "job", error, "job", visit->parts[0], NULL);
     if (!story)
         return FALSE;
     size_t i;
     json_t *trial;
-    json_array_foreach (json_object_get(story, "trials"), i, trial)
+    json_array_foreach (json_object_get(story, "trials"), i, trial) {
         json_object_set_new(trial, "reports", list_reports(trial));
+        /* A template sees only the innermost scope, and an input's link needs its trial. */
+        const json_t *inputs = json_object_get(trial, "inputs");
+        for (size_t j = 0; j < json_array_size(inputs); j++)
+            json_put_text(json_array_get(inputs, j), "trial", json_text(trial, "name"));
+    }
     prepare_differences(story, json_object_get(story, "reasons"));
     prepare_differences(story, json_object_get(story, "warnings"));
     json_object_set_new(story, "reports", list_reports(story));

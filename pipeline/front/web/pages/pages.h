@@ -8,9 +8,11 @@ gboolean page_analysis(Visit *visit, GError **error);
 gboolean page_version(Visit *visit, GError **error);
 gboolean page_history(Visit *visit, GError **error);
 gboolean page_job(Visit *visit, GError **error);
+gboolean page_operation(Visit *visit, GError **error);
 
 /* actions.c: the buttons, and where they lead. */
 gboolean page_run(Visit *visit, GError **error);
+gboolean page_revert(Visit *visit, GError **error);
 gboolean page_request(Visit *visit, GError **error);
 gboolean page_optimize(Visit *visit, GError **error);
 gboolean page_brief(Visit *visit, GError **error);
@@ -20,4 +22,5 @@ gboolean page_latest_report(Visit *visit, GError **error);
 gboolean page_trial_report(Visit *visit, GError **error);
 gboolean page_job_file(Visit *visit, GError **error);
 gboolean page_trial_log(Visit *visit, GError **error);
+gboolean page_trial_input(Visit *visit, GError **error);
 gboolean page_asset(Visit *visit, GError **error);

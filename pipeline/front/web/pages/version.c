@@ -1,7 +1,5 @@
 /* One version: its optimization note, how it differs from another, and its recipe. */
-#include "core/spool/store.h"
 #include "front/web/pages/pages.h"
-#include "service/client/diff.h"
 
 static json_t *diff_lines(const char *hunks)
 {
@@ -25,7 +23,9 @@ static gboolean add_diff(const Visit *visit, json_t *data, int version, GError *
         return FALSE;
     if (against == 0)
         return TRUE;
-    g_autoptr(json_t) diff = diff_versions(visit->spool, visit->parts[0], (int)against, version, error);
+    g_autofree char *from = g_strdup_printf("%d", (int)against);
+    g_autoptr(json_t) diff = visit_call(visit, "diff-versions", error, "analysis", visit->parts[0], "from",
+                                        from, "to", visit->parts[1], NULL);
     size_t i;
     json_t *change;
     json_array_foreach (json_object_get(diff, "changes"), i, change)
@@ -42,10 +42,12 @@ gboolean page_version(Visit *visit, GError **error)
         g_set_error(error, ASSAY_ERROR, OUTCOME_REJECT, "there is no version \"%s\"", visit->parts[1]);
         return FALSE;
     }
-    g_autoptr(json_t) data = store_read_version(visit->spool, id, (int)version, error);
+    g_autoptr(json_t) summary =
+        visit_call(visit, "recipe", error, "analysis", id, "version", visit->parts[1], NULL);
+    json_t *data = json_object_get(summary, "recipe");
     if (!data || !add_diff(visit, data, (int)version, error))
         return FALSE;
-    json_int_t current = store_current_version(visit->spool, id);
+    json_int_t current = json_count(summary, "version");
     json_object_update_new(
         data, json_pack("{ss sI sI sI}", "section", "analyses", "older", (json_int_t)version - 1, "newer",
                         (json_int_t)(version < current ? version + 1 : 0), "newest", current));

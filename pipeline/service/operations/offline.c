@@ -1,4 +1,4 @@
-#include "front/web/offline.h"
+#include "service/operations/offline.h"
 
 #include "sandbox/runtime.h"
 
@@ -6,6 +6,10 @@
 #define LIBRARY_TAG                                                                                          \
     "<script\\s[^<>]{0,500}?\\bsrc\\s*=\\s*[\"']?[^\"'<>\\s]{0,500}?plotly[^<>]{0,1000}+>\\s{0,100}</"       \
     "script\\s*>"
+
+#define OTHER_SCRIPT                                                                                         \
+    "<script\\s[^<>]{0,500}?\\bsrc\\s*=\\s*[\"']?(?![^\"'<>\\s]{0,500}plotly)((?:https?:)?//"                \
+    "[^\"'<>\\s]{1,500})"
 
 static gboolean append_library(GString *report, const Settings *settings, GError **error)
 {
@@ -40,10 +44,31 @@ static GString *with_own_library(const Settings *settings, const char *html, siz
     return g_string_append_len(report, html + end, (gssize)size - end);
 }
 
+/* Any other library that is loaded by address is refused by the frame, and its chart would just be blank. */
+static void explain_blank(GString *report, const char *html, size_t size)
+{
+    g_autoptr(GRegex) tag = g_regex_new(OTHER_SCRIPT, G_REGEX_CASELESS | G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    if (!g_regex_match_full(tag, html, (gssize)size, 0, 0, &match, NULL))
+        return;
+    g_autofree char *address = g_match_info_fetch(match, 1), *valid = g_utf8_make_valid(address, -1);
+    g_autofree char *notice = g_markup_printf_escaped(
+        "<p id=\"assay-notice\" style=\"position:fixed;inset:auto 0 0;margin:0;padding:.5em 1em;z-index:9999;"
+        "background:#fff3cd;color:#000;font:14px sans-serif\">This report loads %s, and reports may not "
+        "reach the "
+        "network here. What that script draws is missing. Open the report's own file to see it, or have the "
+        "recipe "
+        "put the library in the page.</p>",
+        valid);
+    g_string_append(report, notice);
+}
+
 GString *offline_report(const Settings *settings, const char *html, size_t size)
 {
+    GString *report = with_own_library(settings, html, size);
+    explain_blank(report, html, size);
     /* A lone figure is as tall as its frame, so that the body's margin would make it scroll. */
-    return g_string_append(with_own_library(settings, html, size),
+    return g_string_append(report,
                            "<style>:where(body:has(> div:first-child:last-of-type > .plotly-graph-div)) "
                            "{ margin-block: 0 }</style>");
 }

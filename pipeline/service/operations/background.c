@@ -1,4 +1,4 @@
-#include "front/web/tasks.h"
+#include "service/operations/background.h"
 
 #include "service/optimize/optimize.h"
 
@@ -6,8 +6,7 @@ enum {
     AWAITED_AT_ONCE = 2
 };
 
-/* The threads may outlive the server by the moment that the process takes to exit, so what they share is
- * never freed. */
+/* Never freed, since the threads may still be running while the process exits. */
 static struct {
     GMutex lock;
     GThreadPool *waiters;
@@ -19,40 +18,40 @@ typedef struct {
     char *spool_root;
     Ticket *ticket;
     json_t *brief;
-} Errand;
+} Task;
 
-static Errand *errand_new(const Spool *spool, Ticket *ticket, json_t *brief)
+static Task *task_new(const Spool *spool, Ticket *ticket, json_t *brief)
 {
-    Errand *errand = g_new(Errand, 1);
-    *errand = (Errand){g_strdup(spool->root), ticket, json_deep_copy(brief)};
-    return errand;
+    Task *task = g_new(Task, 1);
+    *task = (Task){g_strdup(spool->root), ticket, json_deep_copy(brief)};
+    return task;
 }
 
-static void errand_free(Errand *errand)
+static void task_free(Task *task)
 {
-    g_free(errand->spool_root);
-    g_clear_pointer(&errand->ticket, ticket_free);
-    json_decref(errand->brief);
-    g_free(errand);
+    g_free(task->spool_root);
+    g_clear_pointer(&task->ticket, ticket_free);
+    json_decref(task->brief);
+    g_free(task);
 }
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Errand, errand_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Task, task_free)
 
 static void await_reply(gpointer data, G_GNUC_UNUSED gpointer unused)
 {
-    g_autoptr(Errand) errand = data;
+    g_autoptr(Task) task = data;
     g_autoptr(GError) error = NULL;
-    g_autoptr(Spool) spool = spool_open(errand->spool_root, &error);
-    json_decref(spool ? client_wait(spool, errand->ticket, &error) : NULL);
+    g_autoptr(Spool) spool = spool_open(task->spool_root, &error);
+    json_decref(spool ? client_wait(spool, task->ticket, &error) : NULL);
     if (error)
         complain_error(error);
 }
 
-void tasks_await(const Spool *spool, Ticket *ticket)
+void background_await(const Spool *spool, Ticket *ticket)
 {
     g_mutex_lock(&shared.lock);
     if (!shared.waiters)
         shared.waiters = g_thread_pool_new(await_reply, NULL, AWAITED_AT_ONCE, FALSE, NULL);
-    g_thread_pool_push(shared.waiters, errand_new(spool, ticket, NULL), NULL);
+    g_thread_pool_push(shared.waiters, task_new(spool, ticket, NULL), NULL);
     g_mutex_unlock(&shared.lock);
 }
 
@@ -72,10 +71,10 @@ static void note_attempt(json_t *attempt, gpointer brief)
 
 static gpointer run_loop(gpointer data)
 {
-    g_autoptr(Errand) errand = data;
-    json_t *brief = errand->brief;
+    g_autoptr(Task) task = data;
+    json_t *brief = task->brief;
     g_autoptr(GError) error = NULL;
-    g_autoptr(Spool) spool = spool_open(errand->spool_root, &error);
+    g_autoptr(Spool) spool = spool_open(task->spool_root, &error);
     g_autoptr(json_t) result =
         spool ? optimize_loop(spool, brief, spool->settings->agent.command, note_attempt, brief, &error)
               : NULL;
@@ -90,7 +89,7 @@ static gpointer run_loop(gpointer data)
     return NULL;
 }
 
-void tasks_optimize(const Spool *spool, json_t *brief)
+void background_optimize(const Spool *spool, json_t *brief)
 {
     g_mutex_lock(&shared.lock);
     if (!shared.optimizations)
@@ -99,12 +98,12 @@ void tasks_optimize(const Spool *spool, json_t *brief)
         json_object_set_new(shared.optimizations, analysis_of(brief),
                             json_pack("{sb s[]}", "running", TRUE, "attempts"));
         shared.progress++;
-        g_thread_unref(g_thread_new("optimize", run_loop, errand_new(spool, NULL, brief)));
+        g_thread_unref(g_thread_new("optimize", run_loop, task_new(spool, NULL, brief)));
     }
     g_mutex_unlock(&shared.lock);
 }
 
-json_t *tasks_optimization(const char *id)
+json_t *background_optimization(const char *id)
 {
     g_mutex_lock(&shared.lock);
     json_t *copy = json_deep_copy(json_object_get(shared.optimizations, id));
@@ -112,7 +111,7 @@ json_t *tasks_optimization(const char *id)
     return copy;
 }
 
-guint tasks_progress(void)
+guint background_progress(void)
 {
     g_mutex_lock(&shared.lock);
     guint progress = shared.progress;

@@ -1,0 +1,115 @@
+/* A command's options, arguments and --help, from its entry in the table of operations. */
+#include <string.h>
+
+#include "front/cli/commands.h"
+
+/* Where GLib leaves an option's value. Text is read as a "filename", which keeps its bytes in any locale. */
+typedef struct {
+    const Argument *argument;
+    gboolean flag;
+    char **texts;
+} Slot;
+
+static void add_option(GOptionContext *context, GOptionEntry entry)
+{
+    g_option_context_add_main_entries(context, (GOptionEntry[]){entry, G_OPTION_ENTRY_NULL}, NULL);
+}
+
+static void add_argument(GOptionContext *context, Slot *slot)
+{
+    const Argument *argument = slot->argument;
+    gboolean is_flag = argument->type == ARGUMENT_FLAG;
+    g_autofree char *name = g_strdelimit(g_strdup(argument->name), "_", '-');
+    g_autofree char *choices = argument->choices ? g_strjoinv(", ", (char **)argument->choices) : NULL;
+    g_autofree char *help = g_strjoin(": ", argument->help, choices, NULL);
+    add_option(context, (GOptionEntry){g_intern_string(name), argument->letter, 0,
+                                       is_flag ? G_OPTION_ARG_NONE : G_OPTION_ARG_FILENAME_ARRAY,
+                                       is_flag ? (gpointer)&slot->flag : (gpointer)&slot->texts,
+                                       g_intern_string(help), argument->placeholder});
+}
+
+/* GLib reads "-j 4" but not "-j4", so the latter becomes "--jobs=4". */
+static void spell_out_number(char **word, const Argument *argument)
+{
+    if (argument->type != ARGUMENT_NUMBER || !argument->letter || (*word)[0] != '-' ||
+        (*word)[1] != argument->letter || !g_ascii_isdigit((*word)[2]))
+        return;
+    g_autofree char *spelled = g_strdup_printf("--%s=%s", argument->name, *word + 2);
+    *word = (char *)g_intern_string(spelled);
+}
+
+static char *usage_of(const Operation *operation)
+{
+    GString *usage = g_string_new(operation->usage);
+    for (const Argument *argument = operation->arguments; !operation->usage && argument->name; argument++)
+        if (argument->use != OPTION)
+            g_string_append_printf(usage, argument->use == REQUIRED ? "%s " : "[%s] ", argument->placeholder);
+    return g_strchomp(g_string_free(usage, FALSE));
+}
+
+static void set_text(Call *call, const Argument *argument, const char *text)
+{
+    g_autoptr(GError) error = NULL;
+    if (!call_set_text(call, argument->name, text, &error))
+        die_error(error);
+}
+
+/* Of an option that is given twice, the last counts. */
+static void set_option(Call *call, Slot *slot)
+{
+    g_auto(GStrv) texts = g_steal_pointer(&slot->texts);
+    if (texts && slot->argument->type == ARGUMENT_TABLES)
+        json_object_set_new(call->arguments, slot->argument->name, parse_tables(texts));
+    else if (texts || slot->flag)
+        set_text(call, slot->argument, texts ? texts[g_strv_length(texts) - 1] : "");
+}
+
+void parse_arguments(Call *call, int argc, char **argv)
+{
+    const Operation *operation = call->operation;
+    g_autofree char *program = g_strconcat("assay ", operation->name, NULL), *usage = usage_of(operation);
+    g_autofree char *summary = g_strjoin(".\n", operation->summary, operation->details, NULL), *spool = NULL;
+    g_set_prgname(program);
+    g_autoptr(GOptionContext) context = g_option_context_new(usage);
+    g_option_context_set_summary(context, summary);
+
+    size_t count = 0;
+    while (operation->arguments[count].name)
+        count++;
+    g_autofree Slot *slots = g_new0(Slot, count + 1);
+    for (size_t i = 0; i < count; i++) {
+        slots[i].argument = &operation->arguments[i];
+        if (slots[i].argument->use == OPTION)
+            add_argument(context, &slots[i]);
+        for (int word = 1; word < argc; word++)
+            spell_out_number(&argv[word], slots[i].argument);
+    }
+    gboolean json = FALSE, csv = FALSE;
+    if (!operation->no_json)
+        add_option(context, (GOptionEntry){"json", 0, 0, G_OPTION_ARG_NONE, &json, "Print JSON", NULL});
+    if (operation->csv)
+        add_option(context, (GOptionEntry){"csv", 0, 0, G_OPTION_ARG_NONE, &csv, "Print CSV", NULL});
+    add_option(context, (GOptionEntry){"spool", 0, 0, G_OPTION_ARG_FILENAME, &spool,
+                                       "The spool (default: $ASSAY_SPOOL, else ./spool)", "DIR"});
+    g_autoptr(GError) error = NULL;
+    if (!g_option_context_parse(context, &argc, &argv, &error))
+        die(OUTCOME_USAGE, "%s. See `%s --help`", error->message, program);
+    if (json && csv)
+        die(OUTCOME_USAGE, "give --json or --csv, not both");
+    call->format = json ? FORMAT_JSON : csv ? FORMAT_CSV : FORMAT_TEXT;
+    call->spool_dir = spool ? g_intern_string(spool) : call->spool_dir;
+
+    /* GLib leaves the "--" that comes before an argument with a leading dash, such as SQL with a comment. */
+    int next = argc > 2 && g_str_equal(argv[1], "--") ? 2 : 1;
+    gboolean lacks_one = FALSE;
+    for (size_t i = 0; i < count; i++) {
+        if (slots[i].argument->use == OPTION)
+            set_option(call, &slots[i]);
+        else if (next < argc)
+            set_text(call, slots[i].argument, argv[next++]);
+        else
+            lacks_one |= slots[i].argument->use == REQUIRED;
+    }
+    if (lacks_one || next < argc)
+        die(OUTCOME_USAGE, "usage: %s [OPTIONS] %s. See `%s --help`", program, usage, program);
+}
