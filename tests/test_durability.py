@@ -72,7 +72,10 @@ def traced_calls(spool, trace):
 
 
 def test_each_step_rests_on_synced_files(spool, tmp_path):
-    paths = [spool.drop(sales.recipe()), spool.drop({"analysis": "none"})]
+    paths = [
+        spool.drop(sales.recipe(script=sales.BAR_SCRIPT.replace('"cdn"', "True"))),
+        spool.drop({"analysis": "none"}),
+    ]
     root, disk, steps = spool.root, Disk(), []
 
     def check(step, *grounds):
@@ -97,7 +100,7 @@ def test_each_step_rests_on_synced_files(spool, tmp_path):
                 target.with_name(f".outputs-{job.name}"),
             )
         elif target.suffix == ".reply":
-            check("seal the job", job)
+            check("seal the job", job, root / "libraries")
         elif call == "write" and opened[0].name == "ledger.jsonl":
             check("write the ledger", job, job.with_suffix(".reply"), root / "analyses")
         elif target.parent.parent.parent == root and target.parent.parent.name in ("done", "failed"):

@@ -15,9 +15,10 @@ from support.faults import Faults
 from support.processes import descendants, is_running, program
 from support.spool import codes, said, wait_for
 
-# No libraries, so that the time goes to the pipeline.
+# No libraries, so that the time goes to the pipeline. The page has a stand-in for plotly.js.
 SCRIPT = """size = len(open(f"{DATA_DIR}/sales.parquet", "rb").read())
-open(f"{OUTPUT_DIR}/report.html", "w").write(f"<p>The input has {size} bytes.</p>")
+library = "<script>/**\\n* plotly.js v0" + " " * 100_000 + "*/</script>"
+open(f"{OUTPUT_DIR}/report.html", "w").write(f"{library}<p>The input has {size} bytes.</p>")
 """
 
 
@@ -66,7 +67,11 @@ class Bench:
         assert [json.loads(path.read_text())["script"] for path in added] == [SCRIPT] * (wanted == "saved")
         if wanted != "rejected":
             latest = self.spool.root / "analyses" / reply["analysis"]["id"] / "latest/report.html"
-            assert latest.samefile(self.spool.root / reply["outputs"][0]), context
+            assert latest.resolve().parent.name.endswith(reply["job"]), context
+            whole = (self.spool.root / reply["outputs"][0]).read_text()
+            assert latest.read_text() == whole and len(whole) > 100_000, context
+            kept = (self.spool.root / reply["dir"]).glob("trials/*/outputs/*")
+            assert {path.stat().st_size < 1000 for path in kept} == {True}, context
         return changes
 
     def points(self, changes, wanted, offset=0):

@@ -21,7 +21,11 @@ def test_it_frees_only_bulk_and_records_it(history, copy):
     assert (report["freed"], report["jobs"]) == (planned["freed"], planned["jobs"])
 
     after = snapshot(copy.root)
-    gone = before.keys() - after.keys()
+    gone = {path for path in before.keys() - after.keys() if not path.startswith("outputs/")}
+    assert {path.split("/")[2] for path in after if path.startswith("outputs/")} == {
+        history.job("last"),
+        history.job("other"),
+    }
     assert len(gone) == report["freed"]["files"]
     assert {path.rsplit("/", 1)[1] for path in gone} == {
         "sales.parquet",

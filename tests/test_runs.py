@@ -1,5 +1,6 @@
 """What a rerun tells: its failure's cause, the latest report, findings, and the notify command."""
 
+import getpass
 import json
 import os
 
@@ -86,3 +87,43 @@ def test_slow_runs_are_findings_and_a_broken_notify_command_fails_nothing(spool)
     reply = rerun(spool, analysis)
     assert (reply["status"], codes(reply, "findings")) == ("ran", ["slow_query", "slow_script"])
     assert spool.log.read_text().count("could not notify") == 2
+
+
+def test_a_clock_that_was_ahead_holds_nothing_back(spool):
+    analysis = spool.save(sales.recipe())
+    spool.stop()
+    # The job that a watcher with such a clock makes of a request.
+    ahead = "20990101-000000-000000-abcdef"
+    envelope = {
+        "job": ahead,
+        "kind": "run",
+        "name": "same.json",
+        "received_at": "2099-01-01T00:00:00.000000Z",
+        "after_seq": 1,
+    }
+    (job := spool.root / "work" / ahead).mkdir()
+    (job / "job.json").write_text(json.dumps(envelope))
+    (job / "request.json").write_text(json.dumps({"analysis": analysis}))
+    spool.assay("watch", "--once")
+    latest = spool.root / "analyses" / analysis / "latest"
+    assert latest.resolve().name.endswith(ahead)
+
+    path = spool.drop({"analysis": analysis}, name="same.json")
+    spool.assay("watch", "--once")
+    now = spool.ledger()[-1]["job"]
+    assert now < ahead and latest.resolve().name.endswith(now)
+    assert spool.reply(path)["job"] == spool.json("list")[0]["last_good_run"]["job"] == now
+    spool.assay("verify")
+
+
+def test_history_records_the_author_and_the_reason_beside_the_user(shared_spool):
+    who = {"author": "Ada 李", "reason": "The board asked.\nTwice."}
+    saved = shared_spool.ask(sales.recipe(allow_empty=True, **who))
+    analysis = saved["analysis"]["id"]
+    for reply in (saved, rerun(shared_spool, analysis, **who), rerun(shared_spool, "none", **who)):
+        (entry,) = [entry for entry in shared_spool.ledger() if entry["job"] == reply["job"]]
+        assert entry.items() >= (who | {"user": getpass.getuser()}).items()
+    stored = json.loads((shared_spool.root / "analyses" / analysis / "v1.json").read_text())
+    assert stored["allow_empty"] is True and "author" not in stored
+    assert codes(rerun(shared_spool, analysis, reason="x" * 2001)) == ["wrong_type"]
+    shared_spool.assay("verify")

@@ -1,5 +1,7 @@
 """assay run --all --slurm, on a real Slurm."""
 
+import shutil
+
 import pytest
 from support.batches import (
     finish_batch,
@@ -109,3 +111,25 @@ def test_a_task_outside_slurm_is_refused(spool):
     assert (
         "no batch" in spool.assay("slurm-task", "nothing", env={"SLURM_ARRAY_TASK_ID": "0"}, status=2).stderr
     )
+
+
+def test_the_array_is_followed_to_its_cluster_whatever_the_users_filters(spool, cluster, tmp_path):
+    """Several clusters need an accounting database, so wrappers around the real commands act that part."""
+    sbatch, squeue = (shutil.which(name, path=cluster.environment["PATH"]) for name in ("sbatch", "squeue"))
+    wrappers = {
+        "sbatch": f'echo "$({sbatch} "$@");far"',
+        "squeue": f'[ "${{*: -2}}" = "--clusters far" ] || exit 0\n'
+        f'echo "CLUSTER: far"\nexec {squeue} "${{@:1:$#-2}}"',
+    }
+    for name, text in wrappers.items():
+        (tmp_path / name).write_text(f"#!/bin/bash\n{text}\n")
+        (tmp_path / name).chmod(0o755)
+    hostile = {
+        "PATH": f"{tmp_path}:{cluster.environment['PATH']}",
+        "SQUEUE_PARTITION": "day",
+        "SQUEUE_USERS": "nobody",
+    }
+    spool.configure("slurm", sbatch_options="")
+    summary = spool.json("run", "--all", "--slurm", env=cluster.environment | hostile)
+    assert summary["counts"]["ran"] == 3
+    assert_done_once(spool, summary["batch"])

@@ -19,13 +19,8 @@ static json_t *build_version(const Job *job, const Task *task, const Plan *plan,
                              const char *time)
 {
     json_auto_t *previous = task->version > 0 ? read_version(job, id, task->version) : NULL;
-    json_t *stored = json_pack("{ss si ss ss}", "id", id, "version", task->version + 1, "created_at",
-                               json_text_or(previous, "created_at", time), "updated_at", time);
-    json_object_update_new(stored, recipe_to_json(task->recipe));
-    json_put(stored, "tables", task->tables);
-    if (task->kind == REQUEST_CANDIDATE)
-        json_object_set_new(stored, "optimization_note", optimization_note(job, task, plan));
-    return stored;
+    json_auto_t *note = task->kind == REQUEST_CANDIDATE ? optimization_note(job, task, plan) : NULL;
+    return store_build_version(id, previous, time, task->recipe, task->tables, note);
 }
 
 /* Of two jobs that replace one version, the first to get here wins. */
@@ -67,10 +62,9 @@ static void update_store(Job *job, const Task *task, const Plan *plan, const cha
     gboolean saves = task->kind != REQUEST_RUN;
     if (saves && !save_version(job, task, plan, id, time))
         return;
-    g_autofree char *outputs = jobdir_trial_path(job->dir, plan->result, TRIAL_OUTPUTS, NULL);
     g_autoptr(GError) error = NULL;
     if (store_current_version(job->spool, id) == task->version + saves &&
-        !store_set_latest(job->spool, id, job->id, saves, outputs, &error))
+        !store_set_latest(job->spool, id, job->id, saves ? LATEST_ALWAYS : LATEST_IF_LATER, &error))
         die_error(error);
 }
 
@@ -78,9 +72,8 @@ static void mark_stale(const Job *job, const Task *task, const json_t *verdict)
 {
     g_autofree char *why =
         reasons_text(job->kind, json_text(verdict, "stage"), json_object_get(verdict, "reasons"));
-    g_autofree char *notice =
-        g_strdup_printf("The reports in this folder are not fresh: a later run, job %s, failed at %s.\n\n%s",
-                        job->id, json_text(verdict, "time"), why);
+    g_autofree char *notice = g_strdup_printf(STORE_STALE_START "%s, failed at %s.\n\n%s", job->id,
+                                              json_text(verdict, "time"), why);
     g_auto(Fd) lock = lock_analysis(job, task->analysis);
     g_autoptr(GError) error = NULL;
     if (store_current_version(job->spool, task->analysis) == task->version &&

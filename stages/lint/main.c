@@ -24,6 +24,8 @@ static void lint(Job *job)
     if (!json)
         return;
     Request request = request_read(json);
+    json_put_text(job->record, "author", request.author);
+    json_put_text(job->record, "reason", request.reason);
     g_autoptr(Task) task = resolve_task(job, &request);
     /* A saved version was checked when it was saved. */
     if (task->kind != REQUEST_RUN)

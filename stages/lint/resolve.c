@@ -4,6 +4,7 @@
 #include "core/request/tables.h"
 #include "core/spool/catalog.h"
 #include "core/spool/store.h"
+#include "core/spool/trials.h"
 #include "stages/lint/checks.h"
 
 /* Reads a stored version into the task's `analysis` and `version`. NULL after a rejection. */
@@ -43,9 +44,8 @@ static void copy_previous_facts(const Job *job, const char *previous_job)
     g_autofree char *place = spool_find_job(job->spool, previous_job);
     if (!place)
         return;
-    g_autofree char *dir = spool_path(job->spool, place), *plan_path = g_build_filename(dir, JOB_PLAN, NULL);
-    json_auto_t *plan = json_read(plan_path, NULL);
-    g_autofree char *source = jobdir_trial_path(dir, json_text_or(plan, "result", ""), TRIAL_FACTS, NULL);
+    g_autofree char *dir = spool_path(job->spool, place), *name = trials_result_path(dir, TRIAL_FACTS);
+    g_autofree char *source = g_build_filename(dir, name, NULL);
     g_autoptr(GMappedFile) facts = g_mapped_file_new(source, FALSE, NULL);
     g_autofree char *path = job_path(job, JOB_PREVIOUS_FACTS);
     g_autoptr(GError) error = NULL;

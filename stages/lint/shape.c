@@ -8,6 +8,7 @@
 typedef enum {
     ANY,
     TEXT,
+    SHORT_TEXT, /* it goes into the ledger */
     FLAG,
     VERSION,
     TABLE_MAP,
@@ -26,10 +27,9 @@ static const Key INPUT_KEYS[] = {{"filename", TEXT, TRUE, NULL}, {"sql", TEXT, T
 static const Key OUTPUT_KEYS[] = {{"filename", TEXT, TRUE, NULL}, {0}};
 static const Key OPTIMIZATION_KEYS[] = {
     {"finding", TEXT, FALSE, NULL}, {"target", TABLE_MAP, FALSE, NULL}, {"note", TEXT, FALSE, NULL}, {0}};
-static const Key RUN_KEYS[] = {{"analysis", TEXT, TRUE, NULL},
-                               {"version", VERSION, FALSE, NULL},
-                               {"tables", TABLE_MAP, FALSE, NULL},
-                               {0}};
+static const Key RUN_KEYS[] = {{"analysis", TEXT, TRUE, NULL},      {"version", VERSION, FALSE, NULL},
+                               {"tables", TABLE_MAP, FALSE, NULL},  {"author", SHORT_TEXT, FALSE, NULL},
+                               {"reason", SHORT_TEXT, FALSE, NULL}, {0}};
 static const Key RECIPE_KEYS[] = {
     {"title", TEXT, TRUE, NULL},
     {"description", TEXT, FALSE, NULL},
@@ -39,6 +39,9 @@ static const Key RECIPE_KEYS[] = {
     {"script", TEXT, TRUE, NULL},
     {"outputs", LIST, TRUE, OUTPUT_KEYS},
     {"tables", TABLE_MAP, FALSE, NULL},
+    {"allow_empty", FLAG, FALSE, NULL},
+    {"author", SHORT_TEXT, FALSE, NULL},
+    {"reason", SHORT_TEXT, FALSE, NULL},
     {"replaces", TEXT, FALSE, NULL},
     {"base_version", VERSION, FALSE, NULL},
     {"dry_run", FLAG, FALSE, NULL},
@@ -56,10 +59,12 @@ enum {
     /* Past this many, further faults of shape teach the sender nothing. */
     MAX_REASONS = 100,
     MAX_TABLES = 200,
+    MAX_SHORT_TEXT = 2000,
 };
 
 static const char *const EXPECTED[] = {
     [TEXT] = "text",
+    [SHORT_TEXT] = "text of at most 2,000 characters",
     [FLAG] = "true or false",
     [VERSION] = "a whole number from 1",
     [TABLE_MAP] = "an object from table to table, such as {\"videos\": \"videos_ca\"}",
@@ -83,6 +88,8 @@ static gboolean has_type(json_t *value, Type type)
     switch (type) {
     case TEXT:
         return json_is_string(value);
+    case SHORT_TEXT:
+        return json_is_string(value) && g_utf8_strlen(json_string_value(value), -1) <= MAX_SHORT_TEXT;
     case FLAG:
         return json_is_boolean(value);
     case VERSION:

@@ -54,8 +54,12 @@ gboolean file_publish(const char *path, const void *data, size_t size, PublishFl
 {
     g_autofree char *draft = file_draft_path(path);
     gboolean exclusive = flags & PUBLISH_EXCLUSIVE, durable = flags & PUBLISH_DURABLE;
-    g_auto(Fd) fd = open(draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, exclusive ? 0444 : 0666);
-    if (fd < 0 || !fd_write_all(fd, data, size) || (durable && fsync(fd) != 0) ||
+    g_auto(Fd) fd = open(draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC,
+                         exclusive                 ? 0444
+                         : flags & PUBLISH_PRIVATE ? 0600
+                                                   : 0666);
+    if (fd < 0 || (flags & PUBLISH_READABLE && fchmod(fd, 0644) != 0) || !fd_write_all(fd, data, size) ||
+        (durable && fsync(fd) != 0) ||
         !(exclusive ? file_rename_new(draft, path) : rename(draft, path) == 0)) {
         file_fail(error, "write", path);
         unlink(draft);

@@ -12,6 +12,8 @@ typedef enum {
     PUBLISH_PLAIN = 0,
     PUBLISH_DURABLE = 1,   /* sync the file before the rename and its folder after it */
     PUBLISH_EXCLUSIVE = 2, /* fail with G_FILE_ERROR_EXIST rather than replace; the file is read-only */
+    PUBLISH_PRIVATE = 4,   /* only its owner may read it */
+    PUBLISH_READABLE = 8,  /* whoever can reach it may read it, whatever the umask */
 } PublishFlags;
 
 /* Sets "cannot ACTION PATH: cause" from errno and returns FALSE. */

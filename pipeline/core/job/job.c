@@ -6,6 +6,7 @@
 
 #include "core/job/reasons.h"
 #include "core/job/resident.h"
+#include "core/spool/access.h"
 
 char *job_path(const Job *job, const char *name)
 {
@@ -89,6 +90,8 @@ static void job_open(Job *job, const char *dir)
     g_autofree char *sums = job_path(job, JOB_SUMS);
     if (file_exists(sums))
         die(OUTCOME_USAGE, "%s is finished, and a stage would change its record. Use `assay replay`", dir);
+    if (!access_become_owner(job->dir, &error))
+        die_error(error);
     job->envelope = job_read(job, JOB_ENVELOPE);
     job->id = json_text(job->envelope, "job");
     job->kind = request_kind_named(json_text(job->envelope, "kind"));

@@ -42,7 +42,7 @@ json_t *job_wait(Job *job, Code code, const char *format, ...) G_GNUC_PRINTF(3, 
 json_t *job_fault(Job *job, Code code, const char *format, ...) G_GNUC_PRINTF(3, 4);
 
 /* A finding {kind, message} on the job's result: a run, or a new version's first run. */
-json_t *job_finding(Job *job, Code kind, const char *format, ...) G_GNUC_PRINTF(3, 4);
+json_t *job_finding(Job *job, Code code, const char *format, ...) G_GNUC_PRINTF(3, 4);
 
 /* Says what to do about a note, and where it is. Each returns the note. Lines and columns count from 1, and
  * `source` is "script", "request" or an input's filename. */

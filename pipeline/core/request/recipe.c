@@ -20,6 +20,7 @@ Recipe *recipe_from_json(const json_t *json)
     recipe->description = copy_text(json, "description");
     recipe->question = copy_text(json, "question");
     recipe->script = copy_text(json, "script");
+    recipe->allow_empty = json_flag(json, "allow_empty");
     json_t *conversation = json_object_get(json, "conversation");
     recipe->conversation = json_is_null(conversation) ? NULL : json_incref(conversation);
     recipe->inputs = g_ptr_array_new_with_free_func(input_free);
@@ -46,9 +47,10 @@ json_t *recipe_to_json(const Recipe *recipe)
     }
     for (guint i = 0; i < recipe->outputs->len; i++)
         json_array_append_new(outputs, json_pack("{ss}", "filename", recipe->outputs->pdata[i]));
-    return json_pack("{ss ss ss sO? so ss so}", "title", recipe->title, "description", recipe->description,
-                     "question", recipe->question, "conversation", recipe->conversation, "inputs", inputs,
-                     "script", recipe->script, "outputs", outputs);
+    return json_pack("{ss ss ss sO? so ss so so*}", "title", recipe->title, "description",
+                     recipe->description, "question", recipe->question, "conversation", recipe->conversation,
+                     "inputs", inputs, "script", recipe->script, "outputs", outputs, "allow_empty",
+                     recipe->allow_empty ? json_true() : NULL);
 }
 
 void recipe_free(Recipe *recipe)

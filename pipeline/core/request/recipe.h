@@ -12,6 +12,7 @@ typedef struct {
     json_t *conversation; /* kept as sent; NULL when there is none */
     GPtrArray *inputs;    /* of RecipeInput */
     GPtrArray *outputs;   /* of filenames */
+    gboolean allow_empty; /* an empty report is a right one, so its runs are not held */
 } Recipe;
 
 /* Reads the recipe in a request or a stored version. What is missing or of the wrong type becomes empty:

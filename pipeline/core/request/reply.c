@@ -2,8 +2,8 @@
 
 #include "core/base/fields.h"
 
-static const char *const STATUSES[] = {"unknown",  "saved", "validated", "ran",
-                                       "rejected", "error", "lost",      "pruned"};
+static const char *const STATUSES[] = {"unknown", "saved", "validated", "ran",      "rejected",
+                                       "error",   "lost",  "pruned",    "accepted", "repaired"};
 
 const char *status_name(Status status)
 {

@@ -12,6 +12,8 @@ typedef enum {
     STATUS_ERROR,
     STATUS_LOST,   /* only in a batch's summary */
     STATUS_PRUNED, /* only in history, as are those after it */
+    STATUS_ACCEPTED,
+    STATUS_REPAIRED,
 } Status;
 
 const char *status_name(Status status);

@@ -23,6 +23,7 @@ RequestKind request_kind_of(const json_t *request);
 /* What a request asks for, beside its recipe. It borrows from the JSON that it was read from. */
 typedef struct {
     const char *analysis, *replaces;
+    const char *author, *reason; /* who asks and why, in the sender's own words */
     int version, base_version;
     gboolean dry_run;
     json_t *tables, *id;        /* `id` comes with a stored version that is sent back */

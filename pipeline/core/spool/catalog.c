@@ -223,6 +223,6 @@ gboolean catalog_refresh(const Spool *spool, GError **error)
     g_string_prepend(text, header);
     /* Written among the locks, so that what a kill leaves behind is out of sight. */
     g_autofree char *draft = spool_lock_path(spool, "catalog"), *path = spool_catalog_path(spool);
-    return file_publish(draft, text->str, text->len, PUBLISH_PLAIN, error) &&
+    return file_publish(draft, text->str, text->len, PUBLISH_PRIVATE, error) &&
            (rename(draft, path) == 0 || errno == ENOENT || file_fail(error, "write", path));
 }

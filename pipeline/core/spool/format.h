@@ -1,6 +1,7 @@
-/* The layout and file formats of the spools that this build writes. A newer one is refused. */
+/* The layout and file formats of the spools that this build writes. A newer one is refused, and
+ * upgrade.c deals with an older one. */
 #pragma once
 
 enum {
-    SPOOL_FORMAT = 1
+    SPOOL_FORMAT = 2
 };

@@ -8,6 +8,7 @@
 #include "core/base/digest.h"
 #include "core/spool/jobdir.h"
 #include "core/spool/ledger.h"
+#include "core/spool/reports.h"
 
 /* Written inside the job and then moved out, so that a kill leaves no draft in work/ itself. */
 #define DRAFT_REPLY ".reply"
@@ -30,16 +31,18 @@ static gboolean add_artifact(const Work *work, const char *name, struct timespec
                              json_t *artifacts, GPtrArray *unsynced, GError **error)
 {
     g_autofree char *path = work_path(work, name);
-    g_autofree char *digest = digest_file(path, error);
+    /* A link stands for its library, as it does for sha256sum. It is synced already. */
+    g_autofree char *library = reports_linked_library(path);
+    g_autofree char *digest = library ? g_strdup(library) : digest_file(path, error);
     struct stat status;
-    if (!digest || (stat(path, &status) != 0 && !file_fail(error, "read", path)))
+    if (!digest || (lstat(path, &status) != 0 && !file_fail(error, "read", path)))
         return FALSE;
     gboolean newer = status.st_mtim.tv_sec != synced_before.tv_sec
                          ? status.st_mtim.tv_sec > synced_before.tv_sec
                          : status.st_mtim.tv_nsec >= synced_before.tv_nsec;
     json_object_set_new(artifacts, name,
                         json_pack("{ss sI}", "sha256", digest, "bytes", (json_int_t)status.st_size));
-    if (newer)
+    if (newer && !library)
         g_ptr_array_add(unsynced, g_steal_pointer(&path));
     return TRUE;
 }
@@ -98,21 +101,14 @@ gboolean history_is_sealed(const Spool *spool, const Work *work)
     return file_exists(path);
 }
 
-static gboolean note_found(G_GNUC_UNUSED json_t *entry, gpointer found)
-{
-    *(gboolean *)found = TRUE;
-    return FALSE;
-}
-
 static gboolean append_once(const Spool *spool, const Work *work, const Manifest *manifest, gboolean resumed,
                             GError **error)
 {
     g_autofree char *sums_path = work_path(work, JOB_SUMS), *ledger_path = spool_ledger_path(spool);
     g_autofree char *sums = digest_file(sums_path, error);
-    g_autofree char *needle = g_strdup_printf("\"job\":\"%s\"", work->id);
     g_auto(Fd) ledger = sums ? ledger_lock(spool, error) : -1;
-    gboolean found = FALSE;
-    if (ledger < 0 || (resumed && !ledger_scan_back(spool, needle, note_found, &found, error)))
+    json_auto_t *found = NULL;
+    if (ledger < 0 || (resumed && !ledger_find_job(spool, work->id, &found, error)))
         return FALSE;
     json_auto_t *entry = manifest_entry(manifest, sums);
     return found ? file_sync(ledger_path, error) : ledger_append(ledger, entry, error);
@@ -151,7 +147,8 @@ static gboolean replace_reply(const Spool *spool, const Work *work, const char *
     if (lock < 0)
         return FALSE;
     json_auto_t *present = json_read(path, NULL);
-    if (g_strcmp0(reply_read(present).job, work->id) >= 0)
+    json_auto_t *answered = work_peek(spool, reply_read(present).job);
+    if (work_compare_turns(answered, work->envelope) >= 0)
         return tree_remove(pending, error);
     return rename(pending, path) == 0 || file_fail(error, "write", path);
 }

@@ -74,7 +74,7 @@ IncomingState incoming_state(const Spool *spool, RequestKind kind, const char *n
         return INCOMING_GONE;
     if (!S_ISREG(status.st_mode) || status.st_size > megabytes(spool->settings->limits.request_mb) ||
         g_str_has_prefix(name, INCOMING_OWN_PREFIX) ||
-        g_get_real_time() - changed_at(&status) >= (gint64)SETTLE_SECONDS * G_USEC_PER_SEC)
+        ABS(g_get_real_time() - changed_at(&status)) >= (gint64)SETTLE_SECONDS * G_USEC_PER_SEC)
         return INCOMING_READY;
 
     g_auto(Fd) fd = open(path, O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK);

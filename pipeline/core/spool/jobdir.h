@@ -28,8 +28,10 @@
 #define JOB_SUMS "SHA256SUMS"
 #define JOB_TRIALS "trials"
 
-/* The kind of the job that records what `assay gc` freed, and its list of those files. */
+/* The kinds of event (see event.h), and the list of the files that a gc freed. */
 #define JOB_KIND_GC "gc"
+#define JOB_KIND_ACCEPT "accept"
+#define JOB_KIND_REPAIR "repair"
 #define JOB_PRUNED "pruned.txt"
 
 /* Inside a trial's folder. */

@@ -165,6 +165,29 @@ static gboolean keep_entry(json_t *entry, gpointer kept)
     return FALSE;
 }
 
+typedef struct {
+    const char *job;
+    json_t **entry;
+} Search;
+
+/* Other entries name a job too: one that accepts it, for example. */
+static gboolean keep_if_own(json_t *entry, gpointer data)
+{
+    const Search *search = data;
+    return g_strcmp0(json_text(entry, "job"), search->job) != 0 || keep_entry(entry, search->entry);
+}
+
+gboolean ledger_find_job(const Spool *spool, const char *job, json_t **entry, GError **error)
+{
+    return ledger_scan_back(spool, job, keep_if_own, &(Search){job, entry}, error);
+}
+
+gint64 ledger_last_seq(const Spool *spool, GError **error)
+{
+    json_auto_t *last = NULL;
+    return ledger_scan_back(spool, NULL, keep_entry, &last, error) ? json_count(last, "seq") : -1;
+}
+
 json_t *ledger_entry_before(const Spool *spool, gint64 offset)
 {
     g_autofree char *path = spool_ledger_path(spool);

@@ -3,6 +3,9 @@
  *   seq, time, prev        set by ledger_append(); the first line's `prev` is 64 zeros
  *   job, dir, sums         the job, its folder, and the SHA-256 of its SHA256SUMS
  *   kind, name, user       the request, and who sent it
+ *   author, reason         as the request gave them
+ *   after_seq              see work_compare_turns()
+ *   accepted               {job, after_seq} of the held run that this event published
  *   status, stage, code    the outcome; for a failure, where it stopped and its first reason's code
  *   analysis, version      when known
  *   version_sha256         of the version file, when the job saved one
@@ -32,6 +35,12 @@ gboolean ledger_scan_back(const Spool *spool, const char *needle, LedgerVisit vi
  * `until` (unless that is NULL). */
 gboolean ledger_scan_older(const Spool *spool, gint64 before, const char *until, const char *needle,
                            LedgerVisit visit, gpointer data, GError **error);
+
+/* Sets `entry` to the job's, or leaves it NULL when there is none. */
+gboolean ledger_find_job(const Spool *spool, const char *job, json_t **entry, GError **error);
+
+/* The `seq` of the last line: 0 for an empty ledger, and -1 on failure. */
+gint64 ledger_last_seq(const Spool *spool, GError **error);
 
 /* Visits entries oldest first from byte `*offset`, and moves that past the last whole line. */
 gboolean ledger_scan_from(const Spool *spool, gint64 *offset, LedgerVisit visit, gpointer data,

@@ -23,6 +23,11 @@ static const Field KEYS[] = {KEY(job, TEXT),
                              KEY(stages, JSON),
                              KEY(trials, JSON),
                              KEY(artifacts, JSON),
+                             KEY(author, TEXT),
+                             KEY(reason, TEXT),
+                             KEY(after_seq, JSON),
+                             KEY(accepted, JSON),
+                             KEY(reports, JSON),
                              {0}};
 
 Manifest manifest_read(const json_t *json)
@@ -69,6 +74,10 @@ json_t *manifest_entry(const Manifest *manifest, const char *sums)
                   "version", reply->analysis ? json_integer(reply->version) : NULL, "tables", reply->tables,
                   "default_tables", manifest->default_tables, "comparison", reply->comparison,
                   "version_sha256", manifest->version_sha256, "dir", reply->dir);
+    json_put_text(entry, "author", manifest->author);
+    json_put_text(entry, "reason", manifest->reason);
+    json_put(entry, "after_seq", manifest->after_seq);
+    json_put(entry, "accepted", manifest->accepted);
     json_auto_t *findings = json_array();
     for (size_t i = 0; i < json_array_size(reply->findings); i++)
         json_array_append_new(findings, summarize_finding(json_array_get(reply->findings, i)));

@@ -6,7 +6,10 @@
 /* Borrows from the JSON that it was read from. What does not apply is NULL. */
 typedef struct {
     const char *job, *kind, *name, *user, *received_at, *finished_at;
-    const char *version_sha256;
+    const char *author, *reason, *version_sha256;
+    json_t *after_seq;      /* see work_compare_turns() */
+    json_t *accepted;       /* {job, after_seq} of the held run that this event published */
+    json_t *reports;        /* {filename: SHA-256} of the result's reports, as their script wrote them */
     json_t *default_tables; /* true or false, once lint has passed */
     json_t *settings, *stages, *trials;
     json_t *artifacts; /* {name: {sha256, bytes}} */

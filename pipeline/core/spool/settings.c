@@ -5,6 +5,7 @@
 #include "core/base/outcome.h"
 #include "core/base/text.h"
 #include "core/spool/format.h"
+#include "core/spool/settings_file.h"
 
 typedef enum {
     TEXT,
@@ -100,15 +101,18 @@ static char *describe_range(const Setting *setting)
                            setting->max);
 }
 
-static gboolean read_key(Settings *settings, GKeyFile *file, const char *section, const char *key,
-                         GError **error)
+static gboolean read_key(Settings *settings, char **given, GKeyFile *file, const char *section,
+                         const char *key, GError **error)
 {
     const Setting *setting = find(section, key, error);
     if (!setting)
         return FALSE;
     /* The raw value: a backslash in a command or a connection string is not GKeyFile's to read. */
     g_autofree char *text = g_key_file_get_value(file, section, key, NULL);
-    if (assign(settings, setting, *g_strstrip(text) ? text : setting->fallback))
+    g_strstrip(text);
+    if (given && *text && !given[setting - TABLE])
+        given[setting - TABLE] = g_strdup(text);
+    if (assign(settings, setting, *text ? text : setting->fallback))
         return TRUE;
     g_autofree char *range = describe_range(setting);
     g_set_error(error, ASSAY_ERROR, OUTCOME_USAGE, "[%s] %s is \"%s\", but must be %s", section, key, text,
@@ -130,7 +134,9 @@ static gboolean check_format(gint64 format, GError **error)
     return format >= 1 && format <= SPOOL_FORMAT;
 }
 
-static gboolean read_text(Settings *settings, const char *text, size_t size, GError **error)
+/* Fills `given`, unless it is NULL, with the text of each setting that the file has, by its place in TABLE.
+ */
+static gboolean read_text(Settings *settings, char **given, const char *text, size_t size, GError **error)
 {
     const char *end;
     if (!g_utf8_validate_len(text, size, &end)) {
@@ -141,9 +147,9 @@ static gboolean read_text(Settings *settings, const char *text, size_t size, GEr
     /* A line pasted from a web page may hold no-break spaces, which no message could show. */
     g_autoptr(GString) lines = g_string_new(text_without_bom(text));
     g_string_replace(lines, "\u00a0", " ", 0);
+    g_autofree char *unix_lines = g_strdelimit(g_strdup(lines->str), "\r", '\n');
     g_autoptr(GKeyFile) file = g_key_file_new();
-    if (!g_key_file_load_from_data(file, g_strdelimit(lines->str, "\r", '\n'), lines->len, G_KEY_FILE_NONE,
-                                   error))
+    if (!g_key_file_load_from_data(file, unix_lines, lines->len, G_KEY_FILE_NONE, error))
         return FALSE;
     /* First, since a newer spool may hold settings that we do not know. */
     gint64 format = g_key_file_get_int64(file, "spool", "format", NULL);
@@ -154,13 +160,17 @@ static gboolean read_text(Settings *settings, const char *text, size_t size, GEr
     for (char **section = sections; *section; section++) {
         g_auto(GStrv) keys = g_key_file_get_keys(file, *section, NULL, NULL);
         for (char **key = keys; *key; key++)
-            if (!read_key(settings, file, *section, *key, error))
+            if (!read_key(settings, given, file, *section, *key, error))
                 return FALSE;
     }
-    return check_format(settings->format, error);
+    /* Format 1 allowed these, and a read-only copy of such a spool must open. Its upgrade refuses them. */
+    gboolean strict = settings->format > 1 || given;
+    return check_format(settings->format, error) &&
+           (!strict || (settings_check_repeats(lines->str, error) &&
+                        settings_check_conninfo(settings->database.conninfo, error)));
 }
 
-Settings *settings_load(const char *path, GError **error)
+static Settings *load(const char *path, char **given, GError **error)
 {
     g_autofree char *text = NULL;
     gsize size;
@@ -168,13 +178,18 @@ Settings *settings_load(const char *path, GError **error)
         return NULL;
     g_autoptr(Settings) settings = settings_new_default();
     g_autoptr(GError) problem = NULL;
-    if (read_text(settings, text, size, &problem))
+    if (read_text(settings, given, text, size, &problem))
         return g_steal_pointer(&settings);
     g_set_error(error, ASSAY_ERROR, OUTCOME_USAGE, "%s: %s", path, problem->message);
     return NULL;
 }
 
-char *settings_template(const char *conninfo)
+Settings *settings_load(const char *path, GError **error)
+{
+    return load(path, NULL, error);
+}
+
+static char *write_text(const char *conninfo, char *const *given)
 {
     GString *text =
         g_string_new("# Assay's settings. A line that starts with # is a comment; those below show the "
@@ -188,10 +203,27 @@ char *settings_template(const char *conninfo)
             g_string_append_printf(text, "format = %d\n", SPOOL_FORMAT);
         else if (setting->offset == offsetof(Settings, database.conninfo))
             g_string_append_printf(text, "conninfo = %s\n", conninfo);
+        else if (given && given[setting - TABLE])
+            g_string_append_printf(text, "%s = %s\n", setting->key, given[setting - TABLE]);
         else
             g_string_append_printf(text, "#%s = %s\n", setting->key, setting->fallback);
     }
     return g_string_free(text, FALSE);
+}
+
+char *settings_template(const char *conninfo)
+{
+    return write_text(conninfo, NULL);
+}
+
+char *settings_refresh(const char *path, GError **error)
+{
+    char *given[G_N_ELEMENTS(TABLE)] = {0};
+    g_autoptr(Settings) settings = load(path, given, error);
+    char *text = settings ? write_text(settings->database.conninfo, given) : NULL;
+    for (size_t i = 0; i < G_N_ELEMENTS(given); i++)
+        g_free(given[i]);
+    return text;
 }
 
 static json_t *to_json(const Settings *settings, const Setting *setting)

@@ -2,34 +2,18 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <pwd.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "core/base/outcome.h"
+#include "core/spool/access.h"
 
 #define SETTINGS_FILE "assay.conf"
 static const char *const HISTORIES[] = {"done", "failed"};
-
-static gboolean make_folder(const char *root, const char *folder, const char *child, GError **error)
-{
-    g_autofree char *path = g_build_filename(root, folder, child, NULL);
-    return dir_make(path, error);
-}
-
-static gboolean make_layout(const char *root, GError **error)
-{
-    static const char *const folders[] = {"work", "done", "failed", "analyses", "locks"};
-    for (size_t i = 0; i < G_N_ELEMENTS(folders); i++)
-        if (!make_folder(root, folders[i], NULL, error))
-            return FALSE;
-    for (RequestKind kind = 0; kind < REQUEST_KINDS; kind++)
-        if (!make_folder(root, "incoming", request_kind_folder(kind), error) ||
-            !make_folder(root, "replies", request_kind_folder(kind), error))
-            return FALSE;
-    return TRUE;
-}
 
 static gboolean keep_existing(const char *root, const char *conninfo, GError **error)
 {
@@ -40,7 +24,17 @@ static gboolean keep_existing(const char *root, const char *conninfo, GError **e
                     spool->root, SETTINGS_FILE);
         return FALSE;
     }
-    return spool && make_layout(root, error);
+    return spool && spool_prepare_writes(spool, error) && access_lay_out(spool, error);
+}
+
+/* A spool that root makes in a user's own folder, or directly in a user's home, is meant for that user. */
+static gboolean become_future_owner(const char *root, GError **error)
+{
+    g_autofree char *parent = g_path_get_dirname(root);
+    struct stat status;
+    const struct passwd *user =
+        !file_exists(root) && stat(parent, &status) == 0 ? getpwuid(status.st_uid) : NULL;
+    return access_become_owner(user && g_str_equal(user->pw_dir, parent) ? parent : root, error);
 }
 
 gboolean spool_create(const char *root, const char *conninfo, GError **error)
@@ -53,12 +47,12 @@ gboolean spool_create(const char *root, const char *conninfo, GError **error)
     g_autofree char *text = settings_template(conninfo ? conninfo : "");
     g_autofree char *ledger = spool_ledger_path(&spool);
     g_autofree char *absolute = g_canonicalize_filename(root, NULL);
-    g_autofree char *incoming = spool_path(&spool, "incoming"), *replies = spool_path(&spool, "replies");
     /* The settings come last: they are what makes the folder a spool. */
-    return make_layout(root, error) && tree_sync(incoming, error) && tree_sync(replies, error) &&
-           (file_exists(ledger) || file_publish(ledger, "", 0, PUBLISH_DURABLE, error)) &&
+    return settings_check_conninfo(conninfo ? conninfo : "", error) && become_future_owner(absolute, error) &&
+           access_lay_out(&spool, error) &&
+           (file_exists(ledger) || file_publish(ledger, "", 0, PUBLISH_DURABLE | PUBLISH_PRIVATE, error)) &&
            file_sync_parent(absolute, error) &&
-           file_publish(settings, text, strlen(text), PUBLISH_DURABLE, error);
+           file_publish(settings, text, strlen(text), PUBLISH_DURABLE | PUBLISH_PRIVATE, error);
 }
 
 Spool *spool_open(const char *root, GError **error)
@@ -73,6 +67,10 @@ Spool *spool_open(const char *root, GError **error)
         g_set_error(error, ASSAY_ERROR, OUTCOME_USAGE,
                     "%s is not a spool: it has no %s. Make one with `assay init`, or name one with --spool",
                     spool->root, SETTINGS_FILE);
+    else if (g_error_matches(problem, G_FILE_ERROR, G_FILE_ERROR_ACCES))
+        g_set_error(error, ASSAY_ERROR, OUTCOME_USAGE,
+                    "%s is closed to this user. Its owner can let senders in with `assay init --group NAME`",
+                    spool->root);
     else
         g_propagate_error(error, g_steal_pointer(&problem));
     return NULL;

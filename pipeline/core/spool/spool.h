@@ -2,18 +2,23 @@
 #pragma once
 
 #include "core/request/request.h"
-#include "core/spool/settings.h"
+#include "core/spool/settings_file.h"
 
 typedef struct {
     char *root; /* absolute */
     Settings *settings;
 } Spool;
 
-/* Makes the folders and assay.conf. An existing spool keeps its settings, and is an error if `conninfo`
- * (which may be NULL) differs from its own. */
+/* Makes the folders, closed to other users, and assay.conf. An existing spool keeps its settings, is
+ * upgraded, and is an error if `conninfo` (which may be NULL) differs from its own. */
 gboolean spool_create(const char *root, const char *conninfo, GError **error);
 
+/* Changes nothing, so that a read-only copy opens, of this format or an older one. */
 Spool *spool_open(const char *root, GError **error);
+
+/* Whatever writes to more than incoming/ calls this first. Root becomes the spool's owner (see access.h), and
+ * a spool of an older format is upgraded. */
+gboolean spool_prepare_writes(const Spool *spool, GError **error);
 
 /* Opens the spool that holds a job's folder, in work/ or in history. */
 Spool *spool_open_around(const char *job_dir, GError **error);

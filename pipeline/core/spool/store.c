@@ -9,6 +9,10 @@
 #include <uuid.h>
 
 #include "core/base/outcome.h"
+#include "core/spool/jobdir.h"
+#include "core/spool/reports.h"
+#include "core/spool/trials.h"
+#include "core/spool/work.h"
 
 enum {
     ID_LENGTH = 12
@@ -71,6 +75,18 @@ json_t *store_read_version(const Spool *spool, const char *id, int version, GErr
     }
     g_autofree char *path = store_version_path(spool, id, version ? version : current);
     return json_read(path, error);
+}
+
+json_t *store_build_version(const char *id, const json_t *previous, const char *time, const Recipe *recipe,
+                            json_t *tables, json_t *note)
+{
+    json_t *stored =
+        json_pack("{ss sI ss ss}", "id", id, "version", (json_int_t)json_count(previous, "version") + 1,
+                  "created_at", json_text_or(previous, "created_at", time), "updated_at", time);
+    json_object_update_new(stored, recipe_to_json(recipe));
+    json_put(stored, "tables", tables);
+    json_put(stored, "optimization_note", note);
+    return stored;
 }
 
 static gboolean list_analysis(const char *folder, GPtrArray *paths, GError **error)
@@ -139,18 +155,24 @@ gboolean store_add_version(const Spool *spool, const char *id, int version, cons
     return file_publish(path, text, strlen(text), PUBLISH_DURABLE | PUBLISH_EXCLUSIVE, error);
 }
 
-static gboolean link_outputs(const char *from, const char *to, GError **error)
+static gboolean fill_generation(const Spool *spool, const char *job, const char *to, GError **error)
 {
-    g_autoptr(GPtrArray) names = dir_list(from, error);
-    if (!names || !tree_remove(to, error) || !dir_make(to, error))
+    g_autofree char *place = spool_find_job(spool, job);
+    if (!place) {
+        g_set_error(error, ASSAY_ERROR, OUTCOME_FAULT, "the folder of job %s is gone", job);
         return FALSE;
-    for (guint i = 0; i < names->len; i++) {
-        g_autofree char *source = g_build_filename(from, names->pdata[i], NULL);
-        g_autofree char *target = g_build_filename(to, names->pdata[i], NULL);
-        if (link(source, target) != 0)
-            return file_fail(error, "write", target);
     }
-    return file_sync(to, error) && file_sync_parent(to, error);
+    g_autofree char *dir = spool_path(spool, place), *name = trials_result_path(dir, TRIAL_OUTPUTS);
+    g_autofree char *from = g_build_filename(dir, name, NULL);
+    return tree_remove(to, error) && reports_copy(spool, from, to, TRUE, error) &&
+           file_sync_parent(to, error);
+}
+
+static gboolean was_taken_later(const Spool *spool, const char *job, const char *than)
+{
+    json_auto_t *first = work_peek(spool, job);
+    json_auto_t *second = work_peek(spool, than);
+    return work_compare_turns(first, second) > 0;
 }
 
 /* Removes drafts and old generations. The one just replaced stays, for a reader who is on the way into it. */
@@ -166,18 +188,17 @@ static void sweep(const char *folder, const char *job, const char *previous_job)
     }
 }
 
-gboolean store_set_latest(const Spool *spool, const char *id, const char *job, gboolean new_version,
-                          const char *outputs_dir, GError **error)
+gboolean store_set_latest(const Spool *spool, const char *id, const char *job, LatestRule rule,
+                          GError **error)
 {
     g_autofree char *latest = store_latest_path(spool, id), *previous = store_latest_job(spool, id);
-    int order = g_strcmp0(previous, job);
-    if (order == 0 || (order > 0 && !new_version))
+    if (g_strcmp0(previous, job) == 0 || (rule == LATEST_IF_LATER && was_taken_later(spool, previous, job)))
         return file_sync_parent(latest, error);
 
     g_autofree char *name = g_strconcat(GENERATION, job, NULL);
     g_autofree char *folder = analysis_path(spool, id, NULL), *generation = analysis_path(spool, id, name);
     g_autofree char *draft = file_draft_path(latest);
-    if (!link_outputs(outputs_dir, generation, error))
+    if (!fill_generation(spool, job, generation, error))
         return FALSE;
     if (symlink(name, draft) != 0 || rename(draft, latest) != 0)
         return file_fail(error, "write", latest);
@@ -191,7 +212,7 @@ gboolean store_mark_stale(const Spool *spool, const char *id, const char *job, c
                           GError **error)
 {
     g_autofree char *latest_job = store_latest_job(spool, id);
-    if (!latest_job || strcmp(latest_job, job) > 0)
+    if (!latest_job || was_taken_later(spool, latest_job, job))
         return TRUE;
     g_autofree char *path = analysis_path(spool, id, LATEST "/" STORE_STALE_NOTICE);
     return file_publish(path, notice, strlen(notice), PUBLISH_DURABLE, error);

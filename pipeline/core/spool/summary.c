@@ -2,8 +2,11 @@
 
 #include <string.h>
 
+#include "core/base/code.h"
 #include "core/base/text.h"
+#include "core/request/reply.h"
 #include "core/spool/store.h"
+#include "core/spool/work.h"
 
 static void describe_version(json_t *summary, const Spool *spool, int version)
 {
@@ -24,22 +27,27 @@ static void describe_version(json_t *summary, const Spool *spool, int version)
 static void note_run(json_t *summary, const char *key, const json_t *entry, const char *const *keys)
 {
     const json_t *known = json_object_get(summary, key);
-    if (json_count(known, "version") == json_count(entry, "version") &&
-        g_strcmp0(json_text(known, "job"), json_text(entry, "job")) > 0)
+    if (json_count(known, "version") == json_count(entry, "version") && work_compare_turns(known, entry) > 0)
         return;
     json_t *run = json_object();
     json_copy_keys(run, entry, keys);
     json_object_set_new(summary, key, run);
 }
 
-/* What a job found on some tables takes the place of what was open on them. */
-static void replace_findings(json_t *summary, const json_t *entry)
+static gboolean is_empty_report(const json_t *finding)
+{
+    return code_named(json_text(finding, "kind")) == CODE_EMPTY_REPORT;
+}
+
+/* What a job found on some tables takes the place of what was open on them. A run that failed before its
+ * report was read says nothing of an empty one, which `stays` open. */
+static void replace_findings(json_t *summary, const json_t *entry, gboolean stays)
 {
     json_t *open = json_array(), *finding;
     const json_t *tables = json_object_get(entry, "tables");
     size_t i;
     json_array_foreach (json_object_get(summary, "findings"), i, finding)
-        if (!json_equal(json_object_get(finding, "tables"), tables))
+        if (!json_equal(json_object_get(finding, "tables"), tables) || (stays && is_empty_report(finding)))
             json_array_append(open, finding);
     json_array_foreach (json_object_get(entry, "findings"), i, finding) {
         json_t *copy = json_copy(finding);
@@ -53,32 +61,69 @@ static void replace_findings(json_t *summary, const json_t *entry)
 static void close_findings_on_own_tables(json_t *summary)
 {
     json_auto_t *nothing_found = json_pack("{s{}}", "tables");
-    replace_findings(summary, nothing_found);
+    replace_findings(summary, nothing_found, FALSE);
+}
+
+static void note_good_run(json_t *summary, const json_t *run)
+{
+    note_run(summary, "last_good_run", run, (const char *[]){"job", "time", "version", "after_seq", NULL});
+}
+
+static void note_staleness(json_t *summary)
+{
+    gboolean stale = g_strcmp0(json_text(json_object_get(summary, "last_run"), "job"),
+                               json_text(json_object_get(summary, "last_good_run"), "job")) != 0;
+    json_object_set_new(summary, "stale", json_boolean(stale));
+}
+
+/* The held run counts as a good one from now on. */
+static void note_acceptance(json_t *summary, const json_t *entry)
+{
+    json_t *accepted = json_object_get(entry, "accepted"), *last = json_object_get(summary, "last_run");
+    json_t *findings = json_object_get(summary, "findings");
+    const char *job = json_text(accepted, "job");
+    json_auto_t *run = json_copy((json_t *)entry);
+    json_object_update(run, accepted);
+    if (g_strcmp0(json_text(last, "job"), job) == 0) {
+        json_put(run, "time", json_object_get(last, "time"));
+        json_put_text(last, "status", status_name(STATUS_ACCEPTED));
+        json_object_del(last, "code");
+    }
+    note_good_run(summary, run);
+    note_staleness(summary);
+    for (size_t i = json_array_size(findings); i-- > 0;)
+        if (is_empty_report(json_array_get(findings, i)) &&
+            g_strcmp0(json_text(json_array_get(findings, i), "job"), job) == 0)
+            json_array_remove(findings, i);
 }
 
 void summary_apply(json_t *summary, const Spool *spool, const json_t *entry)
 {
-    const char *status = json_text_or(entry, "status", "");
+    Status status = status_named(json_text(entry, "status"));
+    Code code = code_named(json_text(entry, "code"));
     RequestKind kind = request_kind_named(json_text(entry, "kind"));
-    gboolean saved = g_str_equal(status, "saved"), passed = saved || g_str_equal(status, "ran");
+    gboolean saved = status == STATUS_SAVED, passed = saved || status == STATUS_RAN;
     int version = (int)json_count(entry, "version");
     if (saved && version > json_count(summary, "version"))
         describe_version(summary, spool, version);
-    if (version != json_count(summary, "version") || !(saved || kind == REQUEST_RUN))
+    if (version != json_count(summary, "version") || code == CODE_CANCELLED)
+        return;
+    if (status == STATUS_ACCEPTED)
+        note_acceptance(summary, entry);
+    if (!saved && kind != REQUEST_RUN)
         return;
 
     if (saved && kind == REQUEST_CANDIDATE)
         close_findings_on_own_tables(summary);
     if (passed || json_object_get(entry, "findings"))
-        replace_findings(summary, entry);
+        replace_findings(summary, entry, !passed && code != CODE_EMPTY_REPORT);
     if (!json_flag(entry, "default_tables"))
         return;
-    note_run(summary, "last_run", entry, (const char *[]){"job", "time", "status", "version", "code", NULL});
+    note_run(summary, "last_run", entry,
+             (const char *[]){"job", "time", "status", "version", "code", "after_seq", NULL});
     if (passed)
-        note_run(summary, "last_good_run", entry, (const char *[]){"job", "time", "version", NULL});
-    gboolean stale = g_strcmp0(json_text(json_object_get(summary, "last_run"), "job"),
-                               json_text(json_object_get(summary, "last_good_run"), "job")) != 0;
-    json_object_set_new(summary, "stale", json_boolean(stale));
+        note_good_run(summary, entry);
+    note_staleness(summary);
 }
 
 static char *describe_last_run(const json_t *summary)

@@ -20,3 +20,9 @@ json_t *trials_describe(const char *job_dir)
     }
     return json_incref(trials);
 }
+
+char *trials_result_path(const char *job_dir, const char *part)
+{
+    json_auto_t *plan = jobdir_read(job_dir, JOB_PLAN);
+    return jobdir_trial_path("", json_text_or(plan, "result", ""), part, NULL);
+}

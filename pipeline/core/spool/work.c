@@ -12,7 +12,9 @@
 
 #include "core/base/code.h"
 #include "core/base/text.h"
+#include "core/spool/access.h"
 #include "core/spool/jobdir.h"
+#include "core/spool/ledger.h"
 
 /* The sender's own file, from its claim until it has been copied. */
 #define CLAIMED "claimed"
@@ -38,13 +40,13 @@ char *work_pending_reply_path(const Spool *spool, const char *id)
     return beside_job(spool, id, ".reply");
 }
 
-gboolean work_set_held(const Spool *spool, const char *id, gboolean held, GError **error)
+gboolean work_set_lent(const Spool *spool, const char *id, gboolean lent, GError **error)
 {
     g_autofree char *path = beside_job(spool, id, ".held");
-    return held ? file_publish(path, "", 0, PUBLISH_DURABLE, error) : tree_remove(path, error);
+    return lent ? file_publish(path, "", 0, PUBLISH_DURABLE, error) : tree_remove(path, error);
 }
 
-gboolean work_is_held(const Spool *spool, const char *id)
+gboolean work_is_lent(const Spool *spool, const char *id)
 {
     g_autofree char *path = beside_job(spool, id, ".held");
     return file_exists(path);
@@ -53,7 +55,7 @@ gboolean work_is_held(const Spool *spool, const char *id)
 gboolean work_awaits_borrower(const Spool *spool, const char *id)
 {
     g_autofree char *dir = spool_work_path(spool, id), *checkpoint = g_build_filename(dir, JOB_CHECKED, NULL);
-    return !file_exists(checkpoint) && file_exists(dir) && work_is_held(spool, id);
+    return !file_exists(checkpoint) && file_exists(dir) && work_is_lent(spool, id);
 }
 
 void work_free(Work *work)
@@ -97,6 +99,29 @@ static gboolean publish_envelope(const Work *work, GError **error)
     return json_publish(path, work->envelope, PUBLISH_DURABLE, error);
 }
 
+int work_compare_turns(const json_t *a, const json_t *b)
+{
+    gint64 first = json_object_get(a, "after_seq") ? json_count(a, "after_seq") : -1;
+    gint64 second = json_object_get(b, "after_seq") ? json_count(b, "after_seq") : -1;
+    return first != second ? (first > second) - (first < second)
+                           : g_strcmp0(json_text(a, "job"), json_text(b, "job"));
+}
+
+static gboolean take_turn(const Spool *spool, json_t *envelope, GError **error)
+{
+    gint64 seq = ledger_last_seq(spool, error);
+    json_object_set_new(envelope, "after_seq", json_integer(seq));
+    return seq >= 0;
+}
+
+gboolean work_take_turn_again(const Spool *spool, const Work *work, GError **error)
+{
+    g_autofree char *path = work_path(work, JOB_ENVELOPE);
+    json_auto_t *envelope = json_read(path, error);
+    return envelope && take_turn(spool, envelope, error) &&
+           json_publish(path, envelope, PUBLISH_DURABLE, error);
+}
+
 /* A locked folder with an envelope. Until it also holds a request, whoever adopts it removes it. */
 static Work *begin_job(const Spool *spool, const char *kind, const char *name, uid_t sender, GError **error)
 {
@@ -118,7 +143,8 @@ static Work *begin_job(const Spool *spool, const char *kind, const char *name, u
         g_utf8_validate(name, -1, NULL) ? NULL : g_uri_escape_string(name, NULL, FALSE);
     json_put_text(work->envelope, "name_escaped", escaped);
     set_sender(work->envelope, sender);
-    if (publish_envelope(work, error) && file_sync_parent(dir, error))
+    if (take_turn(spool, work->envelope, error) && publish_envelope(work, error) &&
+        file_sync_parent(dir, error))
         return g_steal_pointer(&work);
     tree_remove(dir, NULL);
     return NULL;
@@ -212,7 +238,7 @@ Work *work_claim(const Spool *spool, RequestKind kind, const char *name, GError 
 static Work *create_job(const Spool *spool, const char *kind, const char *name, const char *bytes,
                         size_t size, GError **error)
 {
-    g_autoptr(Work) work = begin_job(spool, kind, name, geteuid(), error);
+    g_autoptr(Work) work = begin_job(spool, kind, name, access_caller(), error);
     g_autofree char *request = work ? work_path(work, JOB_REQUEST) : NULL;
     return work && file_publish(request, bytes, size, PUBLISH_DURABLE, error) ? g_steal_pointer(&work) : NULL;
 }
@@ -223,9 +249,15 @@ Work *work_create(const Spool *spool, RequestKind kind, const char *name, const 
     return create_job(spool, request_kind_name(kind), name, bytes, size, error);
 }
 
-Work *work_create_gc(const Spool *spool, const char *request, GError **error)
+Work *work_create_event(const Spool *spool, const char *kind, const char *request, GError **error)
 {
-    return create_job(spool, JOB_KIND_GC, JOB_KIND_GC, request, strlen(request), error);
+    return create_job(spool, kind, kind, request, strlen(request), error);
+}
+
+gboolean work_is_event(const json_t *envelope)
+{
+    const char *kind = json_text(envelope, "kind");
+    return kind && request_kind_named(kind) == REQUEST_KINDS;
 }
 
 gboolean work_is_gc(const json_t *envelope)
@@ -262,7 +294,7 @@ Work *work_adopt(const Spool *spool, const char *id, gboolean *busy, GError **er
     }
     if (!(work->envelope = json_read(envelope, error)))
         return NULL;
-    if (!sealed && work_is_gc(work->envelope)) {
+    if (!sealed && work_is_event(work->envelope)) {
         /* The request goes first, so that a kill here leaves a folder that the next adopter removes. */
         g_autofree char *request = work_path(work, JOB_REQUEST);
         if (tree_remove(request, error))
@@ -292,7 +324,11 @@ GPtrArray *work_list(const Spool *spool, GError **error)
 
 json_t *work_peek(const Spool *spool, const char *id)
 {
-    g_autofree char *place = spool_find_job(spool, id);
-    g_autofree char *path = place ? g_build_filename(spool->root, place, JOB_ENVELOPE, NULL) : NULL;
-    return path ? json_read(path, NULL) : NULL;
+    json_t *envelope = NULL;
+    /* Twice, since the job may move into history between being found and being read. */
+    for (int tries = 0; !envelope && tries < 2; tries++) {
+        g_autofree char *place = spool_find_job(spool, id), *dir = place ? spool_path(spool, place) : NULL;
+        envelope = dir ? jobdir_read(dir, JOB_ENVELOPE) : NULL;
+    }
+    return envelope;
 }

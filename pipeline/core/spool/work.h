@@ -23,9 +23,9 @@ Work *work_claim(const Spool *spool, RequestKind kind, const char *name, GError 
 Work *work_create(const Spool *spool, RequestKind kind, const char *name, const char *bytes, size_t size,
                   GError **error);
 
-/* Makes the job in which `assay gc` records what it frees. Until it is sealed, whoever adopts it removes it.
- */
-Work *work_create_gc(const Spool *spool, const char *request, GError **error);
+/* Makes the job of an event (see event.h). Until it is sealed, whoever adopts it removes it. */
+Work *work_create_event(const Spool *spool, const char *kind, const char *request, GError **error);
+gboolean work_is_event(const json_t *envelope);
 gboolean work_is_gc(const json_t *envelope);
 
 /* Takes up an unfinished job. NULL with no error when there is nothing left to do, or when it is locked,
@@ -39,8 +39,17 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Work, work_free)
 /* The ids of the unfinished jobs, oldest first. */
 GPtrArray *work_list(const Spool *spool, GError **error);
 
-/* An unfinished job's envelope, read without its lock. NULL when there is none. */
+/* A job's envelope, read without its lock. NULL when there is none. */
 json_t *work_peek(const Spool *spool, const char *id);
+
+/* Orders two jobs by which was taken first, as strcmp() would. Each is an envelope, a ledger entry or
+ * anything else with its `job` and `after_seq`, which is the ledger's last `seq` when the job was taken. The
+ * clock, which may be set back, only settles the order of jobs between which no other finished. NULL comes
+ * first, and then the jobs of format 1, which have no `after_seq`. */
+int work_compare_turns(const json_t *a, const json_t *b);
+
+/* Gives an unfinished job the turn of one that is taken now. */
+gboolean work_take_turn_again(const Spool *spool, const Work *work, GError **error);
 
 /* The request's file name, byte for byte. */
 char *work_request_name(const json_t *envelope);
@@ -48,8 +57,8 @@ char *work_request_name(const json_t *envelope);
 char *work_path(const Work *work, const char *name);
 char *work_pending_reply_path(const Spool *spool, const char *id);
 
-gboolean work_set_held(const Spool *spool, const char *id, gboolean held, GError **error);
-gboolean work_is_held(const Spool *spool, const char *id);
+gboolean work_set_lent(const Spool *spool, const char *id, gboolean lent, GError **error);
+gboolean work_is_lent(const Spool *spool, const char *id);
 
-/* Whether the job is held and its checks are not over. */
+/* Whether the job is lent and its checks are not over. */
 gboolean work_awaits_borrower(const Spool *spool, const char *id);

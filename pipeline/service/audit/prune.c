@@ -6,12 +6,13 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "core/base/digest.h"
 #include "core/base/progress.h"
 #include "core/base/text.h"
-#include "core/spool/history.h"
+#include "core/spool/event.h"
 #include "core/spool/jobdir.h"
 #include "core/spool/ledger.h"
+#include "core/spool/outputs.h"
+#include "core/spool/reports.h"
 #include "core/spool/store.h"
 #include "service/audit/record.h"
 
@@ -92,37 +93,6 @@ static gboolean consider_job(json_t *entry, gpointer data)
     return TRUE;
 }
 
-static gboolean conclude(const Spool *spool, Work *work, gboolean resumed, GError **error)
-{
-    json_auto_t *reply = history_record(spool, work, resumed, error);
-    return reply && history_answer(spool, work, error);
-}
-
-/* What a killed gc left in work/. A watcher would do the same, but there may be none. */
-static gboolean finish_earlier(const Spool *spool, GError **error)
-{
-    g_autoptr(GPtrArray) ids = work_list(spool, error);
-    for (guint i = 0; ids && i < ids->len; i++) {
-        json_auto_t *envelope = work_peek(spool, ids->pdata[i]);
-        gboolean busy;
-        g_autoptr(Work) work = work_is_gc(envelope) ? work_adopt(spool, ids->pdata[i], &busy, NULL) : NULL;
-        if (work && !conclude(spool, work, TRUE, error))
-            return FALSE;
-    }
-    return ids != NULL;
-}
-
-static json_t *build_manifest(const Work *work, const char *request, const json_t *report)
-{
-    g_autofree char *dir = spool_history_dir(work->id, FALSE),
-                    *digest = digest_bytes(request, strlen(request));
-    json_auto_t *record = json_pack("{ss}", "request_sha256", digest);
-    json_copy_keys(record, report, (const char *[]){"before", "freed", NULL});
-    return manifest_write(
-        &(Manifest){.reply = {.job = work->id, .dir = dir, .status = STATUS_PRUNED}, .json = record},
-        work->envelope);
-}
-
 static gboolean record_pruning(const Pruning *pruning, json_t *report, GError **error)
 {
     g_autoptr(GString) list = g_string_new(NULL);
@@ -131,16 +101,13 @@ static gboolean record_pruning(const Pruning *pruning, json_t *report, GError **
     json_object_foreach (pruning->to_free, path, digest)
         g_string_append_printf(list, "%s  %s\n", json_string_value(digest), path);
     json_auto_t *asked = json_pack("{sO}", "keep_days", json_object_get(report, "keep_days"));
-    g_autofree char *request = json_pretty(asked);
-    g_autoptr(Work) work = work_create_gc(pruning->spool, request, error);
-    if (!work)
-        return FALSE;
-    json_put_text(report, "job", work->id);
-    g_autofree char *list_path = work_path(work, JOB_PRUNED);
-    json_auto_t *manifest = build_manifest(work, request, report);
-    return file_publish(list_path, list->str, list->len, PUBLISH_DURABLE, error) &&
-           history_seal(pruning->spool, work, manifest, error) &&
-           conclude(pruning->spool, work, FALSE, error);
+    json_auto_t *record = json_object();
+    json_copy_keys(record, report, (const char *[]){"before", "freed", NULL});
+    Event event = {
+        JOB_KIND_GC, asked, {.reply.status = STATUS_PRUNED, .json = record}, JOB_PRUNED, list->str};
+    g_autofree char *job = event_record(pruning->spool, &event, error);
+    json_put_text(report, "job", job);
+    return job != NULL;
 }
 
 static gboolean remove_chosen(const Pruning *pruning, GError **error)
@@ -154,7 +121,60 @@ static gboolean remove_chosen(const Pruning *pruning, GError **error)
             return FALSE;
         rmdir(folder); /* which fails unless it is now empty */
     }
+    for (size_t i = 0; i < json_array_size(pruning->jobs); i++) {
+        g_autofree char *place = outputs_place(json_text(json_array_get(pruning->jobs, i), "job"), NULL);
+        g_autofree char *copies = spool_path(pruning->spool, place);
+        if (!tree_remove(copies, error))
+            return FALSE;
+    }
     return TRUE;
+}
+
+/* Strikes out of `unused` each library that a job below one of the spool's folders links to. */
+static gboolean strike_linked(const Spool *spool, const char *folder, json_t *unused)
+{
+    g_autofree char *root = spool_path(spool, folder);
+    g_autoptr(GPtrArray) names = tree_list(root, NULL);
+    for (guint i = 0; names && i < names->len; i++) {
+        g_autofree char *path = strstr(names->pdata[i], "/" REPORTS_LINK_PREFIX)
+                                    ? g_build_filename(root, names->pdata[i], NULL)
+                                    : NULL;
+        /* By the link's name, which a copy that followed the link still has. */
+        if (path)
+            json_object_del(unused, strrchr(path, '-') + 1);
+    }
+    return names != NULL;
+}
+
+static gboolean is_idle(const char *library)
+{
+    struct stat status;
+    return lstat(library, &status) == 0 &&
+           g_get_real_time() - status.st_mtime * G_USEC_PER_SEC > G_TIME_SPAN_DAY;
+}
+
+/* A job marks a library as in use before it links to it, so only those that have long been idle are looked
+ * for. */
+static void remove_unused_libraries(const Spool *spool)
+{
+    g_autofree char *folder = reports_library_path(spool, NULL);
+    g_autoptr(GPtrArray) names = dir_list(folder, NULL);
+    json_auto_t *unused = json_object();
+    for (guint i = 0; names && i < names->len; i++) {
+        g_autofree char *path = g_build_filename(folder, names->pdata[i], NULL);
+        if (is_idle(path))
+            json_put_text(unused, names->pdata[i], path);
+    }
+    /* A job that moves out of work/ while it is being listed would be missed. */
+    g_autoptr(GPtrArray) unfinished = work_list(spool, NULL);
+    if (json_object_size(unused) == 0 || !unfinished || unfinished->len > 0 ||
+        !strike_linked(spool, "done", unused) || !strike_linked(spool, "failed", unused))
+        return;
+    const char *name;
+    json_t *path;
+    json_object_foreach (unused, name, path)
+        if (is_idle(json_string_value(path)))
+            unlink(json_string_value(path));
 }
 
 json_t *prune_history(const Spool *spool, gint64 keep_days, gboolean dry_run, GError **error)
@@ -165,9 +185,11 @@ json_t *prune_history(const Spool *spool, gint64 keep_days, gboolean dry_run, GE
     Pruning pruning = {
         spool, MAX(g_get_real_time() - keep_days * G_TIME_SPAN_DAY, 0), to_free, jobs, problems, 0};
     progress_show("gc: waiting for any other gc, verify or replay");
-    g_auto(Fd) lock = spool_lock_history(spool, dry_run ? LOCK_SH : LOCK_EX, error);
+    g_auto(Fd) lock = dry_run || spool_prepare_writes(spool, error)
+                          ? spool_lock_history(spool, dry_run ? LOCK_SH : LOCK_EX, error)
+                          : -1;
     gint64 offset = 0;
-    if (lock < 0 || (!dry_run && !finish_earlier(spool, error)) ||
+    if (lock < 0 || (!dry_run && !event_finish_earlier(spool, error)) ||
         !ledger_scan_from(spool, &offset, consider_job, &pruning, error))
         return NULL;
     g_autofree char *before = text_time(pruning.before);
@@ -175,8 +197,12 @@ json_t *prune_history(const Spool *spool, gint64 keep_days, gboolean dry_run, GE
         "{sb sI ss s{sI sI sI} sO sO}", "dry_run", dry_run, "keep_days", (json_int_t)keep_days, "before",
         before, "freed", "jobs", (json_int_t)json_array_size(jobs), "files",
         (json_int_t)json_object_size(to_free), "bytes", pruning.bytes, "jobs", jobs, "problems", problems);
-    if (dry_run || json_object_size(to_free) == 0)
+    if (dry_run)
         return json_incref(report);
-    return record_pruning(&pruning, report, error) && remove_chosen(&pruning, error) ? json_incref(report)
-                                                                                     : NULL;
+    if (json_object_size(to_free) > 0 &&
+        !(record_pruning(&pruning, report, error) && remove_chosen(&pruning, error)))
+        return NULL;
+    outputs_expire(spool);
+    remove_unused_libraries(spool);
+    return json_incref(report);
 }

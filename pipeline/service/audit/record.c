@@ -1,10 +1,12 @@
 #include "service/audit/record.h"
 
 #include <string.h>
+#include <sys/stat.h>
 
 #include "core/base/digest.h"
 #include "core/spool/jobdir.h"
 #include "core/spool/manifest.h"
+#include "core/spool/reports.h"
 #include "core/spool/work.h"
 #include "service/audit/problem.h"
 
@@ -35,7 +37,8 @@ gboolean record_may_prune(const char *name)
     g_auto(GStrv) parts = g_strsplit(name, "/", -1);
     if (g_strv_length(parts) < 3 || !g_str_equal(parts[0], JOB_TRIALS))
         return g_str_equal(name, JOB_PREVIOUS_FACTS);
-    return g_strv_contains((const char *[]){TRIAL_INPUTS, TRIAL_OUTPUTS, TRIAL_PROFILE, TRIAL_FACTS, NULL},
+    return g_str_has_prefix(parts[2], REPORTS_LINK_PREFIX) ||
+           g_strv_contains((const char *[]){TRIAL_INPUTS, TRIAL_OUTPUTS, TRIAL_PROFILE, TRIAL_FACTS, NULL},
                            parts[2]);
 }
 
@@ -65,6 +68,22 @@ static void overlay_manifest(Record *record, const char *dir)
         json_put_text(record->sums, name, json_text(artifact, "sha256"));
 }
 
+/* Nearly every job links to the same library, so it is hashed again only if it is another file or has
+ * changed. */
+static void check_library(const Spool *spool, const char *digest, json_t *problems)
+{
+    static _Thread_local char sound[200];
+    g_autofree char *path = reports_library_path(spool, digest);
+    struct stat status = {0};
+    lstat(path, &status);
+    g_autofree char *seen =
+        g_strdup_printf("%s %lx %lx %lx.%lx", digest, (gulong)status.st_dev, (gulong)status.st_ino,
+                        (gulong)status.st_ctim.tv_sec, (gulong)status.st_ctim.tv_nsec);
+    if (!g_str_equal(seen, sound) &&
+        problem_check_file(problems, "artifact", spool->root, spool_relative(spool, path), digest))
+        g_strlcpy(sound, seen, sizeof sound);
+}
+
 /* Only names that the folder really holds are opened, so a rewritten list leads nowhere else. */
 static void check_files(const Spool *spool, Record *record, const GPtrArray *names, gboolean vouched)
 {
@@ -77,8 +96,11 @@ static void check_files(const Spool *spool, Record *record, const GPtrArray *nam
         json_object_del(unseen, name);
         if (g_str_equal(name, JOB_SUMS) || (is_manifest && !digest))
             continue;
+        g_autofree char *library = reports_linked_library(absolute);
         if (!digest)
             problem_add(record->problems, "artifact_added", path, "the job did not leave this file");
+        else if (g_strcmp0(library, digest) == 0)
+            check_library(spool, digest, record->problems);
         else if (problem_check_file(record->problems, "artifact", spool->root, path, digest) && is_manifest &&
                  vouched)
             record->manifest = json_read(absolute, NULL);
@@ -116,30 +138,30 @@ static void check_folder(const Spool *spool, Record *record, const char *sums_di
     check_files(spool, record, names, vouched);
 }
 
-static Record *check_at(const Spool *spool, const json_t *entry, const char *place)
+Record *record_check_at(const Spool *spool, const char *job, const char *sums, const char *place)
 {
     Record *record = g_new(Record, 1);
     *record = (Record){
         .place = g_strdup(place), .problems = json_array(), .absent = g_ptr_array_new_with_free_func(g_free)};
-    check_folder(spool, record, json_text(entry, "sums"));
+    check_folder(spool, record, sums);
     size_t i;
     json_t *problem;
     json_array_foreach (record->problems, i, problem)
-        json_put_text(problem, "job", json_text(entry, "job"));
+        json_put_text(problem, "job", job);
     return record;
 }
 
 Record *record_check(const Spool *spool, const json_t *entry)
 {
     /* A job has its ledger line a moment before it leaves work/, or after a crash a long while before. */
-    const char *job = json_text(entry, "job");
+    const char *job = json_text(entry, "job"), *sums = json_text(entry, "sums");
     g_autofree char *working = spool_work_path(spool, job), *sealed = work_pending_reply_path(spool, job);
     if (file_exists(working) && file_exists(sealed)) {
-        g_autoptr(Record) record = check_at(spool, entry, spool_relative(spool, working));
+        g_autoptr(Record) record = record_check_at(spool, job, sums, spool_relative(spool, working));
         if (file_exists(working))
             return g_steal_pointer(&record);
     }
-    return check_at(spool, entry, json_text(entry, "dir"));
+    return record_check_at(spool, job, sums, json_text(entry, "dir"));
 }
 
 json_t *record_pruned(const Spool *spool, const Record *record)

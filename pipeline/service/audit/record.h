@@ -24,6 +24,9 @@ typedef struct {
 /* Hashes every file of the job of `entry`, which must pass record_is_entry(). */
 Record *record_check(const Spool *spool, const json_t *entry);
 
+/* The same for a job at any `place`, whose SHA256SUMS should have the SHA-256 `sums`. */
+Record *record_check_at(const Spool *spool, const char *job, const char *sums, const char *place);
+
 void record_free(Record *record);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Record, record_free)
 

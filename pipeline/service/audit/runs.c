@@ -4,6 +4,7 @@
 #include "core/facts/changes.h"
 #include "core/spool/jobdir.h"
 #include "core/spool/manifest.h"
+#include "core/spool/trials.h"
 
 json_t *runs_diff_files(const char *from, const char *to, double noise_floor, GError **error)
 {
@@ -34,8 +35,7 @@ static char *find_facts(const Spool *spool, const char *job, GError **error)
     }
     g_autofree char *dir = spool_path(spool, place);
     json_auto_t *manifest = jobdir_read(dir, JOB_MANIFEST);
-    json_auto_t *plan = jobdir_read(dir, JOB_PLAN);
-    g_autofree char *name = jobdir_trial_path("", json_text_or(plan, "result", ""), TRIAL_FACTS, NULL);
+    g_autofree char *name = trials_result_path(dir, TRIAL_FACTS);
     g_autofree char *path = g_build_filename(dir, name, NULL);
     if (manifest && file_exists(path))
         return g_steal_pointer(&path);

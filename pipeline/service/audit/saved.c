@@ -11,7 +11,7 @@ struct Saved {
     GPtrArray *found;   /* store_list_files() */
     json_t *committing; /* as keys, the times that jobs in progress give to the versions that they save */
     json_t *versions;   /* {path: SHA-256} by the ledger */
-    json_t *latest;     /* {id: {job, version, outputs: {filename: SHA-256}}}: the last good run */
+    json_t *latest;     /* {id: {job, after_seq, version, outputs: {filename: SHA-256}}}: the last good run */
     json_t
         *doubtful; /* as keys, the jobs of which the ledger cannot tell whether their report is the latest */
 };
@@ -44,10 +44,14 @@ Saved *saved_survey(const Spool *spool, GError **error)
 /* NULL when the record is too damaged to say, which is a problem of its own. */
 static json_t *output_digests(const json_t *entry, const Record *record)
 {
+    Manifest manifest = manifest_read(record->manifest);
+    if (manifest.reports)
+        return json_incref(manifest.reports);
+    /* In format 1 the outputs are whole files of the job. */
     g_autofree char *prefix = g_strconcat(json_text(entry, "dir"), "/", NULL);
     json_t *digests = record->manifest ? json_object() : NULL, *output;
     size_t i;
-    json_array_foreach (manifest_read(record->manifest).reply.outputs, i, output) {
+    json_array_foreach (manifest.reply.outputs, i, output) {
         const char *path = json_string_value(output);
         if (!path || !g_str_has_prefix(path, prefix))
             continue;
@@ -61,29 +65,34 @@ static json_t *output_digests(const json_t *entry, const Record *record)
 static void note_good_run(Saved *saved, const char *id, const json_t *entry, const Record *record)
 {
     const json_t *known = json_object_get(saved->latest, id);
-    const char *job = json_text(entry, "job");
+    const json_t *run = json_object_get(entry, "accepted") ? json_object_get(entry, "accepted") : entry;
     json_int_t version = json_count(entry, "version"), known_version = json_count(known, "version");
-    if (version != known_version ? version > known_version : g_strcmp0(job, json_text(known, "job")) > 0)
+    /* An acceptance has its line before it swaps the reports, and ends after. */
+    g_autofree char *unfinished = work_pending_reply_path(saved->spool, json_text(entry, "job"));
+    if (run != entry && file_exists(unfinished))
+        json_object_set(saved->doubtful, json_text(known, "job"), json_true());
+    if (version != known_version ? version > known_version : work_compare_turns(run, known) > 0)
         json_object_set_new(saved->latest, id,
-                            json_pack("{ss sI so*}", "job", job, "version", version, "outputs",
+                            json_pack("{ss sO* sI so*}", "job", json_text_or(run, "job", ""), "after_seq",
+                                      json_object_get(run, "after_seq"), "version", version, "outputs",
                                       output_digests(entry, record)));
 }
 
 void saved_add(Saved *saved, const json_t *entry, const Record *record)
 {
-    const char *id = json_text(entry, "analysis"), *status = json_text(entry, "status");
+    const char *id = json_text(entry, "analysis");
+    Status status = status_named(json_text(entry, "status"));
     if (!store_is_id(id))
         return;
     g_autofree char *path = store_version_path(saved->spool, id, (int)json_count(entry, "version"));
     const char *version = spool_relative(saved->spool, path);
     json_put_text(saved->versions, version, json_text(entry, "version_sha256"));
-    gboolean good =
-        json_flag(entry, "default_tables") && (g_str_equal(status, "saved") || g_str_equal(status, "ran"));
+    gboolean good = json_flag(entry, "default_tables") &&
+                    (status == STATUS_SAVED || status == STATUS_RAN || status == STATUS_ACCEPTED);
     /* A run may overtake the job that saved its version, and a commit may keep failing after its swap. */
     if (good && json_object_get(saved->versions, version))
         note_good_run(saved, id, entry, record);
-    else if (good ||
-             (g_str_equal(status, "error") && g_strcmp0(json_text(entry, "stage"), JOB_LAST_STAGE) == 0))
+    else if (good || (status == STATUS_ERROR && g_strcmp0(json_text(entry, "stage"), JOB_LAST_STAGE) == 0))
         json_object_set(saved->doubtful, json_text(entry, "job"), json_true());
 }
 

@@ -17,7 +17,7 @@ typedef struct {
     Chain *chain;
     json_t *places; /* as keys, the folders that the ledger names */
     json_t *absent; /* as keys, the files that are gone and that no gc job has yet accounted for */
-    json_t *problems;
+    json_t *problems, *repairs;
     json_int_t files, pruned;
 } Audit;
 
@@ -29,6 +29,7 @@ static void audit_clear(Audit *audit)
     json_decref(audit->places);
     json_decref(audit->absent);
     json_decref(audit->problems);
+    json_decref(audit->repairs);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Audit, audit_clear)
 
@@ -74,6 +75,8 @@ static gboolean check_line(const char *line, size_t size, gpointer data)
     json_object_set(audit->places, json_text(entry, "dir"), json_true());
     audit->files += (json_int_t)(json_object_size(record->sums) - record->absent->len);
     account_for_absences(audit, record);
+    if (status_named(json_text(entry, "status")) == STATUS_REPAIRED)
+        json_array_append(audit->repairs, json_object_get(entry, "job"));
     json_auto_t *expected = record->manifest ? check_entry(audit, entry, record->manifest) : NULL;
     saved_add(audit->saved, expected ? expected : entry, record);
     return TRUE;
@@ -124,7 +127,8 @@ json_t *verify_spool(const Spool *spool, const char *kept_head, GError **error)
                            .chain = chain_new(),
                            .places = json_object(),
                            .absent = json_object(),
-                           .problems = json_array()};
+                           .problems = json_array(),
+                           .repairs = json_array()};
     g_autofree char *ledger = spool_ledger_path(spool);
     const char *path = spool_relative(spool, ledger);
     g_auto(Fd) lock = spool_lock_history(spool, LOCK_SH, error);
@@ -138,8 +142,9 @@ json_t *verify_spool(const Spool *spool, const char *kept_head, GError **error)
         problem_add(audit.problems, "head_not_found", path,
                     "no line has the SHA-256 %s: the ledger was cut or rewritten since that was its head",
                     kept_head);
-    return json_pack("{sb ss sI sI sI sI so* sO}", "ok", json_array_size(audit.problems) == 0, "head",
+    return json_pack("{sb ss sI sI sI sI so* sO* sO}", "ok", json_array_size(audit.problems) == 0, "head",
                      chain_head(audit.chain), "jobs", (json_int_t)chain_length(audit.chain), "versions",
                      (json_int_t)versions, "files", audit.files, "pruned", audit.pruned, "kept_head_seq",
-                     kept_seq < 0 ? NULL : json_integer(kept_seq), "problems", audit.problems);
+                     kept_seq < 0 ? NULL : json_integer(kept_seq), "repairs",
+                     json_array_size(audit.repairs) ? audit.repairs : NULL, "problems", audit.problems);
 }

@@ -17,20 +17,20 @@ enum {
     BUSY_INTERVAL = 20 * 1000,
 };
 
-/* The runs whose jobs are held. */
+/* The runs whose jobs are lent. */
 static GPtrArray *list_lent(const Batch *batch)
 {
     GPtrArray *lent = g_ptr_array_new();
     for (guint i = 0; i < batch->runs->len; i++) {
         Run *run = batch->runs->pdata[i];
-        if (!run->reply && run->job && work_is_held(batch->spool, run->job))
+        if (!run->reply && run->job && work_is_lent(batch->spool, run->job))
             g_ptr_array_add(lent, run);
     }
     return lent;
 }
 
-/* A held job is locked only for a moment, by a process that is letting go of it. */
-static Work *adopt_held(const Spool *spool, const char *id, GError **error)
+/* A lent job is locked only for a moment, by a process that is letting go of it. */
+static Work *adopt_lent(const Spool *spool, const char *id, GError **error)
 {
     for (gboolean busy;; g_usleep(BUSY_INTERVAL)) {
         Work *work = work_adopt(spool, id, &busy, error);
@@ -39,11 +39,11 @@ static Work *adopt_held(const Spool *spool, const char *id, GError **error)
     }
 }
 
-/* A job that cannot be concluded now is no longer held, so a watcher tries again. */
+/* A job that cannot be concluded now is no longer lent, so a watcher tries again. */
 static gboolean conclude(Batch *batch, Run *run, GError **error)
 {
-    g_autoptr(Work) work = adopt_held(batch->spool, run->job, NULL);
-    if (!work_set_held(batch->spool, run->job, FALSE, error))
+    g_autoptr(Work) work = adopt_lent(batch->spool, run->job, NULL);
+    if (!work_set_lent(batch->spool, run->job, FALSE, error))
         return FALSE;
     json_auto_t *reply = work ? runner_conclude(batch->spool, work, NULL) : NULL;
     if (reply)
@@ -77,7 +77,7 @@ static void look_afresh(const Batch *batch, const GPtrArray *lent)
 static gboolean poll_array(const Batch *batch, gboolean *active, gint64 *failures, GError **error)
 {
     g_autoptr(GError) problem = NULL;
-    *failures = slurm_poll(batch->id, active, &problem) ? 0 : *failures + 1;
+    *failures = slurm_poll(batch->spool, batch->id, active, &problem) ? 0 : *failures + 1;
     *active |= problem != NULL;
     if (!problem ||
         (outcome_of_error(problem) == OUTCOME_RETRY && *failures < batch->spool->settings->retry.attempts))
@@ -128,7 +128,7 @@ static gboolean hold(const Batch *batch, Run *run, GError **error)
         return TRUE;
     g_free(run->job);
     run->job = g_strdup(work->id);
-    return work_set_held(spool, work->id, TRUE, error);
+    return work_set_lent(spool, work->id, TRUE, error);
 }
 
 static gboolean publish_shares(const Batch *batch, const GPtrArray *lent, guint tasks, GError **error)
@@ -146,7 +146,8 @@ static gboolean publish_shares(const Batch *batch, const GPtrArray *lent, guint 
 
 static json_t *describe_loss(const Batch *batch, const char *array, guint task)
 {
-    g_autofree char *state = slurm_task_state(array, task), *name = slurm_log_name(array, task);
+    g_autofree char *state = slurm_task_state(batch->spool, batch->id, array, task),
+                    *name = slurm_log_name(array, task);
     g_autofree char *log = batch_path(batch->spool, batch->id, name);
     g_autofree char *id = g_strdup_printf("%s_%u", array, task);
     return json_pack("{ss so ss ss ss*}", "code", code_name(CODE_TASK_LOST), "message",
@@ -162,7 +163,7 @@ static void note_losses(const Batch *batch, const GPtrArray *lent, const char *a
         json_auto_t *loss = NULL;
         for (guint i = task; i < lent->len; i += tasks) {
             Run *run = lent->pdata[i];
-            if (!work_is_held(batch->spool, run->job))
+            if (!work_is_lent(batch->spool, run->job))
                 continue;
             loss = loss ? loss : describe_loss(batch, array, task);
             run->loss = json_incref(loss);
@@ -204,7 +205,7 @@ gboolean lending_recall(const Batch *batch, GError **error)
 {
     g_autoptr(GPtrArray) lent = list_lent(batch);
     for (guint i = 0; i < lent->len; i++)
-        if (!work_set_held(batch->spool, ((const Run *)lent->pdata[i])->job, FALSE, error))
+        if (!work_set_lent(batch->spool, ((const Run *)lent->pdata[i])->job, FALSE, error))
             return FALSE;
     return TRUE;
 }
@@ -213,7 +214,7 @@ gboolean lending_give_up(const Batch *batch, GError **error)
 {
     g_autoptr(GPtrArray) lent = list_lent(batch);
     for (guint i = 0; i < lent->len; i++) {
-        g_autoptr(Work) work = adopt_held(batch->spool, ((const Run *)lent->pdata[i])->job, NULL);
+        g_autoptr(Work) work = adopt_lent(batch->spool, ((const Run *)lent->pdata[i])->job, NULL);
         if (work && !runner_give_up(batch->spool, work, CODE_TASK_LOST,
                                     "no Slurm task ran this analysis, and its batch was not resumed in time "
                                     "(batch.resume_hours)",

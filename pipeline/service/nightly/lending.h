@@ -15,7 +15,7 @@ gboolean lending_collect(Batch *batch, GError **error);
 /* Lends every unanswered run that no watcher is working on, and collects. What is left has its `loss`. */
 gboolean lending_run(Batch *batch, GError **error);
 
-/* After lending_collect(), each hands the jobs that are still held to this host's watchers: to be run, or to
+/* After lending_collect(), each hands the jobs that are still lent to this host's watchers: to be run, or to
  * be recorded as failed. */
 gboolean lending_recall(const Batch *batch, GError **error);
 gboolean lending_give_up(const Batch *batch, GError **error);

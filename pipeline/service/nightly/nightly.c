@@ -74,7 +74,8 @@ static json_t *see_through(Batch *batch, const NightlyOptions *options, gboolean
 static gboolean is_overdue(const Batch *batch)
 {
     double hours = (double)(g_get_real_time() - text_parse_time(batch->started_at)) / G_TIME_SPAN_HOUR;
-    return hours > batch->spool->settings->batch.resume_hours;
+    /* One that seems to start in the future was started while the clock was ahead. */
+    return hours < 0 || hours > batch->spool->settings->batch.resume_hours;
 }
 
 /* Deals with the newest batch, and returns its report if that is also this call's. */
@@ -102,7 +103,7 @@ json_t *nightly_run(const Spool *spool, const NightlyOptions *options, GError **
 {
     gint64 called = g_get_real_time();
     gboolean waited;
-    g_auto(Fd) lock = lock_batches(spool, &waited, error);
+    g_auto(Fd) lock = spool_prepare_writes(spool, error) ? lock_batches(spool, &waited, error) : -1;
     if (lock < 0)
         return NULL;
     g_autoptr(GError) problem = NULL;

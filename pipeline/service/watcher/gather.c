@@ -3,6 +3,8 @@
 #include "core/base/digest.h"
 #include "core/spool/jobdir.h"
 #include "core/spool/manifest.h"
+#include "core/spool/outputs.h"
+#include "core/spool/reports.h"
 #include "core/spool/trials.h"
 #include "service/watcher/stage.h"
 
@@ -25,7 +27,20 @@ static json_t *gather_notes(const Work *work, const json_t *timings)
     return all;
 }
 
-json_t *gather_manifest(const Work *work, const json_t *verdict, GError **error)
+/* A held run's reason is also a finding, so that it stays open on the analysis. */
+static void add_empty_finding(const Reply *reply)
+{
+    size_t i;
+    json_t *finding;
+    json_array_foreach (reply->findings, i, finding)
+        if (code_named(json_text(finding, "kind")) == CODE_EMPTY_REPORT)
+            return;
+    json_array_append_new(reply->findings,
+                          code_note(CODE_EMPTY_REPORT, AS_FINDING,
+                                    json_text_or(json_array_get(reply->reasons, 0), "message", "")));
+}
+
+json_t *gather_manifest(const Spool *spool, const Work *work, const json_t *verdict, GError **error)
 {
     g_autofree char *request = work_path(work, JOB_REQUEST), *request_sha256 = digest_file(request, error);
     if (!request_sha256)
@@ -46,15 +61,22 @@ json_t *gather_manifest(const Work *work, const json_t *verdict, GError **error)
     reply.reasons = ending.reasons;
     reply.warnings = json_object_get(notes, "warnings");
     reply.findings = json_object_get(notes, "findings");
+    if (work->kind == REQUEST_RUN && code_named(ending.code) == CODE_EMPTY_REPORT)
+        add_empty_finding(&reply);
     size_t i;
     json_array_foreach (reply.findings, i, item)
         json_put(item, "tables", reply.tables);
-    /* The commit stage names the outputs from the job's folder, since it cannot know where that will lie. */
+    /* The commit stage names the outputs from the job's folder, and the reply names their copies. */
     json_array_foreach (reply.outputs, i, item) {
-        g_autofree char *path = g_build_filename(dir, json_string_value(item), NULL);
+        g_autofree char *path = outputs_place(work->id, json_string_value(item));
         json_string_set(item, path);
     }
-    Manifest manifest = {.settings = rules,
+    g_autofree char *result = trials_result_path(work->dir, TRIAL_OUTPUTS), *folder = work_path(work, result);
+    json_auto_t *reports = reply.outputs ? reports_digests(spool, folder, error) : NULL;
+    if (reply.outputs && !reports)
+        return NULL;
+    Manifest manifest = {.reports = reports,
+                         .settings = rules,
                          .stages = timings,
                          .trials = trials,
                          .reply = reply,

@@ -4,6 +4,7 @@
 #include <sys/inotify.h>
 #include <unistd.h>
 
+#include "core/spool/cancel.h"
 #include "core/spool/incoming.h"
 #include "core/spool/work.h"
 #include "service/watcher/attempts.h"
@@ -35,6 +36,18 @@ static void queue_request(Intake *intake, RequestKind kind, const char *name)
         queue_add(intake->queue, item_new(kind, name, NULL), 0);
 }
 
+/* A job that waits for its next try need not wait to be cancelled. */
+static void wake_cancelled(Intake *intake)
+{
+    g_autoptr(GPtrArray) ids = work_list(intake->spool, NULL);
+    for (guint i = 0; ids && i < ids->len; i++) {
+        g_autofree char *dir = spool_work_path(intake->spool, ids->pdata[i]);
+        json_auto_t *envelope = work_peek(intake->spool, ids->pdata[i]);
+        if (cancel_is_asked(dir, envelope))
+            queue_wake_job(intake->queue, ids->pdata[i]);
+    }
+}
+
 gboolean intake_read_events(Intake *intake)
 {
     _Alignas(struct inotify_event) char buffer[64 * (sizeof(struct inotify_event) + NAME_MAX + 1)];
@@ -44,6 +57,8 @@ gboolean intake_read_events(Intake *intake)
             const struct inotify_event *event = (const void *)at;
             at += sizeof *event + event->len;
             complete &= event->len > 0;
+            if (event->len > 0 && g_str_has_prefix(event->name, CANCEL_PREFIX))
+                wake_cancelled(intake);
             for (RequestKind kind = 0; event->len > 0 && kind < REQUEST_KINDS; kind++) {
                 if (event->wd != intake->watches[kind])
                     continue;
@@ -70,7 +85,7 @@ static gboolean scan_jobs(Intake *intake, GHashTable *running, GError **error)
     for (guint i = 0; ids && i < ids->len; i++) {
         const char *id = ids->pdata[i];
         if (g_hash_table_contains(running, id) || queue_has_job(intake->queue, id) ||
-            work_is_held(intake->spool, id))
+            work_is_lent(intake->spool, id))
             continue;
         json_auto_t *envelope = work_peek(intake->spool, id);
         const char *name = json_text_or(envelope, "name", "");

@@ -8,7 +8,7 @@ typedef struct {
     const Spool *spool;
     Queue *queue;
     const char *prefix; /* only requests whose names start with it */
-    char **lent;        /* when set, only these held jobs, until each is checked */
+    char **lent;        /* when set, only these lent jobs, until each is checked */
     Fd events;          /* to poll; -1 when not watching */
     int watches[REQUEST_KINDS];
 } Intake;

@@ -3,6 +3,7 @@
 #include <poll.h>
 #include <signal.h>
 #include <string.h>
+#include <sys/pidfd.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -11,10 +12,13 @@
 #include "core/base/message.h"
 #include "core/base/process.h"
 #include "core/job/resident.h"
+#include "core/spool/cancel.h"
+#include "core/spool/jobdir.h"
 #include "sandbox/server.h"
 
 enum {
-    EXIT_SECONDS = 3
+    EXIT_SECONDS = 3,
+    CANCEL_POLL_MS = 250
 };
 
 typedef struct {
@@ -75,12 +79,26 @@ static int reap_resident(Resident *resident)
     return status;
 }
 
-static int await_outcome(const char *stage, Resident *resident, double seconds, gboolean *timed_out)
+/* Waits until `fd` can be read. Returns FALSE if the stage is to be killed instead. */
+static gboolean await_stage(const char *stage, const Work *work, int fd, double seconds, gboolean *timed_out)
 {
-    struct pollfd answer = {.fd = resident->line, .events = POLLIN};
-    *timed_out = TEMP_FAILURE_RETRY(poll(&answer, 1, (int)MIN(seconds * 1000, G_MAXINT))) == 0;
+    struct pollfd ending = {.fd = fd, .events = POLLIN};
+    gint64 deadline = g_get_monotonic_time() + (gint64)(seconds * G_USEC_PER_SEC);
+    for (gint64 left; (left = (deadline - g_get_monotonic_time()) / 1000) > 0;) {
+        if (poll(&ending, 1, (int)MIN(left, CANCEL_POLL_MS)) > 0)
+            return TRUE;
+        if (!g_str_equal(stage, JOB_LAST_STAGE) && cancel_is_asked(work->dir, work->envelope))
+            return FALSE;
+    }
+    *timed_out = TRUE;
+    return FALSE;
+}
+
+static int await_outcome(const char *stage, const Work *work, Resident *resident, double seconds,
+                         gboolean *timed_out)
+{
     char outcome;
-    if (*timed_out) {
+    if (!await_stage(stage, work, resident->line, seconds, timed_out)) {
         kill(resident->pid, SIGKILL);
     } else if (recv(resident->line, &outcome, 1, 0) == 1) {
         g_hash_table_insert(residents, (gpointer)stage, resident);
@@ -94,7 +112,12 @@ int launch_stage(const char *stage, const Work *work, int log_fd, int sandbox_fd
 {
     if (!residents) {
         GPid pid = start(stage, work, log_fd, sandbox_fd, -1, error);
-        return pid < 0 ? -1 : process_wait(pid, seconds, timed_out);
+        if (pid < 0)
+            return -1;
+        g_auto(Fd) handle = pidfd_open(pid, 0);
+        if (handle >= 0 && !await_stage(stage, work, handle, seconds, timed_out))
+            kill(pid, SIGKILL);
+        return process_wait(pid, 0, NULL);
     }
     Resident *resident = g_hash_table_lookup(residents, stage);
     g_hash_table_remove(residents, stage);
@@ -102,7 +125,7 @@ int launch_stage(const char *stage, const Work *work, int log_fd, int sandbox_fd
         reap_resident(g_steal_pointer(&resident));
     if (!resident)
         resident = start_resident(stage, work, log_fd, sandbox_fd, error);
-    return resident ? await_outcome(stage, resident, seconds, timed_out) : -1;
+    return resident ? await_outcome(stage, work, resident, seconds, timed_out) : -1;
 }
 
 void launch_keep_stages(void)

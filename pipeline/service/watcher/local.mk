@@ -2,6 +2,7 @@ assay_SOURCES += \
 	pipeline/service/watcher/attempts.c pipeline/service/watcher/attempts.h \
 	pipeline/service/watcher/gather.c pipeline/service/watcher/gather.h \
 	pipeline/service/watcher/intake.c pipeline/service/watcher/intake.h \
+	pipeline/service/watcher/jobs.c pipeline/service/watcher/jobs.h \
 	pipeline/service/watcher/launch.c pipeline/service/watcher/launch.h \
 	pipeline/service/watcher/notify.c pipeline/service/watcher/notify.h \
 	pipeline/service/watcher/pool.c pipeline/service/watcher/pool.h \

@@ -95,11 +95,21 @@ void queue_add(Queue *queue, Item *item, gint64 delay)
         make_ready(queue, item);
 }
 
-void queue_wake(Queue *queue, RequestKind kind, const char *name)
+static void wake(Queue *queue, const Item *key)
 {
-    Item *item = g_hash_table_lookup(queue->items, &(Item){.kind = kind, .name = (char *)name});
+    Item *item = g_hash_table_lookup(queue->items, key);
     if (item && item->deferred)
         make_ready(queue, item);
+}
+
+void queue_wake(Queue *queue, RequestKind kind, const char *name)
+{
+    wake(queue, &(Item){.kind = kind, .name = (char *)name});
+}
+
+void queue_wake_job(Queue *queue, const char *job)
+{
+    wake(queue, &(Item){.job = (char *)job});
 }
 
 static Item *first_deferred(const Queue *queue)

@@ -36,8 +36,9 @@ gboolean queue_has_job(const Queue *queue, const char *job);
 /* Takes the item, to be started after `delay` microseconds. One that is queued already keeps its place. */
 void queue_add(Queue *queue, Item *item, gint64 delay);
 
-/* A request in incoming/ has changed, so any wait for it ends. */
+/* A request in incoming/ has changed, or a job has, so any wait for it ends. */
 void queue_wake(Queue *queue, RequestKind kind, const char *name);
+void queue_wake_job(Queue *queue, const char *job);
 
 /* The next item that is due, now the caller's, or NULL. */
 Item *queue_take(Queue *queue, gboolean batches_too);

@@ -4,9 +4,13 @@
 
 #include "core/base/text.h"
 #include "core/job/reasons.h"
+#include "core/spool/cancel.h"
 #include "core/spool/catalog.h"
+#include "core/spool/event.h"
 #include "core/spool/history.h"
 #include "core/spool/jobdir.h"
+#include "core/spool/outputs.h"
+#include "core/spool/reports.h"
 #include "core/spool/store.h"
 #include "service/watcher/attempts.h"
 #include "service/watcher/gather.h"
@@ -64,6 +68,15 @@ static gboolean record_failure(const Work *work, json_t *verdict, const char *st
     return reasons_publish(work->dir, work->kind, stage, ending->reasons, error);
 }
 
+static gboolean record_cancellation(const Work *work, json_t *verdict, const char *stage, GError **error)
+{
+    g_auto(StageEnding) ending = {
+        .outcome = OUTCOME_REJECT,
+        .reasons = json_pack("[o]", code_note(CODE_CANCELLED, AS_REASON,
+                                              "the job was cancelled before its checks were over"))};
+    return record_failure(work, verdict, stage, &ending, error);
+}
+
 /* Nothing that an earlier try wrote was synced, so none of it is trusted. */
 static gboolean start_afresh(const Spool *spool, const Work *work, GError **error)
 {
@@ -92,6 +105,8 @@ static gboolean run_checks(const Spool *spool, const Work *work, int sandbox_fd,
     for (const char *const *stage = JOB_STAGES; stage[1]; stage++) {
         g_auto(StageEnding) ending =
             stage_run(work, spool->settings, *stage, sandbox_fd, json_object_get(verdict, "stages"));
+        if (cancel_is_asked(work->dir, work->envelope))
+            return record_cancellation(work, verdict, *stage, error);
         if (ending.outcome != OUTCOME_OK)
             return !tries_again(spool, work, &ending, FALSE, error) &&
                    record_failure(work, verdict, *stage, &ending, error);
@@ -135,22 +150,24 @@ gboolean runner_give_up(const Spool *spool, const Work *work, Code code, const c
            publish_verdict(work, verdict, error);
 }
 
-/* Whether an unfinished commit got as far as the version, which carries the verdict's time. */
-static gboolean left_a_version(const Spool *spool, const Work *work, const json_t *verdict)
+int runner_committed_version(const Spool *spool, const Work *work, char **analysis)
 {
+    json_auto_t *verdict = jobdir_read(work->dir, JOB_CHECKED);
     json_auto_t *notes = stage_notes(work, JOB_FIRST_STAGE);
     Reply base = reply_read(json_object_get(notes, "reply"));
-    g_autofree char *new_id = store_id_for_job(work->id);
-    json_auto_t *stored =
-        store_read_version(spool, base.analysis ? base.analysis : new_id, base.version + 1, NULL);
-    return g_strcmp0(json_text(stored, "updated_at"), json_text(verdict, "time")) == 0;
+    *analysis = base.analysis ? g_strdup(base.analysis) : store_id_for_job(work->id);
+    json_auto_t *stored = store_read_version(spool, *analysis, base.version + 1, NULL);
+    /* A version carries the time of its job's verdict. */
+    return stored && g_strcmp0(json_text(stored, "updated_at"), json_text(verdict, "time")) == 0
+               ? base.version + 1
+               : 0;
 }
 
 static gboolean run_commit(const Spool *spool, const Work *work, json_t *verdict, GError **error)
 {
     /* A failed run has something to commit too: that the latest report is stale. */
     gboolean failed = json_object_get(verdict, "reasons") != NULL;
-    if (failed && work->kind != REQUEST_RUN)
+    if (failed && (work->kind != REQUEST_RUN || code_named(reply_read(verdict).code) == CODE_CANCELLED))
         return TRUE;
     json_t *timings = json_object_get(verdict, "stages");
     json_auto_t *unrecorded = json_array();
@@ -159,7 +176,8 @@ static gboolean run_commit(const Spool *spool, const Work *work, json_t *verdict
     if (ending.outcome == OUTCOME_OK)
         return TRUE;
     /* Once the store may have changed, the job must not end as if it had not. */
-    gboolean endlessly = !ending.crashed || left_a_version(spool, work, verdict);
+    g_autofree char *analysis = NULL;
+    gboolean endlessly = !ending.crashed || runner_committed_version(spool, work, &analysis);
     return !tries_again(spool, work, &ending, endlessly, error) &&
            (failed || record_failure(work, verdict, JOB_LAST_STAGE, &ending, error));
 }
@@ -171,19 +189,24 @@ static gboolean commit_and_seal(const Spool *spool, const Work *work, GError **e
     if (!verdict || !history_unseal(work, error) || !run_commit(spool, work, verdict, error) ||
         !history_unseal(work, error))
         return FALSE;
-    json_auto_t *manifest = gather_manifest(work, verdict, error);
-    return manifest && history_seal(spool, work, manifest, error);
+    json_auto_t *manifest = gather_manifest(spool, work, verdict, error);
+    return manifest &&
+           (!manifest_read(manifest).reply.outputs || outputs_make(spool, work->id, work->dir, error)) &&
+           reports_share_library(spool, work->dir, error) && history_seal(spool, work, manifest, error);
 }
 
 json_t *runner_conclude(const Spool *spool, Work *work, GError **error)
 {
     gboolean resumed = history_is_sealed(spool, work);
+    if (work->kind == REQUEST_KINDS)
+        return event_finish(spool, work, resumed, error);
     json_auto_t *reply =
         resumed || commit_and_seal(spool, work, error) ? history_record(spool, work, resumed, error) : NULL;
     if (!reply)
         return NULL;
+    cancel_forget(spool, work->envelope);
     /* Before the reply ends the job, so that a crash may repeat a notification but never loses one. */
-    if (work->kind == REQUEST_RUN)
+    if (work->kind == REQUEST_RUN && code_named(reply_read(reply).code) != CODE_CANCELLED)
         notify_run(spool, reply);
     if (!history_answer(spool, work, error))
         return NULL;

@@ -17,5 +17,8 @@ gboolean runner_give_up(const Spool *spool, const Work *work, Code code, const c
 /* The commit stage, the ledger, the notifications and the reply, which it returns. */
 json_t *runner_conclude(const Spool *spool, Work *work, GError **error);
 
+/* The version that an unfinished job's commit stage has written, or 0. Sets `analysis` to the job's. */
+int runner_committed_version(const Spool *spool, const Work *work, char **analysis);
+
 /* Counts the death of the job's last worker as a crash. */
 void runner_note_crash(const Spool *spool, const Work *work);

@@ -55,7 +55,7 @@ static Work *take_up(const Watcher *watcher, Item *item, gint64 *delay, GError *
     }
     gboolean busy;
     g_autoptr(Work) work = work_adopt(spool, item->job, &busy, error);
-    if (work_is_held(spool, item->job) != (watcher->options->lent != NULL))
+    if (work_is_lent(spool, item->job) != (watcher->options->lent != NULL))
         return NULL;
     item->deferrals += busy;
     *delay = busy ? MIN(BUSY_INTERVAL * item->deferrals, SCAN_INTERVAL) : 0;
@@ -205,6 +205,8 @@ static Outcome serve(Watcher *watcher, int signals)
 Outcome watcher_run(Spool *spool, const WatcherOptions *options)
 {
     g_autoptr(GError) error = NULL;
+    if (!spool_prepare_writes(spool, &error))
+        return complain_error(error);
     g_auto(Fd) signals = catch_signals();
     if (signals < 0 && !file_fail(&error, "catch", "signals"))
         return complain_error(error);

@@ -13,7 +13,7 @@ typedef struct {
     gboolean once;      /* exit when nothing is left to do */
     const char *prefix; /* take only requests whose names start with it; NULL for all */
     gboolean quiet;
-    /* With `once`: the ids of held jobs (see work.h), NULL-ended. Only those are taken, and only as far as
+    /* With `once`: the ids of lent jobs (see work.h), NULL-ended. Only those are taken, and only as far as
      * runner_check(), so that nothing outside their folders is written. */
     char **lent;
 } WatcherOptions;

@@ -1,0 +1,88 @@
+#include "core/spool/cancel.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <signal.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "core/spool/incoming.h"
+
+static char *mark_path(const Spool *spool, RequestKind kind, const char *key)
+{
+    g_autofree char *name = g_strconcat(CANCEL_PREFIX, key, NULL);
+    return spool_incoming_path(spool, kind, name);
+}
+
+/* A job's marks go by its id, and by its request's name if that is one which is never used again. */
+static char **list_marks(const Spool *spool, const json_t *envelope)
+{
+    RequestKind kind = request_kind_named(json_text(envelope, "kind"));
+    const char *name = json_text_or(envelope, "name", "");
+    char **paths = g_new0(char *, 3);
+    if (kind != REQUEST_KINDS) {
+        paths[0] = mark_path(spool, kind, json_text(envelope, "job"));
+        paths[1] = g_str_has_prefix(name, INCOMING_OWN_PREFIX) ? mark_path(spool, kind, name) : NULL;
+    }
+    return paths;
+}
+
+gboolean cancel_ask(const Spool *spool, RequestKind kind, const char *job, GError **error)
+{
+    g_autofree char *path = mark_path(spool, kind, job);
+    return file_publish(path, "", 0, PUBLISH_DURABLE, error);
+}
+
+gboolean cancel_is_asked(const char *dir, const json_t *envelope)
+{
+    g_autofree char *root = g_canonicalize_filename("../..", dir);
+    g_auto(GStrv) marks = list_marks(&(Spool){.root = root}, envelope);
+    struct stat status;
+    for (char **mark = marks; *mark; mark++)
+        if (lstat(*mark, &status) == 0 &&
+            (status.st_uid == geteuid() || status.st_uid == json_count(envelope, "uid")))
+            return TRUE;
+    return FALSE;
+}
+
+void cancel_forget(const Spool *spool, const json_t *envelope)
+{
+    g_auto(GStrv) marks = list_marks(spool, envelope);
+    for (char **mark = marks; *mark; mark++)
+        unlink(*mark);
+}
+
+static char interrupt_mark[PATH_MAX];
+static volatile sig_atomic_t interrupted;
+static struct sigaction usual_action;
+
+static void mark_on_signal(G_GNUC_UNUSED int number)
+{
+    int saved = errno, fd = open(interrupt_mark, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0644);
+    if (fd >= 0)
+        close(fd);
+    interrupted = TRUE;
+    errno = saved;
+}
+
+void cancel_on_interrupt(const Spool *spool, RequestKind kind, const char *name)
+{
+    g_autofree char *path = mark_path(spool, kind, name);
+    g_strlcpy(interrupt_mark, path, sizeof interrupt_mark);
+    interrupted = FALSE;
+    /* A shell starts background commands with Ctrl-C ignored. */
+    if (sigaction(SIGINT, NULL, &usual_action) == 0 && usual_action.sa_handler != SIG_IGN)
+        sigaction(
+            SIGINT,
+            &(struct sigaction){.sa_handler = mark_on_signal, .sa_flags = (int)(SA_RESETHAND | SA_RESTART)},
+            NULL);
+}
+
+gboolean cancel_end_interrupt(gboolean answered)
+{
+    sigaction(SIGINT, &usual_action, NULL);
+    if (interrupted && answered)
+        unlink(interrupt_mark);
+    return interrupted;
+}

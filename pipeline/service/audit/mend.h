@@ -1,0 +1,24 @@
+/* The steps of a repair (see repair.h). None changes a ledger line, a version or a finished job's file that
+ * is there, and none deletes a request. docs/operating.md says what each is for. */
+#pragma once
+
+#include "core/spool/spool.h"
+
+typedef enum {
+    MEND_SET_ASIDE,       /* any path */
+    MEND_RESTART,         /* a job in work/ */
+    MEND_RECALL,          /* a job in work/ */
+    MEND_MOVE_TO_HISTORY, /* a job in work/ */
+    MEND_RECORD,          /* a job in history */
+    MEND_REBUILD_VERSION, /* the job in history that saved it */
+    MEND_RELINK_LATEST,   /* an analysis's folder */
+} MendAction;
+
+const char *mend_action_name(MendAction action);
+
+/* `place` is relative to the spool. */
+gboolean mend(const Spool *spool, MendAction action, const char *place, GError **error);
+
+/* The ledger entry that the job at `place` would have, or NULL unless its files agree with its own
+ * SHA256SUMS. */
+json_t *mend_entry_of(const Spool *spool, const char *place);

@@ -1,0 +1,257 @@
+#include "service/audit/repair.h"
+
+#include <fcntl.h>
+#include <string.h>
+#include <sys/file.h>
+
+#include "core/base/outcome.h"
+#include "core/spool/access.h"
+#include "core/spool/catalog.h"
+#include "core/spool/event.h"
+#include "core/spool/incoming.h"
+#include "core/spool/jobdir.h"
+#include "core/spool/ledger.h"
+#include "core/spool/presence.h"
+#include "core/spool/store.h"
+#include "service/audit/mend.h"
+#include "service/audit/record.h"
+#include "service/audit/verify.h"
+
+typedef struct {
+    const Spool *spool;
+    json_t *problems; /* verify's, before this round */
+    json_t *entries;  /* the ledger's, by job */
+    json_t *steps;    /* [{action, path}] */
+    GArray *actions;  /* the MendAction of each */
+} Round;
+
+static void round_clear(Round *round)
+{
+    json_decref(round->entries);
+    json_decref(round->steps);
+    g_array_unref(round->actions);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Round, round_clear)
+
+static void plan(Round *round, MendAction action, const char *path)
+{
+    g_array_append_val(round->actions, action);
+    json_array_append_new(round->steps, json_pack("{ss so}", "action", mend_action_name(action), "path",
+                                                  json_from_text(spool_relative(round->spool, path))));
+}
+
+static gboolean is_in_history(const Spool *spool, const char *job)
+{
+    g_autofree char *done = spool_history_dir(job, FALSE), *failed = spool_history_dir(job, TRUE);
+    g_autofree char *done_dir = spool_path(spool, done), *failed_dir = spool_path(spool, failed);
+    return file_exists(done_dir) || file_exists(failed_dir);
+}
+
+static void plan_for_work(Round *round, const char *job)
+{
+    const Spool *spool = round->spool;
+    g_autofree char *dir = spool_work_path(spool, job), *seal = work_pending_reply_path(spool, job);
+    gboolean sealed = file_exists(seal), finished = is_in_history(spool, job);
+    const json_t *line = json_object_get(round->entries, job);
+    json_auto_t *envelope = jobdir_read(dir, JOB_ENVELOPE);
+    json_auto_t *entry = mend_entry_of(spool, spool_relative(spool, dir));
+    gboolean whole = entry && (!line || g_strcmp0(json_text(line, "sums"), json_text(entry, "sums")) == 0);
+    if (work_is_lent(spool, job))
+        plan(round, MEND_RECALL, dir);
+    if (finished || !envelope || (line && !whole)) {
+        if (sealed && !finished)
+            plan(round, MEND_SET_ASIDE, seal);
+        if (file_exists(dir))
+            plan(round, MEND_SET_ASIDE, dir);
+    } else if (!(sealed && whole)) {
+        plan(round, line ? MEND_MOVE_TO_HISTORY : MEND_RESTART, dir);
+    }
+}
+
+/* A job in work/ may be a part of itself, or an earlier copy of one that is in history. */
+static void plan_work(Round *round)
+{
+    g_autoptr(GPtrArray) jobs = work_list(round->spool, NULL);
+    for (guint i = 0; jobs && i < jobs->len; i++)
+        plan_for_work(round, jobs->pdata[i]);
+}
+
+/* A torn last line has no `line`, and is what a copy may well end in. */
+static gboolean is_chain_broken(const json_t *problems)
+{
+    size_t i;
+    json_t *problem;
+    json_array_foreach (problems, i, problem)
+        if (json_object_get(problem, "line"))
+            return TRUE;
+    return FALSE;
+}
+
+static int compare_turns(gconstpointer a, gconstpointer b)
+{
+    return work_compare_turns(*(json_t *const *)a, *(json_t *const *)b);
+}
+
+/* Jobs that finished after the ledger was copied. No copy breaks the chain, so a broken one is not added to.
+ */
+static void plan_lines(Round *round)
+{
+    g_autoptr(GPtrArray) places =
+        is_chain_broken(round->problems) ? NULL : spool_list_history(round->spool, NULL);
+    g_autoptr(GPtrArray) entries = g_ptr_array_new_with_free_func((GDestroyNotify)json_decref);
+    for (guint i = 0; places && i < places->len; i++) {
+        const char *place = places->pdata[i];
+        json_auto_t *entry = json_object_get(round->entries, strrchr(place, '/') + 1)
+                                 ? NULL
+                                 : mend_entry_of(round->spool, place);
+        if (g_strcmp0(json_text(entry, "dir"), place) == 0)
+            g_ptr_array_add(entries, json_incref(entry));
+    }
+    g_ptr_array_sort(entries, compare_turns);
+    for (guint i = 0; i < entries->len; i++) {
+        g_autofree char *dir = spool_path(round->spool, json_text(entries->pdata[i], "dir"));
+        plan(round, MEND_RECORD, dir);
+    }
+}
+
+static void plan_versions(Round *round)
+{
+    const char *job;
+    json_t *entry;
+    json_object_foreach (round->entries, job, entry) {
+        g_autofree char *path =
+            store_version_path(round->spool, json_text(entry, "analysis"), (int)json_count(entry, "version"));
+        g_autofree char *dir = spool_path(round->spool, json_text(entry, "dir"));
+        if (json_text(entry, "version_sha256") && !file_exists(path) && file_exists(dir))
+            plan(round, MEND_REBUILD_VERSION, dir);
+    }
+}
+
+/* A request that was copied before it was taken would be done twice. Only Assay's own names tell: they are
+ * never reused. */
+static void plan_requests(Round *round)
+{
+    json_auto_t *taken = json_object();
+    const char *job;
+    json_t *entry;
+    json_object_foreach (round->entries, job, entry)
+        json_object_set(taken, json_text(entry, "name"), json_true());
+    g_autoptr(GPtrArray) jobs = work_list(round->spool, NULL);
+    for (guint i = 0; jobs && i < jobs->len; i++) {
+        g_autofree char *dir = spool_work_path(round->spool, jobs->pdata[i]),
+                        *request = g_build_filename(dir, JOB_REQUEST, NULL);
+        json_auto_t *envelope = file_exists(request) ? jobdir_read(dir, JOB_ENVELOPE) : NULL;
+        json_object_set(taken, json_text(envelope, "name"), json_true());
+    }
+    for (RequestKind kind = 0; kind < REQUEST_KINDS; kind++) {
+        g_autoptr(GPtrArray) names = incoming_list(round->spool, kind, NULL);
+        for (guint i = 0; names && i < names->len; i++) {
+            const char *name = names->pdata[i];
+            g_autofree char *path = spool_incoming_path(round->spool, kind, name);
+            if (json_object_get(taken, name) && (g_str_has_prefix(name, INCOMING_OWN_PREFIX) ||
+                                                 g_str_has_prefix(name, INCOMING_BATCH_PREFIX)))
+                plan(round, MEND_SET_ASIDE, path);
+        }
+    }
+}
+
+/* A link that leads elsewhere or to too little. A report whose bytes differ is left, as evidence. */
+static void plan_latest(Round *round)
+{
+    const Spool *spool = round->spool;
+    json_auto_t *summaries = catalog_list(spool, NULL);
+    size_t i, j;
+    json_t *summary, *filename;
+    json_array_foreach (summaries, i, summary) {
+        const char *id = json_text(summary, "id"),
+                   *good = json_text(json_object_get(summary, "last_good_run"), "job");
+        g_autofree char *latest = store_latest_path(spool, id), *linked = store_latest_job(spool, id);
+        g_autofree char *folder = g_path_get_dirname(latest),
+                        *seal = linked ? work_pending_reply_path(spool, linked) : NULL;
+        gboolean right = g_strcmp0(linked, good) == 0 || (seal && file_exists(seal));
+        json_array_foreach (json_object_get(summary, "outputs"), j, filename) {
+            g_autofree char *path = g_build_filename(latest, json_string_value(filename), NULL);
+            right &= file_exists(path);
+        }
+        if (good && !right && is_in_history(spool, good))
+            plan(round, MEND_RELINK_LATEST, folder);
+    }
+}
+
+static gboolean keep_entry(json_t *entry, gpointer entries)
+{
+    if (record_is_entry(entry))
+        json_object_set(entries, json_text(entry, "job"), entry);
+    return TRUE;
+}
+
+static gboolean run_round(const Spool *spool, void (*make_plan)(Round *), json_t *problems, json_t *mended,
+                          GError **error)
+{
+    g_auto(Round) round = {spool, problems, json_object(), json_array(),
+                           g_array_new(FALSE, FALSE, sizeof(MendAction))};
+    g_autofree char *cache = spool_catalog_path(spool);
+    gint64 offset = 0;
+    if (!tree_remove(cache, error) || !ledger_scan_from(spool, &offset, keep_entry, round.entries, error))
+        return FALSE;
+    make_plan(&round);
+    if (round.actions->len == 0)
+        return TRUE;
+    json_auto_t *request = json_object();
+    json_auto_t *record = json_pack("{sO sO}", "found", problems, "steps", round.steps);
+    g_autofree char *job =
+        event_record(spool,
+                     &(Event){.kind = JOB_KIND_REPAIR,
+                              .request = request,
+                              .manifest = {.reply.status = STATUS_REPAIRED, .json = record}},
+                     error);
+    for (guint i = 0; job && i < round.actions->len; i++) {
+        json_t *step = json_array_get(round.steps, i);
+        if (!mend(spool, g_array_index(round.actions, MendAction, i), json_text(step, "path"), error))
+            return FALSE;
+        json_put_text(step, "job", job);
+        json_array_append(mended, step);
+    }
+    return job != NULL;
+}
+
+static gboolean check_idle(const Spool *spool, GError **error)
+{
+    g_autoptr(GPtrArray) jobs = work_list(spool, error);
+    gboolean busy = presence_of_watcher(spool);
+    for (guint i = 0; jobs && i < jobs->len; i++) {
+        g_autofree char *dir = spool_work_path(spool, jobs->pdata[i]);
+        g_auto(Fd) fd = open(dir, O_RDONLY | O_CLOEXEC);
+        busy |= fd >= 0 && flock(fd, LOCK_EX | LOCK_NB) != 0;
+    }
+    if (jobs && busy)
+        g_set_error(error, ASSAY_ERROR, OUTCOME_RETRY,
+                    "a watcher or a job is running; stop it before a repair");
+    return jobs && !busy;
+}
+
+static gboolean run_rounds(const Spool *spool, json_t *problems, json_t *mended, GError **error)
+{
+    /* Each plans from what those before it have mended. */
+    static void (*const PLANS[])(Round *) = {plan_work, plan_lines, plan_versions, plan_requests,
+                                             plan_latest};
+    g_auto(Fd) lock = spool_lock_history(spool, LOCK_EX, error);
+    for (size_t i = 0; lock >= 0 && i < G_N_ELEMENTS(PLANS); i++)
+        if (!run_round(spool, PLANS[i], problems, mended, error))
+            return FALSE;
+    return lock >= 0;
+}
+
+json_t *repair_spool(const Spool *spool, const char *kept_head, GError **error)
+{
+    json_auto_t *before =
+        spool_prepare_writes(spool, error) && access_lay_out(spool, error) && check_idle(spool, error)
+            ? verify_spool(spool, kept_head, error)
+            : NULL;
+    json_auto_t *mended = json_array();
+    json_t *after = before && run_rounds(spool, json_object_get(before, "problems"), mended, error)
+                        ? verify_spool(spool, kept_head, error)
+                        : NULL;
+    json_object_set(after, "mended", mended);
+    return after;
+}
