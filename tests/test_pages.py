@@ -100,6 +100,16 @@ def test_another_port_of_the_host_is_sent_no_secret(tab):
     tab.shows("History", "h1")
 
 
+def test_a_restarted_server_replaces_the_password(tab, shared_spool):
+    port = 0
+    for _ in range(2):
+        with Pages(shared_spool, "--port", port) as pages:
+            tab.browser.get(pages.address)
+            tab.shows("Analyses", "h1")
+            assert tab.browser.current_url == pages.origin + "/"
+            port = pages.port
+
+
 def test_a_library_that_cannot_be_loaded_is_explained(tab, shared_spool):
     script = table_script('<script src="https://cdn.example.test/chart.js"></script>')
     tab.open(f"/analyses/{shared_spool.save(table_recipe(script=script))}")

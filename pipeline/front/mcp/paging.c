@@ -63,9 +63,9 @@ static gboolean cut_end(Cutting *cutting, json_t *value, size_t base)
     if (!json_object_get(cutting->cuts, cutting->path->str))
         json_object_set_new(cutting->cuts, cutting->path->str,
                             json_pack("{ss si sI}", "part", cutting->path->str, "offset", 0, "total",
-                                      (json_int_t)(base + length)));
+                                      (json_int_t)base + (json_int_t)length));
     json_object_set_new(json_object_get(cutting->cuts, cutting->path->str), "offset",
-                        json_integer((json_int_t)(base + kept)));
+                        json_integer((json_int_t)base + (json_int_t)kept));
     json_auto_t *start = slice(value, 0, kept);
     if (json_is_string(value))
         return json_string_set(value, json_string_value(start)) == 0;

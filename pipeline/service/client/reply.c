@@ -3,20 +3,19 @@
 
 #include "core/base/text.h"
 #include "core/job/reasons.h"
+#include "core/request/reply.h"
 #include "core/request/tables.h"
 
-static void append_headline(GString *text, const json_t *reply)
+static void append_headline(GString *text, const Reply *reply)
 {
-    const char *status = json_text_or(reply, "status", "");
-    const json_t *analysis = json_object_get(reply, "analysis"), *tables = json_object_get(reply, "tables");
-    if (g_str_equal(status, "validated"))
+    if (reply->status == STATUS_VALIDATED)
         g_string_append(text, "VALIDATED: a dry run, which saves nothing, passed every check");
     else
         g_string_append_printf(text, "%s: analysis %s, version %d",
-                               g_str_equal(status, "ran") ? "RAN" : "SAVED", json_text_or(analysis, "id", ""),
-                               (int)json_count(analysis, "version"));
-    g_autofree char *data = tables_describe(tables);
-    if (json_object_size(tables) > 0)
+                               reply->status == STATUS_RAN ? "RAN" : "SAVED",
+                               reply->analysis ? reply->analysis : "", reply->version);
+    g_autofree char *data = tables_describe(reply->tables);
+    if (json_object_size(reply->tables) > 0)
         g_string_append_printf(text, ", on %s", data);
     g_string_append(text, "\n");
 }
@@ -55,37 +54,35 @@ static void append_path(GString *text, const Spool *spool, const char *label, co
     g_string_append_printf(text, "%s: %s\n", label, path);
 }
 
-char *client_reply_text(const Spool *spool, const json_t *reply)
+char *client_reply_text(const Spool *spool, const json_t *json)
 {
-    const json_t *reasons = json_object_get(reply, "reasons"),
-                 *last_good = json_object_get(reply, "last_good_run");
-    g_autofree char *failure =
-        reasons_text(request_kind_named(json_text(reply, "kind")), json_text(reply, "stage"), reasons);
+    Reply reply = reply_read(json);
+    g_autofree char *failure = reasons_text(request_kind_named(reply.kind), reply.stage, reply.reasons);
     g_autoptr(GString) text = g_string_new(failure);
-    if (!reasons)
-        append_headline(text, reply);
-    if (json_text(reply, "comparison"))
-        g_string_append_printf(text, "comparison: %s\n", json_text(reply, "comparison"));
-    client_append_sizes(text, json_object_get(reply, "optimization_note"));
-    if (json_text(reply, "change"))
-        g_string_append_printf(text, "since the last run: %s\n", json_text(reply, "change"));
-    append_notes(text, "warning", json_object_get(reply, "warnings"));
-    append_notes(text, "finding", json_object_get(reply, "findings"));
-    if (reasons && last_good)
-        g_string_append_printf(text, "last good run: %s, at %s\n", json_text(last_good, "job"),
-                               json_text(last_good, "time"));
+    if (!reply.reasons)
+        append_headline(text, &reply);
+    if (reply.comparison)
+        g_string_append_printf(text, "comparison: %s\n", reply.comparison);
+    client_append_sizes(text, reply.optimization_note);
+    if (reply.change)
+        g_string_append_printf(text, "since the last run: %s\n", reply.change);
+    append_notes(text, "warning", reply.warnings);
+    append_notes(text, "finding", reply.findings);
+    if (reply.reasons && reply.last_good_run)
+        g_string_append_printf(text, "last good run: %s, at %s\n", json_text(reply.last_good_run, "job"),
+                               json_text(reply.last_good_run, "time"));
     size_t i;
     json_t *output;
-    json_array_foreach (json_object_get(reply, "outputs"), i, output)
+    json_array_foreach (reply.outputs, i, output)
         append_path(text, spool, "report", json_string_value(output));
-    append_path(text, spool, "job", json_text(reply, "dir"));
+    append_path(text, spool, "job", reply.dir);
     return text_printable(text->str);
 }
 
-Outcome client_reply_outcome(const json_t *reply)
+Outcome client_reply_outcome(const json_t *json)
 {
-    const char *status = json_text_or(reply, "status", "error");
-    if (g_str_equal(status, "error"))
-        return json_flag(reply, "temporary") ? OUTCOME_RETRY : OUTCOME_FAULT;
-    return g_str_equal(status, "rejected") ? OUTCOME_REJECT : OUTCOME_OK;
+    Reply reply = reply_read(json);
+    if (reply.status == STATUS_ERROR || reply.status == STATUS_UNKNOWN)
+        return reply.temporary ? OUTCOME_RETRY : OUTCOME_FAULT;
+    return reply.status == STATUS_REJECTED ? OUTCOME_REJECT : OUTCOME_OK;
 }

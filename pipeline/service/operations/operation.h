@@ -50,9 +50,9 @@ typedef json_t *OperationRun(Call *call, GError **error);
 
 typedef struct {
     const char *name;
-    Door doors;       /* DOOR_SHELL makes it `assay NAME`, and DOOR_PAGES gives it a form at /NAME */
-    const char *tool; /* its name in MCP, if it is offered there */
+    Door doors; /* DOOR_SHELL makes it `assay NAME`, and DOOR_PAGES gives it a form at /NAME */
     Effect effect;
+    const char *tool; /* its name in MCP, if it is offered there */
     const char *summary, *details;
     const Argument *arguments; /* ended by one with no name */
     const char *usage;         /* for --help, where the arguments alone would mislead */
