@@ -1,4 +1,4 @@
-"""The compare stage in whole jobs: the sample, the repeat trial, and how a run's facts moved."""
+"""The compare stage in whole jobs: the target, and how a run's facts moved."""
 
 import json
 
@@ -8,9 +8,9 @@ from support.spool import codes, said
 
 def test_a_right_rewrite_is_compared_on_both_tables(shared_spool):
     inline = sales.BAR_SCRIPT.replace('"cdn"', "True")
-    reply = shared_spool.ask(sales.candidate(shared_spool.save(sales.recipe()), script=inline))
+    reply = shared_spool.ask(sales.candidate(shared_spool.save(sales.recipe(script=inline)), script=inline))
     assert (reply["status"], reply["comparison"]) == ("saved", "matched")
-    assert [entry["values"] for entry in reply["compared"]] == [5, 5]
+    assert [(entry["charts"], entry["values"]) for entry in reply["compared"]] == [(1, 10), (1, 10)]
     assert "sample of sales_all" in reply["compared"][1]["data"]
 
 
@@ -21,15 +21,6 @@ def test_a_mistake_that_shows_only_on_the_target(shared_spool):
     assert "sample of sales_all; the two versions agree on sales\n" in said(reply)
     for trial in reply["reasons"][0]["trials"].values():
         assert shared_spool.job_file(reply, f"trials/{trial}/outputs/report.html").exists()
-
-
-def test_unseeded_randomness_is_not_blamed_on_the_candidate(shared_spool):
-    noisy = "import time\nticks = [time.perf_counter_ns() * 7919 % 10007 for _ in range(5)]\n"
-    noisy += 'fig.add_scatter(name="noise", x=totals["region"], y=ticks)\n'
-    script = sales.BAR_SCRIPT.replace(sales.WRITE_FIGURE, noisy + sales.WRITE_FIGURE)
-    reply = shared_spool.ask(sales.candidate(shared_spool.save(sales.recipe(script=script)), script=script))
-    assert (reply["status"], reply["comparison"]) == ("saved", "partial"), said(reply)
-    assert "unstable" in codes(reply, "warnings")
 
 
 def test_a_run_says_how_its_facts_moved(shared_spool, db):

@@ -49,4 +49,5 @@ nobase_dist_pkgdata_DATA += \
 	pipeline/sandbox/python/literals.py \
 	pipeline/sandbox/python/loader.py \
 	pipeline/sandbox/python/matplotlibrc \
+	pipeline/sandbox/python/steering.py \
 	pipeline/sandbox/python/variations.py

@@ -1,6 +1,7 @@
-/* Judges whether a candidate gives the same reports as the current version. */
+/* Judges the pairs of trials that the plan says must agree. */
 #pragma once
 
-#include "stages/compare/trials.h"
+#include "core/job/plan.h"
 
-void judge_candidate(const Trials *trials);
+/* Sets the reply's `comparison`, `compared` and `not_compared`, and rejects what differs. */
+void judge_candidate(Job *job, const Task *task, const Plan *plan);

@@ -40,7 +40,7 @@ static void compare(Job *job)
     else
         look_for_typed_results(trials, result);
     if (job->kind == REQUEST_CANDIDATE)
-        judge_candidate(trials);
+        judge_candidate(job, trials->task, trials->plan);
 }
 
 int main(int argc, char **argv)

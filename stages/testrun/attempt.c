@@ -26,7 +26,7 @@ Failure *attempt_fail(Attempt *attempt, Code code, char *summary, char *hint)
 
 static char *path_in(const Attempt *attempt, const char *part, const char *filename)
 {
-    return jobdir_trial_path(attempt->job->dir, attempt->trial->name, part, filename);
+    return jobdir_trial_path(attempt->job->dir, attempt->name, part, filename);
 }
 
 static void require_openings(Attempt *attempt)
@@ -51,7 +51,7 @@ static gboolean collect(Script *script, int outputs, int cwd)
         outputs_collect(attempt, outputs, cwd);
     else
         diagnose_ending(attempt);
-    if (attempt->trial->role != ROLE_ORIGINAL)
+    if (attempt->trial->role != ROLE_ORIGINAL || attempt->rerun)
         return TRUE;
     if (script->ending == SCRIPT_SUCCEEDED)
         require_openings(attempt);
@@ -68,12 +68,15 @@ static void clear_results(const Attempt *attempt)
         die_error(error);
 }
 
-Attempt *attempt_new(const Job *job, const Task *task, const Trial *trial, const json_t *fetched)
+Attempt *attempt_new(const Job *job, const Task *task, const Trial *trial, const json_t *fetched,
+                     const char *name, RerunKind rerun)
 {
     const json_t *inputs = json_object_get(json_object_get(fetched, "trials"), trial->name);
     Attempt *attempt = g_new(Attempt, 1);
     *attempt = (Attempt){.job = job,
                          .trial = trial,
+                         .name = g_strdup(name),
+                         .rerun = rerun,
                          .recipe = trial_recipe(trial, task),
                          .skipped = inputs ? json_text(inputs, "skipped") : "its inputs were not fetched",
                          .input_rows = json_count(inputs, "rows"),
@@ -81,7 +84,7 @@ Attempt *attempt_new(const Job *job, const Task *task, const Trial *trial, const
     clear_results(attempt);
     if (attempt->skipped)
         return attempt;
-    Script *script = attempt->script = script_new_run(attempt->recipe->script, 0);
+    Script *script = attempt->script = script_new_run(attempt->recipe->script, rerun == RERUN_RESEEDED);
     script->clock = text_parse_time(json_text_or(fetched, "snapshot_time", ""));
     if (script->clock < 0)
         die(OUTCOME_FAULT, "%s has no snapshot_time", JOB_FETCHED);
@@ -91,7 +94,8 @@ Attempt *attempt_new(const Job *job, const Task *task, const Trial *trial, const
     script->owner = attempt;
     for (guint i = 0; i < trial->inputs->len; i++) {
         const PlanInput *input = trial->inputs->pdata[i];
-        g_ptr_array_add(script->inputs, path_in(attempt, TRIAL_INPUTS, input->filename));
+        g_ptr_array_add(script->inputs,
+                        jobdir_trial_path(job->dir, trial->name, TRIAL_INPUTS, input->filename));
     }
     return attempt;
 }
@@ -147,7 +151,11 @@ gboolean attempt_passed(const Attempt *attempt)
 
 void attempt_record(const Attempt *attempt, Tested *tested)
 {
-    TrialResult result = {.name = attempt->trial->name, .status = TRIAL_SKIPPED, .error = attempt->skipped};
+    TrialResult result = {.name = attempt->name,
+                          .rerun = attempt->rerun,
+                          .rerun_of = attempt->rerun ? attempt->trial->name : NULL,
+                          .status = TRIAL_SKIPPED,
+                          .error = attempt->skipped};
     const Attempt *source = attempt_source(attempt);
     const Failure *failure = attempt_failed(attempt) ? source->failures->pdata[0] : NULL;
     g_autofree char *error = failure ? g_strconcat("the script ", failure->summary, NULL) : NULL;
@@ -167,5 +175,6 @@ void attempt_free(Attempt *attempt)
 {
     g_clear_pointer(&attempt->script, script_free);
     g_ptr_array_unref(attempt->failures);
+    g_free(attempt->name);
     g_free(attempt);
 }

@@ -18,6 +18,8 @@ typedef struct Attempt Attempt;
 struct Attempt {
     const Job *job;
     const Trial *trial;
+    char *name; /* of its folder: the trial's, unless it is a rerun */
+    RerunKind rerun;
     const Recipe *recipe;
     const char *skipped; /* why it is not run; else NULL */
     Script *script;      /* NULL when it is skipped from the start */
@@ -27,7 +29,8 @@ struct Attempt {
 };
 
 /* Clears what an earlier run of the stage left. `fetched` is JOB_FETCHED, and must outlive the attempt. */
-Attempt *attempt_new(const Job *job, const Task *task, const Trial *trial, const json_t *fetched);
+Attempt *attempt_new(const Job *job, const Task *task, const Trial *trial, const json_t *fetched,
+                     const char *name, RerunKind rerun);
 
 gboolean attempt_same_work(const Attempt *a, const Attempt *b);
 

@@ -1,7 +1,13 @@
-/* testrun: run each trial's script on its inputs, each in a fresh sandbox, and keep what it writes. */
+/* assay-testrun runs each trial's script in a fresh sandbox.
+ *
+ * Reads: task.json, plan.json, fetched.json and each trial's inputs.
+ * Does: runs the trials side by side, and then the reruns that can change a verdict.
+ * Writes: each trial's outputs and script.log, and tested.json.
+ * Exits: 1 when a script that must run fails, 75 when the sandbox is lost, and 70 when there can be none. */
 #include "core/base/text.h"
 #include "sandbox/sandbox.h"
 #include "stages/testrun/outputs.h"
+#include "stages/testrun/reruns.h"
 
 /* NULL when the trial was not planned. */
 static Attempt *find(const GPtrArray *attempts, const Trial *trial)
@@ -47,9 +53,8 @@ static gboolean needs_empty_trial(const Plan *plan, const GPtrArray *attempts)
            outputs_share_any(original, altered);
 }
 
-static gboolean run_trials(Job *job, const Plan *plan, const GPtrArray *attempts)
+static gboolean run_trials(Job *job, Sandbox *sandbox, const Plan *plan, const GPtrArray *attempts)
 {
-    g_autoptr(Sandbox) sandbox = sandbox_new(job->settings);
     g_autoptr(GPtrArray) due = g_ptr_array_new();
     Attempt *empty = find(attempts, plan_first_in_role(plan, ROLE_EMPTY));
     for (guint i = 0; i < attempts->len; i++) {
@@ -121,16 +126,14 @@ static void remark_on_result(Job *job, const Attempt *result)
                  printed, job->settings->sandbox.log_kb);
 }
 
-static void publish(Job *job, const GPtrArray *attempts)
+static void record(Job *job, const GPtrArray *attempts, Tested *tested)
 {
-    g_autoptr(Tested) tested = tested_new();
     for (guint i = 0; i < attempts->len; i++) {
         const Attempt *attempt = attempts->pdata[i];
         attempt_record(attempt, tested);
         if (attempt->script && attempt->script->about)
             json_object_update(job->record, attempt->script->about);
     }
-    tested_publish(job, tested);
     if (g_strcmp0(json_text(job->record, "isolation"), "weak") == 0)
         job_warn(job, CODE_WEAK_ISOLATION,
                  "the script ran without namespaces, which this host forbids (sandbox.allow_weak_isolation)");
@@ -142,16 +145,23 @@ static void testrun(Job *job)
     g_autoptr(Plan) plan = plan_load(job);
     json_auto_t *fetched = job_read(job, JOB_FETCHED);
     g_autoptr(GPtrArray) attempts = g_ptr_array_new_with_free_func((GDestroyNotify)attempt_free);
-    for (guint i = 0; i < plan->trials->len; i++)
-        g_ptr_array_add(attempts, attempt_new(job, task, plan->trials->pdata[i], fetched));
+    for (guint i = 0; i < plan->trials->len; i++) {
+        const Trial *trial = plan->trials->pdata[i];
+        g_ptr_array_add(attempts, attempt_new(job, task, trial, fetched, trial->name, RERUN_NONE));
+    }
     const Attempt *result = find(attempts, plan_trial(plan, plan->result));
     if (!result || result->skipped)
         die(OUTCOME_FAULT, "the inputs of the trial \"%s\" were not fetched", plan->result);
-    if (!run_trials(job, plan, attempts))
+    g_autoptr(Sandbox) sandbox = sandbox_new(job->settings);
+    if (!run_trials(job, sandbox, plan, attempts))
         return;
 
-    publish(job, attempts);
+    g_autoptr(Tested) tested = tested_new();
+    record(job, attempts, tested);
     const Attempt *guilty = find_guilty(plan, attempts);
+    if (!guilty && !reruns_make(&(Reruns){job, task, plan, fetched, sandbox, tested}))
+        return;
+    tested_publish(job, tested);
     if (guilty)
         reject(job, guilty);
     else

@@ -108,7 +108,7 @@ static gboolean accept_output(Attempt *attempt, const char *filename, int fd, co
 
 static char *output_path(const Attempt *attempt, const char *filename)
 {
-    return jobdir_trial_path(attempt->job->dir, attempt->trial->name, TRIAL_OUTPUTS, filename);
+    return jobdir_trial_path(attempt->job->dir, attempt->name, TRIAL_OUTPUTS, filename);
 }
 
 static void keep_output(const Attempt *attempt, const char *filename, int fd, size_t size)
@@ -137,9 +137,9 @@ void outputs_collect(Attempt *attempt, int outputs, int cwd)
     }
 }
 
-static GBytes *map_output(const Attempt *attempt, const char *filename)
+static GBytes *map_output(const Job *job, const char *trial, const char *filename)
 {
-    g_autofree char *path = output_path(attempt, filename);
+    g_autofree char *path = jobdir_trial_path(job->dir, trial, TRIAL_OUTPUTS, filename);
     g_autoptr(GError) error = NULL;
     g_autoptr(GMappedFile) file = g_mapped_file_new(path, FALSE, &error);
     if (!file)
@@ -147,13 +147,16 @@ static GBytes *map_output(const Attempt *attempt, const char *filename)
     return g_mapped_file_get_bytes(file);
 }
 
+gboolean outputs_equal(const Job *job, const char *a, const char *b, const char *filename)
+{
+    g_autoptr(GBytes) first = map_output(job, a, filename), second = map_output(job, b, filename);
+    return g_bytes_equal(first, second);
+}
+
 gboolean outputs_share_any(const Attempt *a, const Attempt *b)
 {
-    for (guint i = 0; i < a->recipe->outputs->len; i++) {
-        g_autoptr(GBytes) first = map_output(a, a->recipe->outputs->pdata[i]);
-        g_autoptr(GBytes) second = map_output(b, a->recipe->outputs->pdata[i]);
-        if (g_bytes_equal(first, second))
+    for (guint i = 0; i < a->recipe->outputs->len; i++)
+        if (outputs_equal(a->job, a->name, b->name, a->recipe->outputs->pdata[i]))
             return TRUE;
-    }
     return FALSE;
 }

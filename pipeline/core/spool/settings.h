@@ -13,7 +13,8 @@ typedef struct {
     struct {
         gint64 input_rows, input_mb, movement_rows, reference_rows, reference_mb, request_mb, inputs, outputs,
             report_mb;
-        double stage_seconds;
+        gint64 reference_memory_mb;
+        double reference_seconds, stage_seconds;
     } limits;
     struct {
         char *python;
@@ -23,7 +24,7 @@ typedef struct {
     } sandbox;
     struct {
         double tolerance, noise_floor;
-        gboolean exact_whole_numbers, require_match;
+        gboolean exact_whole_numbers, ignore_order, require_match;
     } compare;
     struct {
         gint64 attempts;

@@ -195,8 +195,8 @@ static void read_block(Page *page, const xmlNode *node)
     end_line(page);
     guint first = page->report->sentences->len;
     if (element_is(node, " script ")) {
-        calls_read(page->calls, document_script(page->document, node), element_attribute(node, "id"),
-                   page->report->heading);
+        plot_calls_read(page->calls, document_script(page->document, node), element_attribute(node, "id"),
+                        page->report->heading);
         page->settled = page->report->sentences->len;
     } else if (element_is(node, " table ") && !element_holds(node, " table script ")) {
         read_table(page, node);
@@ -249,7 +249,7 @@ Report *page_read(const char *output, const char *html, size_t size, const Wordi
     Report *report = report_new(output, wording);
     g_auto(Document) document;
     document_parse(&document, html, size);
-    g_autoptr(Calls) calls = calls_new(report);
+    g_autoptr(Calls) calls = plot_calls_new(report);
     g_autoptr(GHashTable) id_styles = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     g_autoptr(GString) line = g_string_new(NULL);
     Page page = {report, &document, calls, id_styles, .line = line};

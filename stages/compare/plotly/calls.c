@@ -17,14 +17,14 @@ struct Calls {
     gboolean draws, unclear, acts; /* of the script being read */
 };
 
-Calls *calls_new(Report *report)
+Calls *plot_calls_new(Report *report)
 {
     Calls *calls = g_new(Calls, 1);
     *calls = (Calls){.report = report, .source = {.variables = json_object(), .budget = LITERAL_VALUES}};
     return calls;
 }
 
-void calls_free(Calls *calls)
+void plot_calls_free(Calls *calls)
 {
     json_decref(calls->source.variables);
     g_free(calls);
@@ -124,7 +124,7 @@ static void read_statement_part(Calls *calls)
     }
 }
 
-void calls_read(Calls *calls, const char *script, const char *id, const char *heading)
+void plot_calls_read(Calls *calls, const char *script, const char *id, const char *heading)
 {
     const char *start = script + strspn(script, " \t\r\n");
     if (*id && (*start == '{' || *start == '[')) {

@@ -5,11 +5,11 @@
 
 typedef struct Calls Calls;
 
-Calls *calls_new(Report *report);
-void calls_free(Calls *calls);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Calls, calls_free)
+Calls *plot_calls_new(Report *report);
+void plot_calls_free(Calls *calls);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Calls, plot_calls_free)
 
 /* Reads the page's next script, whose element has this `id` or "". A figure with no title takes `heading`.
  * A call with arguments that are not plain data, and a script that does something else, are listed as unread.
  */
-void calls_read(Calls *calls, const char *script, const char *id, const char *heading);
+void plot_calls_read(Calls *calls, const char *script, const char *id, const char *heading);

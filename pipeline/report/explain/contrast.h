@@ -1,0 +1,43 @@
+/* The things that two pages show differently, and the three ways of finding them. Each way is tried only if
+ * the one before it found none. */
+#pragma once
+
+#include "core/base/code.h"
+#include "report/facts/reading.h"
+#include "report/judge/verdict.h"
+
+typedef struct {
+    const char *kind;  /* "value", "missing", "extra", "highlight", "name" or "presentation" */
+    const char *where; /* for people: `figure "Sales", series "east"` */
+    const char *figure, *series, *label, *measure; /* each may be NULL */
+    json_t *current, *candidate;                   /* NULL on a side that has nothing there */
+    double unit;                                   /* of a printed number, its last place; else 0 */
+} Contrast;
+
+typedef struct {
+    GArray *list; /* of Contrast, with those of one place together */
+    GStringChunk *strings;
+    Code code;
+    const char *hint; /* NULL when pattern_find() should choose one */
+} Contrasts;
+
+/* Copies the strings, and takes the two values over. */
+void contrasts_add(Contrasts *contrasts, Contrast contrast);
+
+static inline const Contrast *contrast_at(const Contrasts *contrasts, guint index)
+{
+    return &g_array_index(contrasts->list, Contrast, index);
+}
+
+/* The values and labels of charts and tables. */
+void contrast_values(Contrasts *contrasts, const Facts *current, const Facts *candidate, const Rules *rules);
+
+/* The sentences, titles and annotations. */
+void contrast_words(Contrasts *contrasts, const Reading *current, const Reading *candidate,
+                    const Verdict *verdict);
+
+/* The judge's own differences, by attribute. It always finds one. */
+void contrast_source(Contrasts *contrasts, const Verdict *verdict);
+
+/* What the first place's differences have in common, and so their usual cause. `name` may be left NULL. */
+char *pattern_find(const Contrasts *contrasts, const char **name);

@@ -1,0 +1,9 @@
+/* Which of a trace's markers lie on which. */
+#pragma once
+
+#include "report/normal/points.h"
+
+/* For each marker, one more than the highest layer among the earlier ones that it can hide. Two orders give
+ * the same layers only if they draw every such pair the same way up. Empty when no marker can hide another,
+ * and NULL when there are too many to tell. */
+json_t *marker_layers(Chart *chart, const Points *points);
