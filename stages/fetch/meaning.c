@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "report/typed_in/literals.h"
+
 #define KEY_NAME                                                                                             \
     "(^|[^a-z])(id|key|code|zip|rank|rnk|rn|ranking|position|index|level|tier|bin|bucket|decile|quartile|"   \
     "year|yr|quarter|month|week|weekday|day|dow|isodow|doy|hour|hr|minute)$"
@@ -31,7 +33,7 @@ Constants *constants_new(const json_t *literals)
     size_t i;
     json_t *literal;
     json_array_foreach (literals, i, literal) {
-        for (const char *at = json_text_or(literal, "text", ""); *(at += strcspn(at, "0123456789."));) {
+        for (const char *at = literal_from_json(literal, NULL).text; *(at += strcspn(at, "0123456789."));) {
             char *end;
             double number = g_ascii_strtod(at, &end);
             if (end > at)

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "report/typed_in/profile.h"
 #include "stages/fetch/grouping.h"
 
 enum {
@@ -15,18 +16,6 @@ enum {
     MAX_VALUES = 5000,     /* past this no further grouping is listed */
     SMALLEST_CONSTANT = 60,
 };
-
-typedef enum {
-    ROWS,
-    VALUE,
-    SUM,
-    MEAN,
-    MAXIMUM,
-    MINIMUM,
-    MISSING
-} Statistic;
-static const char *const STATISTICS[] = {
-    "count of rows", "", "sum of ", "mean of ", "maximum of ", "minimum of ", "count of missing "};
 
 struct Profile {
     const Columns *columns;
@@ -153,18 +142,13 @@ static int compare_descending(const void *a, const void *b)
     return (*(const double *)a < *(const double *)b) - (*(const double *)a > *(const double *)b);
 }
 
-static json_t *number_to_json(double number)
+static void list_overall(Profile *profile, Statistic statistic, const char *of, double number)
 {
-    return number == trunc(number) && fabs(number) < 0x1p53 ? json_integer((json_int_t)number)
-                                                            : json_real(number);
-}
-
-static void list_overall(Profile *profile, const char *statistic, const char *of, double number)
-{
-    g_autofree char *name = g_strconcat(statistic, of, NULL);
+    g_autoptr(GArray) values = g_array_new(FALSE, FALSE, sizeof(ProfileValue));
+    g_array_append_vals(values, &(ProfileValue){number, ""}, 1);
     if (isfinite(number))
-        json_array_append_new(profile->figures, json_pack("{so s{so}}", "name", json_from_text(name),
-                                                          "values", "", number_to_json(number)));
+        json_array_append_new(profile->figures, profile_figure_to_json(&(ProfileFigure){
+                                                    NULL, statistic, of, "", values, NAN, FALSE}));
 }
 
 static void list_statistic(Profile *profile, const Grouping *grouping, Statistic statistic, int measure)
@@ -184,21 +168,19 @@ static void list_statistic(Profile *profile, const Grouping *grouping, Statistic
     g_array_sort(numbers, compare_descending);
     double least = partial ? g_array_index(numbers, double, LARGEST_LISTED) : -INFINITY;
 
-    json_t *values = json_object();
-    for (guint i = 0; i < grouping->groups->len && json_object_size(values) < MAX_LISTED; i++) {
+    g_autoptr(GArray) values = g_array_new(FALSE, FALSE, sizeof(ProfileValue));
+    for (guint i = 0; i < grouping->groups->len && values->len < MAX_LISTED; i++) {
         const Group *group = grouping->groups->pdata[i];
         double number = statistic_of(group, statistic, measure);
         if (isfinite(number) && number > least)
-            json_object_set_new(values, group->label, number_to_json(number));
+            g_array_append_vals(values, &(ProfileValue){number, group->label}, 1);
     }
-    profile->values += (gint64)json_object_size(values);
+    profile->values += values->len;
     g_autofree char *by = grouping_name(grouping);
     const char *of = statistic == ROWS ? "" : profile->columns->items[profile->measures[measure]].name;
-    g_autofree char *name = g_strconcat(STATISTICS[statistic], of, by ? " by " : NULL, by, NULL);
-    json_array_append_new(profile->figures,
-                          json_pack("{so so* so* so}", "name", json_from_text(name), "total",
-                                    by && statistic <= SUM ? number_to_json(total) : NULL, "partial",
-                                    partial ? json_true() : NULL, "values", values));
+    ProfileFigure figure = {NULL,   statistic, of, by ? by : "", values, by && statistic <= SUM ? total : NAN,
+                            partial};
+    json_array_append_new(profile->figures, profile_figure_to_json(&figure));
 }
 
 static void list_grouping(Profile *profile, const Grouping *grouping)
@@ -227,7 +209,7 @@ static void list_distinct(Profile *profile, const Grouping *grouping)
     guint distinct = 0;
     for (guint i = 0; i < grouping->groups->len; i++)
         distinct += *((const Group *)grouping->groups->pdata[i])->label != '\0';
-    list_overall(profile, "count of distinct ", name, distinct);
+    list_overall(profile, DISTINCT, name, distinct);
 }
 
 static int compare_sizes(const void *a, const void *b)
@@ -240,7 +222,7 @@ json_t *profile_figures(Profile *profile)
     profile->figures = json_array();
     for (int i = 0; i < profile->measure_count && profile->rows > 2 && keeps_all_numbers(profile); i++)
         if (profile->kept[i]->len > 0)
-            list_overall(profile, "median of ", profile->columns->items[profile->measures[i]].name,
+            list_overall(profile, MEDIAN, profile->columns->items[profile->measures[i]].name,
                          median_of(profile->kept[i]));
 
     g_ptr_array_sort(profile->groupings, compare_sizes);

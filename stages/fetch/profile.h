@@ -10,9 +10,7 @@ typedef struct Profile Profile;
 Profile *profile_new(const Columns *columns, const Constants *constants);
 void profile_add(Profile *profile, const Value *row);
 
-/* An array of {"name": "sum of amount by region", "values": {label: number}}. An overall figure has one
- * value, labelled "". Values that add up have their "total". "partial" marks only the largest being listed.
- */
+/* The input's part of profile.json: see report/typed_in/profile.h. */
 json_t *profile_figures(Profile *profile);
 
 void profile_free(Profile *profile);

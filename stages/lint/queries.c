@@ -1,5 +1,8 @@
 /* Each query is one read-only SELECT of tables. */
+#include <math.h>
+
 #include "postgres/sql/names.h"
+#include "report/typed_in/literals.h"
 #include "stages/lint/checks.h"
 
 static void report_problem(Job *job, const char *filename, const SqlProblem *problem)
@@ -11,15 +14,14 @@ static void report_problem(Job *job, const char *filename, const SqlProblem *pro
     json_put_text(job_locate(note, filename, problem->line, problem->column), "hint", problem->hint);
 }
 
-static json_t *literal_to_json(const SqlQuery *query, const SqlLiteral *literal, const char *filename)
+static json_t *describe_literal(const SqlQuery *query, const SqlLiteral *literal, const char *filename)
 {
     const SqlToken *token = sql_token(query, literal->token);
     g_autofree char *text = literal->string
                                 ? g_strdup(literal->string)
                                 : g_strndup(query->text + token->start, token->end - token->start);
-    return json_pack("{ss ss so* si si ss ss}", "kind", literal->string ? "string" : "number", "text", text,
-                     "value", literal->string ? NULL : json_real(literal->number), "line", token->line,
-                     "column", token->column, "input", filename, "role", literal->role);
+    return literal_to_json(&(Literal){text, literal->string ? NAN : literal->number, filename, token->line,
+                                      token->column, .role = literal->role});
 }
 
 /* A function in FROM may read tables of its own. */
@@ -74,7 +76,7 @@ void check_queries(Job *job, const Recipe *recipe)
         for (guint j = 0; j < query->literals->len; j++)
             json_array_append_new(
                 literals,
-                literal_to_json(query, &g_array_index(query->literals, SqlLiteral, j), input->filename));
+                describe_literal(query, &g_array_index(query->literals, SqlLiteral, j), input->filename));
     }
     job_write(job, JOB_SQL_LITERALS, literals);
 }

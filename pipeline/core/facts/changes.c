@@ -77,10 +77,42 @@ static int order_changes(gconstpointer left, gconstpointer right)
     return order_numbers(-fabs(a->ratio), -fabs(b->ratio));
 }
 
+static guint count_alike(const GPtrArray *list, guint first, const Fact *key)
+{
+    guint end = first;
+    while (end < list->len && order_keys(list->pdata[end], key) == 0)
+        end++;
+    return end - first;
+}
+
+/* Between two formats, a key that one side lacks or has more often may only have been read in another way. So
+ * may the clock. Leaves in the sorted lists only what can be compared. */
+static void keep_shared_keys(GPtrArray *before, GPtrArray *after)
+{
+    guint i = 0, j = 0, kept = 0;
+    while (i < before->len && j < after->len) {
+        const Fact *key =
+            order_keys(before->pdata[i], after->pdata[j]) < 0 ? before->pdata[i] : after->pdata[j];
+        guint old = count_alike(before, i, key), new = count_alike(after, j, key);
+        for (guint k = 0; old == new &&k < old; k++) {
+            const Fact *a = before->pdata[i + k], *b = after->pdata[j + k];
+            before->pdata[kept] = (gpointer)a;
+            after->pdata[kept] = (gpointer)b;
+            kept += !a->clock && !b->clock;
+        }
+        i += old;
+        j += new;
+    }
+    g_ptr_array_set_size(before, (gint)kept);
+    g_ptr_array_set_size(after, (gint)kept);
+}
+
 GArray *facts_changes(const Facts *before, const Facts *after, double noise_floor)
 {
     g_autoptr(GPtrArray) old = sorted(before);
     g_autoptr(GPtrArray) new = sorted(after);
+    if (before->format != after->format)
+        keep_shared_keys(old, new);
     drop_unmoved(old, new, noise_floor);
     GArray *changes = g_array_new(FALSE, FALSE, sizeof(FactChange));
     for (guint i = 0, j = 0; i < old->len || j < new->len;) {

@@ -9,7 +9,8 @@ typedef struct {
 } FactChange;
 
 /* An array of FactChange, which points into both lists: numbers by how far they moved, then the rest. Order,
- * a difference up to `noise_floor` and the time at which a report was made are no change. */
+ * a difference up to `noise_floor` and the time at which a report was made are no change. Between two
+ * formats, only keys that both have are compared. */
 GArray *facts_changes(const Facts *before, const Facts *after, double noise_floor);
 
 /* "PLACE: 5,871 -> 5,790 (-1.4%)", on one line and safe for a terminal. */

@@ -7,7 +7,7 @@
 #include "core/base/text.h"
 
 enum {
-    FORMAT = 1,
+    FORMAT = 2,
     NAME_WIDTH = 70
 };
 
@@ -16,7 +16,9 @@ static const char *const SOURCE_NAMES[] = {"chart", "table", "text"};
 Facts *facts_new(void)
 {
     Facts *facts = g_new(Facts, 1);
-    *facts = (Facts){.list = g_array_new(FALSE, FALSE, sizeof(Fact)), .strings = g_string_chunk_new(4096)};
+    *facts = (Facts){.list = g_array_new(FALSE, FALSE, sizeof(Fact)),
+                     .strings = g_string_chunk_new(65536),
+                     .format = FORMAT};
     return facts;
 }
 
@@ -74,11 +76,14 @@ Facts *facts_load(const char *path, GError **error)
     json_auto_t *json = json_read(path, error);
     if (!json)
         return NULL;
-    if (json_count(json, "format") != FORMAT) {
-        g_set_error(error, ASSAY_ERROR, OUTCOME_FAULT, "%s does not hold facts in format %d", path, FORMAT);
+    gint64 format = json_count(json, "format");
+    if (format < 1 || format > FORMAT) {
+        g_set_error(error, ASSAY_ERROR, OUTCOME_FAULT, "%s does not hold facts in format 1 to %d", path,
+                    FORMAT);
         return NULL;
     }
     Facts *facts = facts_new();
+    facts->format = (int)format;
     size_t i;
     json_t *group;
     json_array_foreach (json_object_get(json, "groups"), i, group)
@@ -99,6 +104,17 @@ static void append_string(GString *out, const char *before, const char *text)
     g_string_append_c(out, '"');
 }
 
+/* Most values are whole, and printf() would be most of the cost of writing them. */
+static void append_whole(GString *out, gint64 number)
+{
+    char digits[24], *end = digits + sizeof digits, *at = end;
+    for (gint64 rest = ABS(number); rest || at == end; rest /= 10)
+        *--at = (char)('0' + rest % 10);
+    if (number < 0)
+        *--at = '-';
+    g_string_append_len(out, at, end - at);
+}
+
 static void append_fact(GString *out, const Fact *fact)
 {
     char number[G_ASCII_DTOSTR_BUF_SIZE];
@@ -107,6 +123,8 @@ static void append_fact(GString *out, const Fact *fact)
     g_string_append(out, ", ");
     if (fact->text)
         append_string(out, "", fact->text);
+    else if (fabs(fact->number) < 1e15 && fact->number == trunc(fact->number))
+        append_whole(out, (gint64)fact->number);
     else if (isfinite(fact->number))
         g_string_append(out, g_ascii_formatd(number, sizeof number, "%.15g", fact->number));
     else

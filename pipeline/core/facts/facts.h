@@ -20,6 +20,7 @@ typedef struct {
     const char *text; /* the value when it is no number, else NULL */
     double number;    /* NAN when the value is text or missing */
     double unit;      /* of a printed number, its last place: 0.1 for "25.2". Else 0. Not kept in the file */
+    guint part;       /* the same for the facts of one chart or table of an output. Not kept in the file */
     FactSource source;
     gboolean clock; /* it shows when the report was made */
     gboolean guide; /* it places a reference line, a band or a pointer. Not kept in the file */
@@ -28,6 +29,7 @@ typedef struct {
 typedef struct {
     GArray *list; /* of Fact; those of one series are adjacent */
     GStringChunk *strings;
+    int format; /* of the file that they came from. Each format has its own way of making keys */
 } Facts;
 
 Facts *facts_new(void);

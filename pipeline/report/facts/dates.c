@@ -7,8 +7,8 @@ enum {
     JULIAN_LAST = 3652059
 };
 
-static const char *const MONTHS[] = {"january", "february", "march",     "april",   "may",      "june",
-                                     "july",    "august",   "september", "october", "november", "december"};
+const char *const MONTH_NAMES[] = {"january", "february", "march",     "april",   "may",      "june",
+                                   "july",    "august",   "september", "october", "november", "december"};
 
 /* Each take_ function moves past what it reads, and only then. */
 static gboolean take_digits(const char **at, int fewest, int most, int *number)
@@ -47,8 +47,8 @@ static gboolean take_month(const char **at, int *month)
     while (length < 10 && g_ascii_isalpha((*at)[length]))
         length++;
     for (int i = 0; i < 12 && length >= 3; i++) {
-        if ((length == 3 || length == strlen(MONTHS[i])) &&
-            g_ascii_strncasecmp(*at, MONTHS[i], length) == 0) {
+        if ((length == 3 || length == strlen(MONTH_NAMES[i])) &&
+            g_ascii_strncasecmp(*at, MONTH_NAMES[i], length) == 0) {
             *at += length;
             *month = i + 1;
             return TRUE;
@@ -138,7 +138,7 @@ static gint64 time_of_day(gint64 moment)
     return (moment % G_TIME_SPAN_DAY + G_TIME_SPAN_DAY) % G_TIME_SPAN_DAY;
 }
 
-static GDate day_of(gint64 moment)
+GDate date_of_moment(gint64 moment)
 {
     gint64 julian = (moment - time_of_day(moment)) / G_TIME_SPAN_DAY + JULIAN_1970;
     GDate date;
@@ -175,7 +175,7 @@ char *time_text(gint64 moment, char text[DATE_TEXT_SIZE])
 
 char *date_text(gint64 moment, char text[DATE_TEXT_SIZE])
 {
-    GDate date = day_of(moment);
+    GDate date = date_of_moment(moment);
     gint64 time = time_of_day(moment);
     char *at = put_digits(text, g_date_get_year(&date), 4, '-');
     at = put_digits(at, g_date_get_month(&date), 2, '-');
@@ -187,7 +187,7 @@ char *date_text(gint64 moment, char text[DATE_TEXT_SIZE])
 
 int date_month(gint64 moment)
 {
-    GDate date = day_of(moment);
+    GDate date = date_of_moment(moment);
     return g_date_get_year(&date) * 12 + (int)g_date_get_month(&date) - 1;
 }
 

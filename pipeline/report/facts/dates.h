@@ -10,6 +10,11 @@ enum {
     DATE_TEXT_SIZE = 40
 };
 
+/* In lower case. */
+extern const char *const MONTH_NAMES[12];
+
+GDate date_of_moment(gint64 moment);
+
 /* Reads "2013-01-05", "2013/01/05 10:00:00.5+01:00", "2013-01", "Jan 5, 2013", "5 January 2013" or "Jan 2013"
  * at the start of `text`. Returns the bytes read, 0 for anything else. */
 size_t date_scan(const char *text, gint64 *moment);

@@ -96,7 +96,8 @@ static gboolean repeats_mark(const Trace *trace, Value value)
 {
     const Page *page = trace->page;
     if (value.text)
-        return words_contain(trace->label.text, value.text) || words_contain(page->key.series, value.text);
+        return words_find(trace->label.text, value.text, FALSE) ||
+               words_find(page->key.series, value.text, FALSE);
     double number =
         page->facts->len > trace->first ? page_fact(page, trace->first + trace->named)->number : NAN;
     double own[] = {number, trace->label.position, number / trace->total};
@@ -106,7 +107,7 @@ static gboolean repeats_mark(const Trace *trace, Value value)
             (value.percent && fabs(100 * own[i] - value.number) <= reach))
             return TRUE;
     return value.unit == 1 &&
-           words_contain(trace->label.text, label_of_number(page->strings, value.number).text);
+           words_find(trace->label.text, label_of_number(page->strings, value.number).text, FALSE);
 }
 
 /* People know a point on a numeric axis by its hover name, so that becomes its label. */

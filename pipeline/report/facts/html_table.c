@@ -152,6 +152,7 @@ gboolean html_table_read(Page *page, const Document *document, guint *at)
     }
     end_text(&table);
     g_ptr_array_set_size(rows, (gint)MIN(rows->len, table.row_count)); /* a rowspan may reach too far */
+    page->key.part++;
     page_start_section(page, FACT_TABLE, table.caption, "");
     table_read(page, rows, count_heading_rows(&table));
     return TRUE;

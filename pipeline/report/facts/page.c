@@ -23,7 +23,12 @@ void page_start_section(Page *page, FactSource source, const char *title, const 
 {
     Section section = {page->facts->len, title, panel};
     g_array_append_val(page->sections, section);
-    page->key = (Fact){.output = page->key.output, .figure = "", .series = "", .label = "", .source = source};
+    page->key = (Fact){.output = page->key.output,
+                       .figure = "",
+                       .series = "",
+                       .label = "",
+                       .part = page->key.part,
+                       .source = source};
 }
 
 void page_add_fact(Page *page, const char *measure, Value value)

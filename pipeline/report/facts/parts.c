@@ -67,6 +67,7 @@ void read_tree(Trace *trace)
     g_autofree Node *nodes = link_nodes(trace, count);
     const json_t *values = trace_array(trace, "values");
     int reach = values && trace_says(trace, "branchvalues", "total") ? 1 : DEEPEST;
+    gboolean has_values = !values || holds_numbers(values);
     const Node *root = NULL;
     for (size_t i = 0; i < count; i++) {
         double own = values ? number_of_json(json_array_get(values, i)) : !nodes[i].has_children;
@@ -79,7 +80,7 @@ void read_tree(Trace *trace)
     const Node *caption =
         roots == 1 && root->has_children && wording_has_words(trace->page->wording, root->label, -1) ? root
                                                                                                      : NULL;
-    for (size_t i = 0; i < count && trace->page->budget > 0; i++) {
+    for (size_t i = 0; i < count && has_values && trace->page->budget > 0; i++) {
         mark_start(trace, &nodes[i] == caption ? label_of_words("(all)")
                                                : path_label(trace->page, &nodes[i], caption));
         mark_add(trace, "value", value_of_number(nodes[i].total));

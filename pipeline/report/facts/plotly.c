@@ -177,7 +177,8 @@ static void read_trace(Frame *frame, const json_t *json, size_t index)
     const char *series = page->key.series = name ? label_of_json(page, name).text : "";
     guint first = page->facts->len, alike = first;
     details_find(&trace);
-    READERS[reader].read(&trace);
+    gboolean sums_up = READERS[reader].read == read_histogram || READERS[reader].read == read_boxes;
+    (sums_up && page->reading->keeps_rows ? read_arrays : READERS[reader].read)(&trace);
 
     /* A trace for each bar, named after it, only colours one series. Plotly Express numbers its heatmaps. */
     while (alike < page->facts->len && g_str_equal(page_fact(page, alike)->label, series))
@@ -353,6 +354,21 @@ static void read_layout(Page *page, const json_t *layout, const char *title)
         read_annotation(page, item);
 }
 
+/* Whether a figure without values may still show something: a picture, shapes, stated numbers, or what other
+ * code adds. */
+static gboolean draws_otherwise(const Figure *figure)
+{
+    const json_t *item;
+    for (size_t i = 0; (item = json_array_get(figure->traces, i)); i++)
+        if (g_strcmp0(json_text(item, "type"), "image") == 0)
+            return TRUE;
+    gboolean drawn = !figure->certain || json_object_get(figure->layout, "shapes") ||
+                     json_object_get(figure->layout, "images");
+    for (size_t i = 0; (item = json_array_get(json_object_get(figure->layout, "annotations"), i)); i++)
+        drawn |= strpbrk(json_text_or(item, "text", ""), "0123456789") != NULL;
+    return drawn && !json_array_size(figure->traces);
+}
+
 void plotly_read(Page *page, const Figure *figure)
 {
     const json_t *layout = figure->layout, *item, *menu;
@@ -361,6 +377,7 @@ void plotly_read(Page *page, const Figure *figure)
     Frame frame = {page, layout, figure->traces,
                    .title = *title_of(layout) ? plain(page, title_of(layout)) : page->heading};
     guint first = page->facts->len;
+    page->key.part++;
     json_auto_t *still = json_copy(figure->traces);
     for (size_t i = 0; (item = json_array_get(figure->frames, i)) && page_spend(page, FACT_COST); i++)
         read_animation_frame(frame, item, still);
@@ -372,6 +389,6 @@ void plotly_read(Page *page, const Figure *figure)
              (item = json_array_get(json_object_get(menu, "buttons"), j)) && page_spend(page, FACT_COST); j++)
             read_button(frame, item);
     page->reading->charts++;
-    page->reading->blank_charts += page->facts->len == first && page->budget > 0;
+    page->reading->blank_charts += page->facts->len == first && page->budget > 0 && !draws_otherwise(figure);
     read_layout(page, layout, frame.title);
 }

@@ -13,14 +13,14 @@ enum {
 static size_t scan_moment(Page *page, const char *at, Value *value)
 {
     gint64 moment;
-    char text[DATE_TEXT_SIZE], now[DATE_TEXT_SIZE];
+    char text[DATE_TEXT_SIZE];
     size_t length = date_scan(at, &moment);
     char *(*spell)(gint64, char *) = length ? date_text : time_text;
     if (!length && !(length = time_scan(at, &moment)))
         return 0;
     *value = value_of_text(page_keep(page, spell(moment, text)));
     value->typed = wording_has_words(page->wording, at, (gssize)length) && page->wording;
-    value->clock = g_str_has_prefix(spell(page->reading->clock, now), text);
+
     return length;
 }
 
@@ -70,7 +70,10 @@ static size_t scan_data_words(const Page *page, const char *at, Value *value)
     while (length) {
         gint64 moment;
         const char *next = at + length + (at[length] == ' ');
-        size_t more = g_ascii_isdigit(*next) || date_scan(next, &moment) ? 0 : data_word_length(page, next);
+        size_t more = g_ascii_isdigit(*next) || date_scan(next, &moment) ||
+                              clock_scan(&page->reading->clock, next, FALSE)
+                          ? 0
+                          : data_word_length(page, next);
         if (!more)
             break;
         length = (size_t)(next - at) + more;
@@ -85,9 +88,14 @@ static size_t scan_value(Page *page, GHashTable *labels, const char *text, const
     /* The dash of "5-10" is no sign, and the point of "no.5" starts no fraction. */
     if (*at == ' ' || (at > text && (g_ascii_isalnum(at[-1]) || at[-1] == '%') && !word_length(at)))
         return 0;
-    size_t length = scan_moment(page, at, value);
-    if (length)
-        return length;
+    size_t length = scan_moment(page, at, value),
+           stamp = labels ? clock_scan(&page->reading->clock, at, FALSE) : 0;
+    if (stamp > length)
+        *value = value_of_text(g_string_chunk_insert_len(page->strings, at, (gssize)stamp));
+    if (stamp || length) {
+        value->clock = stamp >= length;
+        return MAX(stamp, length);
+    }
     Value label;
     size_t label_length = scan_label(page, labels, at, &label);
     length = scan_number(page, at, value);

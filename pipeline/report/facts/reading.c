@@ -8,7 +8,7 @@ Reading *reading_new(const Wording *wording, gint64 clock)
     *reading = (Reading){.facts = facts_new(),
                          .passages = g_array_new(FALSE, FALSE, sizeof(Passage)),
                          .wording = wording,
-                         .clock = clock};
+                         .clock = clock_of_recipe(wording, clock)};
     return reading;
 }
 
@@ -73,7 +73,6 @@ void reading_add(Reading *reading, const char *output, const Document *document)
                  .heading = "",
                  .budget = PAGE_BUDGET};
     html_read(&page, document);
-    reading->cut_short |= page.budget <= 0;
 
     page.budget = 2 * (gint64)PAGE_BUDGET; /* the sentences are paid for */
     page_start_section(&page, FACT_TEXT, "", "");

@@ -4,7 +4,7 @@
 
 #include "core/facts/facts.h"
 #include "report/document/document.h"
-#include "report/facts/wording.h"
+#include "report/facts/clock.h"
 
 /* A visible piece of text without its markup: a title, an annotation, a paragraph, a card. */
 typedef struct {
@@ -16,10 +16,10 @@ typedef struct {
     GArray *passages;   /* of Passage. Table cells are not among them */
     guint charts;       /* Plotly and Vega-Lite figures */
     guint blank_charts; /* those of them that draw no value */
-    gboolean cut_short; /* an output held more than is read */
 
+    gboolean keeps_rows; /* may be set before adding: a histogram or a box is then read as its raw rows */
     const Wording *wording;
-    gint64 clock;
+    Clock clock;
 } Reading;
 
 /* `wording` is that of the recipe, and must outlive the reading. When it is NULL, no word is taken for data.

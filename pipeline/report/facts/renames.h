@@ -55,5 +55,5 @@
 #define wording_has_words facts_wording_has_words
 #define wording_matches facts_wording_matches
 #define wording_new facts_wording_new
-#define words_contain facts_words_contain
+#define words_find facts_words_find
 #define words_of facts_words_of

@@ -51,12 +51,25 @@ static gboolean is_unit(const Page *page, const char *text)
                       !g_ascii_isupper(*text) && wording_has_words(page->wording, unit, -1));
 }
 
+/* A cell may be part of its row's label, so the time of the run is taken out of it rather than marked. */
+static const char *without_clock(Page *page, const char *text)
+{
+    for (const char *at = text; page->reading->clock.asked && *at; at = g_utf8_next_char(at)) {
+        size_t length = at == text || at[-1] == ' ' ? clock_scan(&page->reading->clock, at, TRUE) : 0;
+        if (length)
+            return page_join(page, g_string_chunk_insert_len(page->strings, text, at - text),
+                             "(time of the run)", at + length);
+    }
+    return text;
+}
+
 static Cell read_cell(Page *page, const char *text)
 {
     static const char *const MISSING[] = {"",     "NaN", "nan", "nan%", "None", "null", "NULL", "NaT",
                                           "<NA>", "N/A", "n/a", "-",    "–",    "—",    NULL};
     if (!text || page->budget <= 0 || !page_spend(page, strlen(text)))
         return (Cell){.number = NAN};
+    text = strchr(text, ':') ? without_clock(page, text) : text;
     Value value;
     size_t length = number_scan(text, &value);
     if (length && is_unit(page, text + length))

@@ -55,6 +55,7 @@ void vega_read(Page *page, const json_t *chart)
 {
     const char *title = page_keep(page, title_of(chart)), *name;
     guint first = page->facts->len;
+    page->key.part++;
     page_add_sentence(page, title, FALSE);
     page_start_section(page, FACT_CHART, *title ? title : page->heading, "");
     /* A dataset's name is a hash of its rows, so it is no part of the key. */

@@ -54,13 +54,20 @@ GStrv words_of(const char *text)
     return (GStrv)g_ptr_array_free(words, FALSE);
 }
 
-gboolean words_contain(const char *text, const char *part)
+static gboolean joins_words(const char *character)
 {
-    size_t length = strlen(part);
-    for (const char *at = text; length && (at = strstr(at, part)); at++)
-        if ((at == text || !g_ascii_isalnum(at[-1])) && !g_ascii_isalnum(at[length]))
-            return TRUE;
-    return FALSE;
+    gunichar c = g_utf8_get_char(character);
+    return g_unichar_isalnum(c) && !g_unichar_iswide(c);
+}
+
+const char *words_find(const char *text, const char *word, gboolean any_case)
+{
+    size_t size = strlen(word);
+    for (const char *at = text; size && (at = any_case ? strcasestr(at, word) : strstr(at, word)); at++)
+        if (!(at > text && joins_words(g_utf8_prev_char(at)) && joins_words(at)) &&
+            !(joins_words(at + size) && joins_words(g_utf8_prev_char(at + size))))
+            return at;
+    return NULL;
 }
 
 /* So that "\nTotal" holds the word "total", and "caf\u00e9" the word "café". */

@@ -29,5 +29,6 @@ size_t word_length(const char *text);
 /* Its words, in lower case. */
 GStrv words_of(const char *text);
 
-/* Whether `part` stands in `text` apart from other letters and digits. */
-gboolean words_contain(const char *text, const char *part);
+/* The first place where `word` stands apart from letters and digits, or NULL. In scripts that have no spaces
+ * it may stand anywhere. */
+const char *words_find(const char *text, const char *word, gboolean any_case);
