@@ -52,7 +52,7 @@ static gboolean skip_element(Source *source)
 /* NULL unless the whole argument is data. */
 static json_t *read_argument(Source *source)
 {
-    json_auto_t *value = literal_read(source);
+    json_auto_t *value = source_read(source);
     return source_take(source, ",") || *source->at == ')' ? g_steal_pointer(&value) : NULL;
 }
 
@@ -94,7 +94,7 @@ static void read_call(Calls *calls)
 static void read_assignment(Calls *calls, const char *name)
 {
     Source *source = &calls->source;
-    json_auto_t *value = literal_read(source);
+    json_auto_t *value = source_read(source);
     source_take(source, "");
     if (value && (!*source->at || strchr(";,}", *source->at) || g_ascii_isalpha(*source->at)))
         json_object_set_nocheck(source->variables, name, value);

@@ -135,7 +135,7 @@ static json_t *read_array(Source *source)
 {
     json_auto_t *array = json_array();
     while (!source_take(source, "]")) {
-        if (json_array_append_new(array, literal_read(source)) != 0)
+        if (json_array_append_new(array, source_read(source)) != 0)
             return NULL;
         if (!source_take(source, ",") && *source->at != ']')
             return NULL;
@@ -152,21 +152,21 @@ static json_t *read_object(Source *source)
         const char *key = quoted ? json_string_value(quoted) : bare;
         if (!key)
             return NULL;
-        json_t *value = source_take(source, ":") ? literal_read(source)
+        json_t *value = source_take(source, ":") ? source_read(source)
                                                  : json_incref(json_object_get(source->variables, key));
         if (json_object_set_new_nocheck(object, key, value) != 0)
             return NULL;
         if (!source_take(source, ",") && *source->at != '}')
             return NULL;
     }
-    return json_text(object, "bdata") ? typed_array_expand(object, &source->budget)
+    return json_text(object, "bdata") ? typed_array_decode(object, &source->budget)
                                       : g_steal_pointer(&object);
 }
 
 /* The string between the brackets of a call whose name and opening bracket have been read. */
 static json_t *read_argument(Source *source)
 {
-    json_auto_t *argument = literal_read(source);
+    json_auto_t *argument = source_read(source);
     return json_is_string(argument) && source_take(source, ")") ? g_steal_pointer(&argument) : NULL;
 }
 
@@ -177,7 +177,7 @@ static json_t *read_parsed(Source *source)
         return NULL;
     const char *resume = source->at;
     source->at = json_string_value(text);
-    json_t *value = literal_read(source);
+    json_t *value = source_read(source);
     source->at = resume;
     return value;
 }
@@ -215,7 +215,7 @@ static json_t *read_members(Source *source, json_t *value)
         g_autofree char *name = source_take(source, ".") ? source_take_name(source) : NULL;
         if (!name && !source_take(source, "["))
             break;
-        json_auto_t *owner = value, *key = name ? json_string_nocheck(name) : literal_read(source);
+        json_auto_t *owner = value, *key = name ? json_string_nocheck(name) : source_read(source);
         if (!key || (!name && !source_take(source, "]")))
             return NULL;
         double index = CLAMP(json_number_value(key), 0, G_MAXINT);
@@ -225,7 +225,7 @@ static json_t *read_members(Source *source, json_t *value)
     return value;
 }
 
-json_t *literal_read(Source *source)
+json_t *source_read(Source *source)
 {
     if (--source->budget < 0 || source->depth >= DEEPEST)
         return NULL;

@@ -13,7 +13,7 @@ typedef struct {
 } Source;
 
 /* Returns NULL for any other expression, with `at` where it stopped. */
-json_t *literal_read(Source *source);
+json_t *source_read(Source *source);
 
 /* Each skips space and comments first, and moves past what it finds. */
 gboolean source_take(Source *source, const char *text);

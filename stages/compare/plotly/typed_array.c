@@ -40,7 +40,7 @@ static size_t row_length(const json_t *shape)
     return length >= 1 && length < G_MAXINT ? (size_t)length : 0;
 }
 
-json_t *typed_array_expand(const json_t *typed, gint64 *budget)
+json_t *typed_array_decode(const json_t *typed, gint64 *budget)
 {
     const char *dtype = json_text_or(typed, "dtype", "");
     const Type *type = NULL;
