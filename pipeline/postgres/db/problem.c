@@ -89,12 +89,12 @@ gboolean problem_from_login(Db *db, const char *message)
     return problem_with_session(db, state, message);
 }
 
-/* An error that ends the session is not the statement's fault. Nor is one from a pooler, which unlike
- * PostgreSQL names no source file. */
-static gboolean is_about_session(const PGresult *result)
+/* An error that ends the session is not the statement's fault. Nor is a pooler's 08P01, which unlike
+ * PostgreSQL's names no source file. */
+static gboolean is_about_session(const PGresult *result, const char *state)
 {
     return g_strcmp0(PQresultErrorField(result, PG_DIAG_SEVERITY_NONLOCALIZED), "FATAL") == 0 ||
-           !PQresultErrorField(result, PG_DIAG_SOURCE_FILE);
+           (g_str_equal(state, "08P01") && !PQresultErrorField(result, PG_DIAG_SOURCE_FILE));
 }
 
 static gboolean problem_from_timeout(Db *db)
@@ -134,7 +134,7 @@ gboolean problem_from_result(Db *db, const PGresult *result)
         i++;
     gboolean known = i < G_N_ELEMENTS(STATES);
     Outcome outcome = known ? STATES[i].outcome : OUTCOME_REJECT;
-    if (outcome == OUTCOME_REJECT && is_about_session(result))
+    if (outcome == OUTCOME_REJECT && is_about_session(result, state))
         return problem_with_session(db, state, PQresultErrorMessage(result));
     const char *lead = g_str_equal(state, "55P03") ? "waiting for a locked table: "
                        : outcome == OUTCOME_RETRY  ? "the database cannot answer now: "
