@@ -232,7 +232,7 @@ def test_a_save_reports_progress_and_holds_up_no_read(session, db):
     assert [number for number, _ in heard] == list(range(1, len(heard) + 1))
 
 
-def test_a_cancelled_call_stops_and_gets_no_answer(shared_spool, db):
+def test_a_cancelled_call_stops_and_saves_nothing(shared_spool, db):
     def send(*messages):
         server.stdin.write("".join(json.dumps(message) + "\n" for message in messages))
         server.stdin.flush()
@@ -253,10 +253,15 @@ def test_a_cancelled_call_stops_and_gets_no_answer(shared_spool, db):
             wait_for(lambda: db.execute(waiting), "the query")
             send(save(2), save(3), cancel(3), cancel(1))
             wait_for(lambda: not db.execute(waiting), "the query to end", seconds=8)
+            wait_for(lambda: list(shared_spool.root.glob("work/*/lint.notes.json")), "the first save")
+            send(cancel(2), save(4))
+            wait_for(
+                lambda: ("recipe", "cancelled") in [(e["kind"], e.get("code")) for e in shared_spool.ledger()]
+            )
         answers = server.communicate()[0].splitlines()
-    assert [json.loads(line)["id"] for line in answers] == [2]
+    assert [json.loads(line)["id"] for line in answers] == [4]
     titles = [analysis["title"] for analysis in shared_spool.json("list")]
-    assert "Call 2" in titles and "Call 3" not in titles
+    assert [title for title in titles if title.startswith("Call")] == ["Call 4"]
 
 
 def test_json_that_cannot_be_held_is_refused_under_its_own_id(shared_spool):

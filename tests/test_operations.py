@@ -95,6 +95,29 @@ def test_a_query_is_refused_as_an_input_would_be(shared_spool, sql):
     assert f"({code})" in shared_spool.assay("query", sql, status=1).stderr
 
 
+def test_a_query_is_recorded_without_its_rows(shared_spool):
+    job = shared_spool.json("query", "SELECT upper('secret')")["job"]
+    shared_spool.assay("query", "SELECT 1 / 0", status=1)
+    failed, passed = shared_spool.json("log", "--kind", "query", "-n", 2)
+    assert (passed["job"], passed["status"], failed["status"]) == (job, "ran", "rejected")
+    assert not any(b"SECRET" in path.read_bytes() for path in (shared_spool.root / passed["dir"]).iterdir())
+    assert "    SELECT upper('secret')\n" in shared_spool.assay("show", job).stdout
+    with Pages(shared_spool) as pages:
+        page = pages.fetch(f"/jobs/{failed['job']}").text
+        assert "SELECT 1 / 0" in page and "division by zero" in page
+    shared_spool.assay("verify")
+
+
+def test_a_report_in_history_is_served_whole_after_its_copy_expires(shared_spool):
+    reply = shared_spool.ask(sales.recipe(script=sales.BAR_SCRIPT.replace('"cdn"', "True")))
+    copy = shared_spool.root / reply["outputs"][0]
+    whole = copy.read_bytes()
+    copy.unlink()
+    with Pages(shared_spool) as pages:
+        frame = re.search('<iframe src="([^"]*)"', pages.fetch(f"/jobs/{reply['job']}").text)[1]
+        assert pages.fetch(frame).body.startswith(whole)
+
+
 def test_a_query_has_an_inputs_time_limit(spool):
     assert "nothing" in spool.assay("query", "SELECT nothing FROM sales", status=1).stderr
     assert spool.assay("query", "", status=1).stderr

@@ -114,6 +114,8 @@ void show_job(const json_t *story, const char *ending)
     if (trials)
         show_trials(trials);
     show_queries(trials);
+    if (json_text(story, "sql"))
+        show_block("query", json_text(story, "sql"));
     if (ending)
         cli_print("\n%s", ending);
     if (json_flag(story, "pruned"))

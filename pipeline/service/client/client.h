@@ -47,10 +47,10 @@ json_t *client_follow(const Spool *spool, const Ticket *ticket, ClientProgress p
 json_t *client_ask(const Spool *spool, const json_t *request, GError **error);
 
 /* A reply for people and agents, safe for a terminal. A failure's starts as its reasons.txt does. */
-char *client_reply_text(const Spool *spool, const json_t *reply);
+char *client_reply_text(const Spool *spool, const json_t *json);
 
 /* Appends an optimization note's row counts as a line: "rows: 4,200,000 before, 120 after, ...". */
 void client_append_sizes(GString *text, const json_t *note);
 
 /* The exit status that a reply calls for. */
-Outcome client_reply_outcome(const json_t *reply);
+Outcome client_reply_outcome(const json_t *json);

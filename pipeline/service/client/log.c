@@ -7,8 +7,9 @@
 #include "core/spool/jobdir.h"
 #include "core/spool/ledger.h"
 
-const char *const LOG_STATUSES[] = {"saved", "validated", "ran", "rejected", "error", "pruned", NULL};
-const char *const LOG_KINDS[] = {"recipe", "candidate", "run", "gc", NULL};
+const char *const LOG_STATUSES[] = {"saved",  "validated", "ran",      "rejected", "error",
+                                    "pruned", "accepted",  "repaired", NULL};
+const char *const LOG_KINDS[] = {"recipe", "candidate", "run", "query", "gc", "accept", "repair", NULL};
 
 typedef struct {
     const LogFilter *filter;

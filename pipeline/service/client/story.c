@@ -4,6 +4,7 @@
 
 #include "core/base/text.h"
 #include "core/spool/jobdir.h"
+#include "core/spool/outputs.h"
 #include "core/spool/trials.h"
 #include "core/spool/work.h"
 #include "service/client/client.h"
@@ -79,12 +80,18 @@ static gboolean is_there(const Spool *spool, const char *relative)
     return file_exists(path);
 }
 
-static void drop_missing_outputs(const Spool *spool, json_t *story)
+/* A reply's `outputs` are copies that expire. History's own report then stands in, until gc frees that. */
+static void update_outputs(const Spool *spool, json_t *story, const char *place)
 {
     json_t *outputs = json_object_get(story, "outputs");
-    for (size_t i = json_array_size(outputs); i-- > 0;)
-        if (!is_there(spool, json_string_value(json_array_get(outputs, i))))
+    for (size_t i = json_array_size(outputs); i-- > 0;) {
+        const char *copy = json_string_value(json_array_get(outputs, i));
+        g_autofree char *original = outputs_original(place, copy);
+        if (!is_there(spool, original))
             json_array_remove(outputs, i);
+        else if (!is_there(spool, copy))
+            json_array_set_new(outputs, i, json_from_text(original));
+    }
 }
 
 static gboolean lacks_any(const char *dir, json_t *artifacts)
@@ -110,7 +117,7 @@ static json_t *finished_story(const Spool *spool, const char *place, GError **er
     if (lacks_any(dir, json_object_get(story, "artifacts")))
         json_object_set_new(story, "pruned", json_true());
     json_object_del(story, "artifacts");
-    drop_missing_outputs(spool, story);
+    update_outputs(spool, story, place);
     add_title(story, dir);
     return story;
 }

@@ -55,7 +55,8 @@ static json_t *show_job(Call *call, const char *job, GError **error)
         g_autofree char *files = text_amount(json_count(freed, "files"), "file");
         g_autofree char *dir = spool_path(call->spool, json_text(story, "dir"));
         call_say(call, "freed: %s in %s\njob: %s\n", size, files, dir);
-    } else if (json_text(story, "finished_at")) {
+    } else if (json_text(story, "finished_at") &&
+               (!work_is_event(story) || json_object_get(story, "reasons"))) {
         call->text = client_reply_text(call->spool, story);
     }
     return story;

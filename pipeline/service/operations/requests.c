@@ -5,6 +5,7 @@
 #include "core/base/progress.h"
 #include "core/base/text.h"
 #include "core/request/recipe.h"
+#include "core/spool/cancel.h"
 #include "core/spool/incoming.h"
 #include "core/spool/store.h"
 #include "service/client/folder.h"
@@ -15,10 +16,35 @@
 #include "service/optimize/brief.h"
 #include "service/optimize/optimize.h"
 
-static void pass_on_progress(const char *text, gpointer data)
+typedef struct {
+    Call *call;
+    const Ticket *ticket;
+    gboolean has_asked_to_cancel;
+} Waiting;
+
+static void on_progress(const char *text, gpointer data)
 {
-    Call *call = data;
+    Waiting *waiting = data;
+    Call *call = waiting->call;
     call->on_progress(call, text);
+    if (call->cancelled && g_atomic_int_get(call->cancelled) && !waiting->has_asked_to_cancel)
+        waiting->has_asked_to_cancel =
+            cancel_ask(call->spool, waiting->ticket->kind, waiting->ticket->name, NULL);
+}
+
+/* A cancelled call still waits for its reply, so that the job is seen through to a recorded outcome. */
+static json_t *await_reply(Call *call, const Ticket *ticket, GError **error)
+{
+    Waiting waiting = {call, ticket, FALSE};
+    json_t *reply =
+        client_follow(call->spool, ticket, call->on_progress ? on_progress : NULL, &waiting, error);
+    /* The job may have ended just before it was asked to, and then nothing else would remove the mark. */
+    if (reply && waiting.has_asked_to_cancel) {
+        json_auto_t *envelope = json_pack("{ss ss ss}", "kind", request_kind_name(ticket->kind), "job",
+                                          json_text(reply, "job"), "name", ticket->name);
+        cancel_forget(call->spool, envelope);
+    }
+    return reply;
 }
 
 /* Returns the reply. A page does not wait for that, and gets {request: its filename} instead. */
@@ -31,9 +57,7 @@ static json_t *send_bytes(Call *call, RequestKind kind, const char *name, const 
         background_await(call->spool, g_steal_pointer(&ticket));
         return sent;
     }
-    json_t *reply =
-        ticket ? client_follow(call->spool, ticket, call->on_progress ? pass_on_progress : NULL, call, error)
-               : NULL;
+    json_t *reply = ticket ? await_reply(call, ticket, error) : NULL;
     if (reply) {
         call->text = client_reply_text(call->spool, reply);
         call->outcome = client_reply_outcome(reply);

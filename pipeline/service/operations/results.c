@@ -5,6 +5,7 @@
 
 #include "core/facts/facts.h"
 #include "core/spool/jobdir.h"
+#include "core/spool/reports.h"
 #include "core/spool/store.h"
 #include "service/client/story.h"
 #include "service/operations/functions.h"
@@ -183,9 +184,11 @@ json_t *op_file(Call *call, GError **error)
     g_autofree char *notice = latest ? g_build_filename(latest, STORE_STALE_NOTICE, NULL) : NULL;
     g_autofree char *path = latest ? g_build_filename(latest, name, NULL) : job_file_path(call, kind, name);
     g_autoptr(GString) bytes = read_plain_file(path, name, error);
-    if (!bytes)
+    /* History keeps a report without its plotly.js. */
+    g_autoptr(GString) whole = bytes && is_report ? reports_read_whole(call->spool, path, error) : NULL;
+    if (!bytes || (is_report && !whole))
         return NULL;
     call->file =
-        is_report ? offline_report(call->spool->settings, bytes->str, bytes->len) : g_steal_pointer(&bytes);
+        whole ? offline_report(call->spool->settings, whole->str, whole->len) : g_steal_pointer(&bytes);
     return json_pack("{sb}", "stale", notice && file_exists(notice));
 }

@@ -149,7 +149,8 @@ gboolean page_job(Visit *visit, GError **error)
     prepare_differences(story, json_object_get(story, "warnings"));
     json_object_set_new(story, "reports", list_reports(story));
     json_object_set_new(story, "pairs", side_by_side(story));
-    json_object_set_new(story, "stages", list_stages(story));
+    if (request_kind_named(json_text(story, "kind")) != REQUEST_KINDS)
+        json_object_set_new(story, "stages", list_stages(story));
     json_put_text(story, "section", "history");
     if (!json_text(story, "title"))
         json_put(story, "title", json_object_get(story, "name"));
