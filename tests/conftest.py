@@ -4,7 +4,7 @@ from support.history import History
 from support.postgres import Server
 from support.spool import Spool
 
-LONGEST = {"test_package.py", "test_faults.py", "test_watcher.py", "test_target.py", "test_typed_in.py"}
+LONGEST = {f"test_{name}.py" for name in ("compare", "typed_in", "faults", "watcher", "target", "gc")}
 
 
 def pytest_collection_modifyitems(items):

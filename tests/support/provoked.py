@@ -1,12 +1,13 @@
 """Fails a run of the whole suite in which some code of codes.def never came up."""
 
+import json
 import os
 import re
 from pathlib import Path
 
 import pytest
 
-from support.spool import SOURCE
+from support.spool import CODES_READ, SOURCE
 
 CODES = re.findall(
     r'^CODE\(\w+, "(\w+)"', (SOURCE / "pipeline/core/base/codes.def").read_text(), re.MULTILINE
@@ -36,9 +37,12 @@ def runs_everything(config):
 def check(session):
     """Each xdist worker's temporary folder lies inside the controller's, so only the controller looks."""
     config = session.config
+    root = config._tmp_path_factory.getbasetemp()
+    # Some replies are only printed, or are gone from their spool by now.
+    (root / "read.notes.json").write_text(json.dumps([{"code": code} for code in CODES_READ]))
     if hasattr(config, "workerinput") or not runs_everything(config):
         return
-    found = found_below(config._tmp_path_factory.getbasetemp())
+    found = found_below(root)
     if missing := [code for code in CODES if code not in found]:
         print(f"\nNo test provoked these codes: {', '.join(missing)}")
         session.exitstatus = session.exitstatus or pytest.ExitCode.TESTS_FAILED

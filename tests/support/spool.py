@@ -16,6 +16,7 @@ SOURCE = Path(__file__).parents[2]
 BUILD = Path(os.environ.get("ASSAY_BUILD", SOURCE / "build")).resolve()
 ASSAY = BUILD / "assay"
 NAMED_PYTHON = os.environ.get("ASSAY_PYTHON")
+CODES_READ = set()  # for provoked.py
 STAGES = ["lint", "fit", "fetch", "testrun", "compare", "commit"]
 
 
@@ -30,7 +31,9 @@ def wait_for(condition, what="a condition", seconds=60):
 
 def codes(reply, key="reasons"):
     """The codes of a reply's reasons or warnings, or the kinds of its findings."""
-    return [note.get("code") or note["kind"] for note in reply.get(key, [])]
+    found = [note.get("code") or note["kind"] for note in reply.get(key, [])]
+    CODES_READ.update(found)
+    return found
 
 
 def said(reply, key="reasons"):
