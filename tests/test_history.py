@@ -24,7 +24,7 @@ def test_every_manifest_tells_what_happened(history):
         assert manifest["assay_version"] in history.spool.assay("--version").stdout
         assert {"python", "pandas", "pyarrow", "plotly"} <= manifest["runtime"].keys(), name
         assert manifest["settings"]["limits"]["input_rows"] == 100_000
-        assert manifest["settings"]["compare"]["tolerance"] == 0.01
+        assert manifest["settings"]["compare"]["tolerance"] == 1e-9
         files = snapshot(folder)
         assert manifest["request_sha256"] == files["request.json"]
         del files["manifest.json"], files["SHA256SUMS"]

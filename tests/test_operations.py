@@ -13,7 +13,7 @@ import pytest
 from support import sales
 from support.batches import locked
 from support.pages import Pages
-from support.spool import SOURCE
+from support.spool import ASSAY, SOURCE
 
 LABELS = ["=1+1", "+cmd", "-a", "@sum", 'say "a,b"', "銷售"]
 LABELLED = "SELECT name AS region, -amount AS amount FROM sales JOIN labels USING (id)"
@@ -182,3 +182,35 @@ def test_submit_shows_its_stage_on_a_terminal(shared_spool, db, tmp_path):
             shown += os.read(screen, 1000)
     assert process.wait(60) == 0
     os.close(screen)
+
+
+def test_compare_needs_only_two_files(tmp_path):
+    def compare(bars, *options):
+        for name, shown in (("a.html", {"x": 1000, "y": 2.5}), ("b.html", bars)):
+            figure = json.dumps([{"type": "bar", "x": list(shown), "y": list(shown.values())}])
+            (tmp_path / name).write_text(
+                f'<div id="p"></div><script>Plotly.newPlot("p", {figure}, {{}})</script>'
+            )
+        return subprocess.run(
+            [ASSAY, "compare", "a.html", *options], cwd=tmp_path, capture_output=True, text=True
+        )
+
+    for bars, options, status in (
+        ({"x": 1000, "y": 2.5 + 1e-12}, "b.html", 0),
+        ({"x": 1000, "y": 2.501}, "b.html", 1),
+        ({"x": 1000, "y": 2.501}, "b.html --tolerance 0.01", 0),
+        ({"x": 1001, "y": 2.5}, "b.html --tolerance 0.01", 1),
+        ({"x": 1001, "y": 2.5}, "b.html --tolerance 0.01 --inexact-whole-numbers", 0),
+        ({"y": 2.5, "x": 1000}, "b.html", 1),
+        ({"y": 2.5, "x": 1000}, "b.html --ignore-order", 0),
+        ({}, "b.html --tolerance 1%", 2),
+        ({}, "b.html --tolerance nan", 2),
+        ({}, "absent.html", 2),
+        ({}, "", 2),
+    ):
+        assert compare(bars, *options.split()).returncode == status, (bars, options)
+    assert compare({"x": 7, "y": 2.5}, "b.html").stdout.startswith("DIFFERENT: b.html")
+    assert (
+        json.loads(compare({"x": 7, "y": 2.5}, "b.html", "--json").stdout)["reasons"][0]["code"]
+        == "value_differs"
+    )

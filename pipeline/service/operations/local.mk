@@ -3,6 +3,7 @@ assay_SOURCES += \
 	pipeline/service/operations/background.c \
 	pipeline/service/operations/background.h \
 	pipeline/service/operations/call.c \
+	pipeline/service/operations/compare.c \
 	pipeline/service/operations/database.c \
 	pipeline/service/operations/functions.h \
 	pipeline/service/operations/host.c \
