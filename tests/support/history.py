@@ -8,7 +8,7 @@ from support import sales
 from support.spool import Spool, said
 
 UNRULY_TITLE = "销售 \x1b[2J\x1b]0;owned\x07 \u202egpj.exe\nSTALE: forged"
-EDITED_SCRIPT = sales.BAR_SCRIPT.replace("Sales by region", "Regional sales")
+EDITED_SCRIPT = sales.BAR_SCRIPT.replace("as_index=False", "as_index=False, sort=True")
 
 
 def sha256(data):
