@@ -168,7 +168,8 @@ def test_diff_of_two_versions(history):
     changes = {change["part"]: change for change in diff["changes"]}
     assert list(changes) == ["tables", "sql", "script"]
     assert changes["sql"]["diff"] == f"@@ -1,1 +1,1 @@\n-{sales.RAW_SQL}\n+{sales.GROUPED_SQL}\n"
-    assert f"+{EDITED_SCRIPT.splitlines()[4]}\n" in changes["script"]["diff"]
+    (edited,) = set(EDITED_SCRIPT.splitlines()) - set(sales.BAR_SCRIPT.splitlines())
+    assert f"+{edited}\n" in changes["script"]["diff"]
     assert (
         "--- v2/sql/sales.parquet\n+++ v1/sql/sales.parquet\n"
         in history.spool.assay("diff", history.id, 2, 1).stdout
