@@ -62,7 +62,8 @@ def test_a_jobs_story(history):
         ["data_movement"],
     )
     [trial] = story["trials"]
-    assert (trial["rows"], trial["outputs"]) == (60_000, history.replies["elsewhere"]["outputs"])
+    assert (trial["rows"], trial["outputs"]) == (60_000, [f"{story['dir']}/trials/run/outputs/report.html"])
+    assert story["outputs"] == history.replies["elsewhere"]["outputs"]
     text = history.spool.assay("show", f"{history.dir('elsewhere')}/").stdout
     for wanted in (
         *STAGES,
@@ -70,7 +71,7 @@ def test_a_jobs_story(history):
         "FROM sales_mid AS sales",
         "RAN:",
         history.db.name,
-        trial["outputs"][0],
+        story["outputs"][0],
     ):
         assert wanted in text
 
