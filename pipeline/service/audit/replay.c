@@ -184,13 +184,30 @@ static json_t *compare_trial(const Spool *spool, const char *recorded, const cha
     return result;
 }
 
+/* Format 1 came with a lenient comparison, whose recorded settings mean something else today. */
+static gboolean had_earlier_rules(const Record *record)
+{
+    return json_count(record->manifest, "format") == 1;
+}
+
+/* Leaves the comparison to the spool's present settings. */
+static gboolean forget_compare_settings(const Work *work, GError **error)
+{
+    g_autofree char *path = work_path(work, JOB_RULES);
+    json_auto_t *rules = json_read(path, error);
+    json_object_del(rules, "compare");
+    return rules && json_publish(path, rules, PUBLISH_PLAIN, error);
+}
+
 static json_t *judge(const Spool *spool, const Record *record, const Work *work, json_t *reasons)
 {
     g_autofree char *dir = spool_path(spool, record->place);
     json_t *recorded = read_verdict(dir), *replayed = read_verdict(work->dir), *trials = json_array(), *trial;
     json_t *report = same_verdict(recorded, replayed)
                          ? report_new(work->id, "holds", "the replay gave the recorded verdict")
-                         : report_new(work->id, "differs", "the replay gave another verdict");
+                         : report_new(work->id, "differs", had_earlier_rules(record) ? "today's rules judge it otherwise than the earlier release that ran it did" : "the replay gave another verdict");
+    if (had_earlier_rules(record))
+        json_object_set_new(report, "earlier_rules", json_true());
     size_t i;
     json_array_foreach (json_object_get(record->manifest, "trials"), i, trial)
         json_array_append_new(trials, compare_trial(spool, dir, work->dir, json_text_or(trial, "name", "")));
@@ -212,6 +229,8 @@ json_t *replay_job(const Spool *spool, const char *job, const char *scratch, GEr
     if (refusal)
         return refusal;
     g_autoptr(Work) work = restore_job(spool, job, record, scratch, error);
-    json_auto_t *reasons = work ? run_stages(spool, work, error) : NULL;
+    if (!work || (had_earlier_rules(record) && !forget_compare_settings(work, error)))
+        return NULL;
+    json_auto_t *reasons = run_stages(spool, work, error);
     return reasons ? judge(spool, record, work, reasons) : NULL;
 }
