@@ -17,7 +17,7 @@ def test_systemd_finds_no_fault_with_the_units(tmp_path):
     checked = subprocess.run(
         ["systemd-analyze", "verify", "--man=no", *units], capture_output=True, text=True
     )
-    assert len(units) == 3 and checked.returncode == 0 and "assay" not in checked.stderr, checked.stderr
+    assert len(units) == 5 and checked.returncode == 0 and "assay" not in checked.stderr, checked.stderr
 
 
 def test_the_cron_line_runs_a_batch(spool):

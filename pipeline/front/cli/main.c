@@ -7,6 +7,7 @@
  * Exits   0 when done, 1 when rejected or a check failed, 2 on bad usage, 70 on Assay's own fault, and 75
  * when the same command may pass later. */
 #include <locale.h>
+#include <signal.h>
 #include <stdio.h>
 #include <unistd.h>
 
@@ -99,6 +100,9 @@ static Outcome run_command(const Operation *operation, const char *spool_dir, in
     if (!result)
         return complain_error(error);
     print_result(call, result, custom->print);
+    /* Dying of the signal tells a calling script to stop too. */
+    if (call->interrupted && fflush(stdout) == 0)
+        raise(SIGINT);
     return call->outcome;
 }
 

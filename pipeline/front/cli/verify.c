@@ -12,6 +12,12 @@ void print_verify(const Call *call, const json_t *report)
     g_autofree char *files = text_amount(json_count(report, "files"), "file");
     g_autofree char *versions = text_amount(json_count(report, "versions"), "version");
     g_autofree char *pruned = text_amount(json_count(report, "pruned"), "file");
+    size_t i;
+    json_t *item;
+    json_array_foreach (json_object_get(report, "mended"), i, item)
+        cli_print("%s: %s\n", json_text(item, "action"), json_text(item, "path"));
+    json_array_foreach (json_object_get(report, "repairs"), i, item)
+        cli_print("repaired: job %s records what was found and done\n", json_string_value(item));
     if (json_flag(report, "ok"))
         cli_print("VERIFIED: %s, %s and %s are as they were written\n", jobs, files, versions);
     else

@@ -2,10 +2,10 @@
 
 #include <sys/file.h>
 
-#include "core/base/digest.h"
 #include "core/base/progress.h"
 #include "core/spool/jobdir.h"
 #include "core/spool/ledger.h"
+#include "core/spool/reports.h"
 #include "service/audit/restore.h"
 #include "service/audit/runs.h"
 #include "service/watcher/stage.h"
@@ -54,8 +54,9 @@ static json_t *find_entry(const Spool *spool, const char *job, GError **error)
 static json_t *refuse_by_stage(const json_t *entry)
 {
     const char *job = json_text(entry, "job"), *stage = json_text(entry, "stage");
-    if (work_is_gc(entry))
-        return report_new(job, "not_replayable", "it is a record of `assay gc`, and ran no script");
+    if (work_is_event(entry))
+        return report_new(job, "not_replayable", "it is the record of a command (%s), and ran no script",
+                          json_text(entry, "kind"));
     if (!stage || g_str_equal(stage, JOB_LAST_STAGE))
         return NULL;
     if (!g_strv_contains(RESTORE_STAGES, stage))
@@ -150,25 +151,18 @@ static json_t *run_stages(const Spool *spool, const Work *work, GError **error)
 }
 
 /* {filename: SHA-256} of a trial's outputs. */
-static json_t *hash_outputs(const char *dir, const char *trial)
+static json_t *hash_outputs(const Spool *spool, const char *dir, const char *trial)
 {
     g_autofree char *folder = jobdir_trial_path(dir, trial, TRIAL_OUTPUTS, NULL);
-    g_autoptr(GPtrArray) names = dir_list(folder, NULL);
-    json_t *digests = json_object();
-    for (guint i = 0; names && i < names->len; i++) {
-        g_autofree char *path = g_build_filename(folder, names->pdata[i], NULL);
-        g_autofree char *digest = digest_file(path, NULL);
-        json_put_text(digests, names->pdata[i], digest);
-    }
-    return digests;
+    return reports_digests(spool, folder, NULL);
 }
 
 /* NULL when the trial wrote no report either time. */
 static json_t *compare_trial(const Spool *spool, const char *recorded, const char *replayed,
                              const char *trial)
 {
-    json_auto_t *before = hash_outputs(recorded, trial);
-    json_auto_t *after = hash_outputs(replayed, trial);
+    json_auto_t *before = hash_outputs(spool, recorded, trial);
+    json_auto_t *after = hash_outputs(spool, replayed, trial);
     if (json_equal(before, after))
         return json_object_size(before) ? json_pack("{ss ss}", "name", trial, "reports", "identical") : NULL;
     g_autofree char *from = jobdir_trial_path(recorded, trial, TRIAL_FACTS, NULL);

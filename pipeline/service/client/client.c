@@ -32,7 +32,9 @@ Ticket *client_send(const Spool *spool, RequestKind kind, const char *name, cons
     g_autoptr(Ticket) ticket = g_new(Ticket, 1);
     *ticket = (Ticket){kind, name ? g_strdup(name) : g_strconcat(INCOMING_OWN_PREFIX, unique, ".json", NULL)};
     g_autofree char *path = spool_incoming_path(spool, kind, ticket->name);
-    return file_publish(path, bytes, size, PUBLISH_DURABLE, error) ? g_steal_pointer(&ticket) : NULL;
+    return file_publish(path, bytes, size, PUBLISH_DURABLE | PUBLISH_READABLE, error)
+               ? g_steal_pointer(&ticket)
+               : NULL;
 }
 
 json_t *client_reply(const Spool *spool, const Ticket *ticket)

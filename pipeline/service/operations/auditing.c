@@ -6,6 +6,7 @@
 #include "core/base/progress.h"
 #include "core/base/text.h"
 #include "service/audit/prune.h"
+#include "service/audit/repair.h"
 #include "service/audit/replay.h"
 #include "service/audit/verify.h"
 #include "service/operations/functions.h"
@@ -17,7 +18,7 @@ json_t *op_verify(Call *call, GError **error)
     if (head && (strlen(head) != DIGEST_LENGTH || strspn(head, "0123456789abcdef") != DIGEST_LENGTH))
         return refuse(error, OUTCOME_USAGE,
                       "--head takes the 64 hex digits that `assay verify` printed, not \"%s\"", given);
-    json_t *report = verify_spool(call->spool, head, error);
+    json_t *report = (call_flag(call, "repair") ? repair_spool : verify_spool)(call->spool, head, error);
     call->outcome = json_flag(report, "ok") ? OUTCOME_OK : OUTCOME_REJECT;
     return report;
 }

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "core/base/progress.h"
+#include "core/spool/access.h"
 #include "sandbox/runtime.h"
 #include "sandbox/setup.h"
 #include "service/doctor/checks.h"
@@ -54,6 +55,8 @@ json_t *op_init(Call *call, GError **error)
         return refuse(error, OUTCOME_USAGE, "--database %s", fault);
     if (!spool_create(call->spool_dir, conninfo, error) ||
         !(call->spool = spool_open(call->spool_dir, error)))
+        return NULL;
+    if (call_text(call, "group") && !access_admit_group(call->spool, call_text(call, "group"), error))
         return NULL;
     g_autofree char *settings = spool_settings_path(call->spool);
     call_say(call,

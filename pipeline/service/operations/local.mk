@@ -7,6 +7,7 @@ assay_SOURCES += \
 	pipeline/service/operations/database.c \
 	pipeline/service/operations/functions.h \
 	pipeline/service/operations/host.c \
+	pipeline/service/operations/jobs.c \
 	pipeline/service/operations/offline.c \
 	pipeline/service/operations/offline.h \
 	pipeline/service/operations/operation.h \
