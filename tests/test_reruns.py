@@ -110,7 +110,7 @@ def test_a_stopwatch_is_excused_but_not_the_number_beside_it(shared_spool):
 
 def test_noise_that_covers_results_excuses_nothing(shared_spool):
     version = (COUNTED + "shop", STOPWATCH + "top = df.assign(n=df.n + ticks % 99991 / 1e5)\n" + BARS)
-    assert codes(verdict(shared_spool, version, version)) == ["value_differs"]
+    assert codes(verdict(shared_spool, version, (version[0], "# Rewritten\n" + version[1]))) == ["value_differs"]
 
 
 def test_a_picture_gates_as_a_chart_does(shared_spool):

@@ -12,19 +12,17 @@ static gboolean ends_key(const SqlQuery *query, guint token)
            kind == TOKEN(LIMIT) || kind == TOKEN(OFFSET) || kind == TOKEN(FETCH);
 }
 
-/* NULL unless the key is one bare name or number. */
+/* NULL unless the key is one word. A name that is no column of the result leaves no order free. */
 static json_t *key_at(const SqlQuery *query, guint token)
 {
     if (!ends_key(query, token + 1))
         return NULL;
-    for (guint i = 0; i < query->columns->len; i++) {
-        const SqlColumn *column = query->columns->pdata[i];
-        if (column->first == token && column->name)
-            return json_string(column->name);
-    }
-    return sql_kind(query, token) == TOKEN(ICONST)
-               ? json_integer(g_ascii_strtoll(query->text + sql_token(query, token)->start, NULL, 10))
-               : NULL;
+    const SqlToken *key = sql_token(query, token);
+    const char *text = query->text + key->start;
+    if (key->kind == TOKEN(ICONST))
+        return json_integer(g_ascii_strtoll(text, NULL, 10));
+    g_autofree char *name = *text == '"' ? g_strndup(text + 1, key->end - key->start - 2) : g_ascii_strdown(text, key->end - key->start);
+    return json_from_text(name);
 }
 
 json_t *order_sort_keys(const SqlQuery *query)

@@ -55,6 +55,10 @@ static gboolean rerun(const Reruns *reruns, const Trial *trial, RerunKind kind, 
     for (const char *const *way = WAYS[kind]; *way; way++) {
         g_autofree char *name = g_strconcat(trial->name, "-", *way, NULL);
         Attempt *attempt = attempt_new(reruns->job, reruns->task, trial, reruns->fetched, name, kind);
+        g_autofree char *folder = jobdir_trial_path(reruns->job->dir, name, NULL, NULL);
+        g_autoptr(GError) error = NULL;
+        if (!dir_make(folder, &error))
+            die_error(error);
         if (kind == RERUN_REORDERED)
             steer(attempt, guide, *way);
         if (kind == RERUN_NUDGED)

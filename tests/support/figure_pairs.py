@@ -108,7 +108,7 @@ def sums_in_another_order(random):
 @pair(SAME)
 def a_speck_for_zero(random):
     heights = counts(random, 7)
-    return changed(bars(random, y=[0, *heights]), y=[random.choice([-1, 1]) * 2**-48, *heights])
+    return changed(markers(random, y=[0, *heights]), y=[random.choice([-1, 1]) * 2**-48, *heights])
 
 
 @pair(OUTSIDE)

@@ -4,10 +4,6 @@
 
 #include "core/job/task.h"
 
-#define TRIAL_ORIGINAL "original"
-#define TRIAL_REFERENCE "reference"
-#define TRIAL_UNCUT "uncut"
-
 typedef enum {
     ROLE_ORIGINAL, /* the new recipe on the tables that its SQL names */
     ROLE_ALTERED,  /* the same on disturbed rows, so that a typed-in result stands out */
