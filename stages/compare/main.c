@@ -1,44 +1,56 @@
-/* compare: read each trial's reports into facts, and judge the trials. */
-
+/* compare: judges the reports that the trials wrote.
+ *
+ * Reads task.json, plan.json, fetched.json, tested.json and the trials' outputs and profiles; it runs and
+ * fetches nothing. A run must not be empty, and is set against the last good one. A new recipe must be able
+ * to draw, and must show neither made-up nor typed-in values; a candidate must also give the current
+ * version's reports. Writes the result's facts.json. Exits as job_main() says. */
+#include "report/typed_in/typed_in.h"
+#include "stages/compare/blank.h"
 #include "stages/compare/candidate.h"
+#include "stages/compare/made_up.h"
 #include "stages/compare/moved.h"
-#include "stages/compare/trials.h"
-#include "stages/compare/typed.h"
 
-static Reading *read_passed(const Trials *trials, const char *trial)
+static Reading *read_result(const Trials *trials)
 {
-    Reading *reading = trials_reading(trials, trial);
-    if (!reading)
-        die(OUTCOME_FAULT, "the trial \"%s\" did not pass, so there is nothing to compare", trial);
-    return reading;
-}
-
-static void publish_facts(const Trials *trials, const Reading *result)
-{
+    Reading *result = trials_new_reading(trials);
+    const GPtrArray *outputs = trials->task->recipe->outputs;
+    for (guint i = 0; i < outputs->len; i++) {
+        g_autoptr(Document) document = trials_document(trials, trials->plan->result, outputs->pdata[i]);
+        reading_add(result, outputs->pdata[i], document);
+        if (trials->job->kind != REQUEST_RUN)
+            check_can_draw(trials->job, outputs->pdata[i], document);
+    }
     g_autofree char *path = jobdir_trial_path(trials->job->dir, trials->plan->result, TRIAL_FACTS, NULL);
     g_autoptr(GError) error = NULL;
     if (!facts_publish(path, result->facts, &error))
         die_error(error);
+    return result;
 }
 
-static void look_for_typed_results(const Trials *trials, const Reading *result)
+static void check_computed(const Trials *trials, const Reading *result)
 {
-    gboolean is_original = g_str_equal(trials->plan->result, "original");
-    g_autoptr(Reading) original = is_original ? NULL : read_passed(trials, "original");
-    g_autoptr(Reading) altered = trials_reading(trials, "altered");
-    g_autoptr(Reading) empty = trials_reading(trials, "empty");
-    check_typed_in(trials->job, trials->task, trials->plan, is_original ? result : original, altered, empty);
+    const char *original_trial = trials_passed_in_role(trials, ROLE_ORIGINAL),
+               *altered_trial = trials_passed_in_role(trials, ROLE_ALTERED);
+    if (!original_trial)
+        die(OUTCOME_FAULT, "no trial passed on the recipe's own tables, so there is nothing to check");
+    /* Made-up values also stand still, and would be refused again for a reason that says less. */
+    if (check_made_up(trials))
+        return;
+    g_autoptr(Reading) original =
+        g_str_equal(original_trial, trials->plan->result) ? NULL : trials_reading(trials, original_trial);
+    g_autoptr(Reading) altered = altered_trial ? trials_reading(trials, altered_trial) : NULL;
+    check_typed_in(trials->job, trials->task->recipe, trials->plan, trials->tested,
+                   original ? original : result, altered);
 }
 
 static void compare(Job *job)
 {
     g_autoptr(Trials) trials = trials_open(job);
-    g_autoptr(Reading) result = read_passed(trials, trials->plan->result);
-    publish_facts(trials, result);
-    if (job->kind == REQUEST_RUN)
+    g_autoptr(Reading) result = read_result(trials);
+    if (job->kind != REQUEST_RUN)
+        check_computed(trials, result);
+    else if (!check_empty(trials, result))
         report_movement(job, trials->task, result->facts);
-    else
-        look_for_typed_results(trials, result);
     if (job->kind == REQUEST_CANDIDATE)
         judge_candidate(job, trials->task, trials->plan);
 }

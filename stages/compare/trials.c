@@ -1,38 +1,16 @@
 #include "stages/compare/trials.h"
 
 #include "core/base/text.h"
-#include "stages/compare/html/page.h"
-
-static void add_recipe(Wording *wording, const Recipe *recipe)
-{
-    if (!recipe)
-        return;
-    wording_add(wording, recipe->script);
-    for (guint i = 0; i < recipe->inputs->len; i++)
-        wording_add(wording, ((const RecipeInput *)recipe->inputs->pdata[i])->sql);
-}
-
-static Wording *wording_of(const Recipe *first, const Recipe *second)
-{
-    Wording *wording = wording_new();
-    add_recipe(wording, first);
-    add_recipe(wording, second);
-    return wording;
-}
 
 Trials *trials_open(Job *job)
 {
-    json_auto_t *fetched = job_read(job, JOB_FETCHED);
-    Task *task = task_load(job);
     Trials *trials = g_new(Trials, 1);
-    *trials = (Trials){.job = job,
-                       .task = task,
-                       .plan = plan_load(job),
-                       .tested = job_read(job, JOB_TESTED),
-                       .clock = text_parse_time(json_text_or(fetched, "snapshot_time", "")),
-                       .new_wording = wording_of(task->recipe, NULL),
-                       .current_wording = wording_of(task->current, NULL),
-                       .both = wording_of(task->recipe, task->current)};
+    *trials = (Trials){
+        job, task_load(job), plan_load(job), tested_load(job), job_read(job, JOB_FETCHED), wording_new()};
+    const Recipe *recipe = trials->task->recipe;
+    wording_add(trials->wording, recipe->script);
+    for (guint i = 0; i < recipe->inputs->len; i++)
+        wording_add(trials->wording, ((const RecipeInput *)recipe->inputs->pdata[i])->sql);
     return trials;
 }
 
@@ -40,51 +18,51 @@ void trials_free(Trials *trials)
 {
     task_free(trials->task);
     plan_free(trials->plan);
-    json_decref(trials->tested);
-    wording_free(trials->new_wording);
-    wording_free(trials->current_wording);
-    wording_free(trials->both);
+    tested_free(trials->tested);
+    json_decref(trials->fetched);
+    wording_free(trials->wording);
     g_free(trials);
 }
 
-static const json_t *test_of(const Trials *trials, const char *trial)
+const char *trials_passed_in_role(const Trials *trials, TrialRole role)
 {
-    return json_object_get(json_object_get(trials->tested, "trials"), trial);
+    const Trial *trial = plan_first_in_role(trials->plan, role);
+    return trial && tested_find(trials->tested, trial->name)->status == TRIAL_PASSED ? trial->name : NULL;
 }
 
-const char *trials_error(const Trials *trials, const char *trial)
+gint64 trials_rows(const Trials *trials, const char *trial)
 {
-    return json_text_or(test_of(trials, trial), "error", "it was not run");
+    return json_count(json_object_get(json_object_get(trials->fetched, "trials"), trial), "rows");
 }
 
-static Report *read_output(const Job *job, const char *trial, const char *output, const Wording *wording)
+Document *trials_document(const Trials *trials, const char *trial, const char *output)
 {
-    g_autofree char *path = jobdir_trial_path(job->dir, trial, TRIAL_OUTPUTS, output);
+    if (tested_find(trials->tested, trial)->status != TRIAL_PASSED)
+        die(OUTCOME_FAULT, "the trial \"%s\" did not pass, so there is nothing to compare", trial);
+    g_autofree char *path = jobdir_trial_path(trials->job->dir, trial, TRIAL_OUTPUTS, output);
     g_autoptr(GError) error = NULL;
-    g_autoptr(GMappedFile) file = g_mapped_file_new(path, FALSE, &error);
+    Document *document = document_load(path, trials->job->settings->limits.report_mb, &error);
     if (g_error_matches(error, G_FILE_ERROR, G_FILE_ERROR_NOENT))
         die(OUTCOME_FAULT, "%s is missing: the testrun stage writes it", path);
-    if (!file)
-        die_error(error);
-    size_t size = g_mapped_file_get_length(file);
-    if ((gint64)size > megabytes(job->settings->limits.report_mb))
+    if (g_error_matches(error, ASSAY_ERROR, OUTCOME_USAGE))
         die(OUTCOME_FAULT, "%s is over limits.report_mb, so the testrun stage did not write it", path);
-    return page_read(output, size ? g_mapped_file_get_contents(file) : "", size, wording);
+    if (!document)
+        die_error(error);
+    return document;
 }
 
-GPtrArray *trials_read(const Trials *trials, const char *trial, const Wording *wording)
+Reading *trials_new_reading(const Trials *trials)
 {
-    if (g_strcmp0(json_text(test_of(trials, trial), "status"), "passed") != 0)
-        return NULL;
-    const GPtrArray *outputs = trials->task->recipe->outputs;
-    GPtrArray *reports = g_ptr_array_new_with_free_func((GDestroyNotify)report_free);
-    for (guint i = 0; i < outputs->len; i++)
-        g_ptr_array_add(reports, read_output(trials->job, trial, outputs->pdata[i], wording));
-    return reports;
+    return reading_new(trials->wording, text_parse_time(json_text_or(trials->fetched, "snapshot_time", "")));
 }
 
 Reading *trials_reading(const Trials *trials, const char *trial)
 {
-    g_autoptr(GPtrArray) reports = trials_read(trials, trial, trials->new_wording);
-    return reports ? reading_new(reports, trials->clock) : NULL;
+    Reading *reading = trials_new_reading(trials);
+    const GPtrArray *outputs = trials->task->recipe->outputs;
+    for (guint i = 0; i < outputs->len; i++) {
+        g_autoptr(Document) document = trials_document(trials, trial, outputs->pdata[i]);
+        reading_add(reading, outputs->pdata[i], document);
+    }
+    return reading;
 }

@@ -1,30 +1,32 @@
-/* The reports that a job's trials wrote. */
+/* The reports that a job's trials wrote with its new recipe, or for a run with the saved one. */
 #pragma once
 
 #include "core/job/plan.h"
-#include "stages/compare/reading.h"
-#include "stages/compare/report/report.h"
+#include "core/job/tested.h"
+#include "report/facts/reading.h"
 
 typedef struct {
     Job *job;
     Task *task;
     Plan *plan;
-    json_t *tested;
-    gint64 clock; /* what the scripts took for the time */
-    /* The words of the new recipe, of the current version, and of the two together. Reports that are to be
-     * compared are read with `both`, so that they are split into wording and values alike. */
-    Wording *new_wording, *current_wording, *both;
+    Tested *tested;
+    json_t *fetched;
+    Wording *wording;
 } Trials;
 
 Trials *trials_open(Job *job);
 void trials_free(Trials *trials);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Trials, trials_free)
 
-/* An array of Report, in the order of the new recipe's outputs. NULL unless the trial ran and passed. */
-GPtrArray *trials_read(const Trials *trials, const char *trial, const Wording *wording);
+/* The name of the plan's trial in this role if it passed, else NULL. */
+const char *trials_passed_in_role(const Trials *trials, TrialRole role);
 
-/* The same, flattened. */
+/* In all its inputs together. */
+gint64 trials_rows(const Trials *trials, const char *trial);
+
+/* These are for a trial or a rerun that passed. */
+Document *trials_document(const Trials *trials, const char *trial, const char *output);
 Reading *trials_reading(const Trials *trials, const char *trial);
 
-/* Why a trial did not pass. */
-const char *trials_error(const Trials *trials, const char *trial);
+/* A reading for this job, with nothing in it yet. */
+Reading *trials_new_reading(const Trials *trials);

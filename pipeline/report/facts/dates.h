@@ -4,8 +4,6 @@
 
 #include <glib.h>
 
-#include "report/facts/renames.h"
-
 enum {
     DATE_TEXT_SIZE = 40
 };

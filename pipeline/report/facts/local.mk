@@ -6,10 +6,9 @@ libassay_a_SOURCES += \
 	pipeline/report/facts/html_table.c pipeline/report/facts/html_table.h pipeline/report/facts/marks.c \
 	pipeline/report/facts/page.c pipeline/report/facts/page.h pipeline/report/facts/parts.c \
 	pipeline/report/facts/plotly.c pipeline/report/facts/prose.c pipeline/report/facts/prose.h \
-	pipeline/report/facts/reading.c pipeline/report/facts/reading.h pipeline/report/facts/renames.h \
-	pipeline/report/facts/spelling.c pipeline/report/facts/spelling.h pipeline/report/facts/table.c \
-	pipeline/report/facts/table.h pipeline/report/facts/tags.h pipeline/report/facts/trace.c \
-	pipeline/report/facts/trace.h pipeline/report/facts/vega.c pipeline/report/facts/wording.c \
-	pipeline/report/facts/wording.h
+	pipeline/report/facts/reading.c pipeline/report/facts/reading.h pipeline/report/facts/spelling.c \
+	pipeline/report/facts/spelling.h pipeline/report/facts/table.c pipeline/report/facts/table.h \
+	pipeline/report/facts/tags.h pipeline/report/facts/trace.c pipeline/report/facts/trace.h \
+	pipeline/report/facts/vega.c pipeline/report/facts/wording.c pipeline/report/facts/wording.h
 
 include pipeline/report/typed_in/local.mk

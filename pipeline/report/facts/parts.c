@@ -67,11 +67,12 @@ void read_tree(Trace *trace)
     g_autofree Node *nodes = link_nodes(trace, count);
     const json_t *values = trace_array(trace, "values");
     int reach = values && trace_says(trace, "branchvalues", "total") ? 1 : DEEPEST;
-    gboolean has_values = !values || holds_numbers(values);
+    gboolean has_values = FALSE; /* a tree of zeros draws nothing */
     const Node *root = NULL;
     for (size_t i = 0; i < count; i++) {
         double own = values ? number_of_json(json_array_get(values, i)) : !nodes[i].has_children;
         Node *node = &nodes[i];
+        has_values |= own > 0;
         roots += !node->parent;
         root = node->parent ? root : node;
         for (int depth = 0; node && !isnan(own) && depth < reach; depth++, node = node->parent)

@@ -4,8 +4,6 @@
 #include <glib.h>
 #include <math.h>
 
-#include "report/facts/renames.h"
-
 #define LABEL_MISSING "(missing)"
 
 /* A value with neither a text nor a number is missing. */

@@ -4,8 +4,6 @@
 
 #include <glib.h>
 
-#include "report/facts/renames.h"
-
 typedef struct Wording Wording;
 
 Wording *wording_new(void);

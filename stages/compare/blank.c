@@ -1,0 +1,64 @@
+#include "stages/compare/blank.h"
+
+#include <math.h>
+
+#include "report/facts/drawing.h"
+
+void check_can_draw(Job *job, const char *output, const Document *document)
+{
+    static const char *const FAULTS[] = {
+        [DRAWING_LACKS_PLOTLY] = "it has a Plotly figure, and does not load plotly.js\nA report is one file, "
+                                 "so a library beside it is not found",
+        [DRAWING_PLOTLY_TOO_LATE] = "it loads plotly.js only after a figure has called it",
+        [DRAWING_PLOTLY_TOO_OLD] =
+            "its plotly.js is too old for its figures, and would show wrong values or none\nTheir typed "
+            "arrays need version " FIRST_TYPED_ARRAY_VERSION " or later, and plotly-latest is frozen at 1.58",
+        [DRAWING_LACKS_VEGA] = "it has a Vega chart, and does not load Vega"};
+    Drawing drawing = drawing_check(document);
+    if (drawing == DRAWING_POSSIBLE)
+        return;
+    json_t *reason = job_reject(job, CODE_CANNOT_DRAW, "%s cannot draw: %s", output, FAULTS[drawing]);
+    json_put_text(reason, "output", output);
+    job_hint(
+        reason, "%s",
+        drawing == DRAWING_LACKS_VEGA
+            ? "Load vega, vega-lite and vega-embed in <script> tags, as Altair's chart.to_html() does."
+            : "Give the page's first figure include_plotlyjs=True or \"cdn\", and load no other plotly.js.");
+}
+
+/* For a report without charts. A table that has no rows may rightly say that nothing happened. */
+static gboolean has_only_missing_cells(const Facts *facts)
+{
+    gboolean has_cells = FALSE;
+    for (guint i = 0; i < facts->list->len; i++) {
+        const Fact *fact = facts_at(facts, i);
+        if (fact->source == FACT_TABLE && (fact->text || !isnan(fact->number)))
+            return FALSE;
+        has_cells |= fact->source == FACT_TABLE;
+    }
+    return has_cells;
+}
+
+static const char *why_empty(const Trials *trials, const Reading *result)
+{
+    if (trials_rows(trials, trials->plan->result) == 0)
+        return "no input has any rows";
+    if (result->charts)
+        return result->blank_charts == result->charts ? "no chart in it draws a value" : NULL;
+    return has_only_missing_cells(result->facts) ? "every value in its tables is missing" : NULL;
+}
+
+gboolean check_empty(const Trials *trials, const Reading *result)
+{
+    const char *why = trials->task->recipe->allow_empty ? NULL : why_empty(trials, result);
+    if (!why)
+        return FALSE;
+    g_autofree char *message = g_strdup_printf("the report is empty on %s: %s",
+                                               plan_trial(trials->plan, trials->plan->result)->data, why);
+    job_finding(trials->job, CODE_EMPTY_REPORT, "%s", message);
+    job_hint(job_reject(trials->job, CODE_EMPTY_REPORT, "%s", message),
+             "Check that the tables were loaded. If it is right, `assay accept %s` publishes it; a recipe "
+             "whose report is often empty can say \"allow_empty\": true.",
+             trials->job->id);
+    return TRUE;
+}
