@@ -118,6 +118,15 @@ def test_what_follows_an_unclosed_table_is_read(reader):
     assert facts[:3] == [*ROWS, ("Sales", "", "east", "value", 120)]
 
 
+def test_numbers_are_spelled_as_printf_does(reader):
+    chance = np.random.default_rng(1)
+    numbers = (chance.normal(size=2000) * 10.0 ** chance.integers(-6, 12, 2000)).tolist()
+    numbers += [9.9999999999999, 0.5, 1, 10, 1.25, 999999999999.5, -100.000000000005]
+    assert drawn(reader, plot({"x": numbers, "y": numbers})) == [
+        (f"{n:.12g}", float(f"{n:.15g}")) for n in numbers
+    ]
+
+
 def test_a_card_is_one_sentence(reader):
     page = "<div><div>Orders</div><div>1,204</div></div><dl><dt>Late<dd>3.5%<dt>Lost<dd>2</dl>"
     assert [(fact[1], fact[4]) for fact in reader.facts(page, "Orders Late Lost")] == [

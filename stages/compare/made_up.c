@@ -33,7 +33,8 @@ typedef struct {
 typedef struct {
     GPtrArray *list;
     GHashTable *by_key;
-    Run run; /* the one that is being added */
+    GArray *original; /* every number of that run */
+    Run run;          /* the one that is being added */
 } Parts;
 
 static void column_free(gpointer data)
@@ -80,26 +81,32 @@ static void add_number(const Parts *parts, Part *part, const char *name, double 
         g_hash_table_insert(part->columns, g_strdup(name ? name : "\n"), column);
     }
     g_array_append_val(column->numbers[parts->run], number);
+    if (parts->run == ORIGINAL)
+        g_array_append_val(parts->original, number);
 }
 
 static void add_facts(Parts *parts, const Facts *facts)
 {
+    g_autoptr(GHashTable) namesakes = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     Part *part = NULL;
+    const Fact *first = NULL;
     for (guint i = 0; i < facts->list->len; i++) {
         const Fact *fact = facts_at(facts, i);
         gboolean is_text = fact->source == FACT_TEXT;
         if (fact->guide || fact->clock)
             continue;
-        if (!part || fact[-1].guide || fact[-1].clock || fact[-1].series != fact->series ||
-            fact[-1].figure != fact->figure || fact[-1].part != fact->part) {
+        if (!first || first->part != fact->part || first->source != fact->source) {
+            first = fact;
             Fact whole = {.output = fact->output,
                           .figure = fact->figure,
                           .series = is_text ? "" : fact->series,
                           .label = "",
                           .measure = "value"};
-            part = find_part(
-                parts, g_strdup_printf("%d %u %s\n%s", fact->source, fact->part, whole.figure, whole.series),
-                fact_place(&whole), fact->source);
+            /* Parts of one name are told apart by their order. */
+            char *name = g_strdup_printf("%d %s\n%s", fact->source, whole.figure, whole.series);
+            guint order = GPOINTER_TO_UINT(g_hash_table_lookup(namesakes, name)) + 1;
+            part = find_part(parts, g_strdup_printf("%u %s", order, name), fact_place(&whole), fact->source);
+            g_hash_table_insert(namesakes, name, GUINT_TO_POINTER(order));
         }
         add_number(parts, part, is_text ? fact->series : fact->measure, fact->number);
         if (fact->source == FACT_CHART && (i == 0 || fact[-1].label != fact->label))
@@ -169,15 +176,15 @@ static guint count_among(const GArray *numbers, GHashTable *set)
 }
 
 /* Whether other inputs gave the same numbers again, where another seed did not. The altered trial has fewer
- * rows, so a draw for each row gives only the first of them; and once those are sorted or grouped, only some.
- */
-static gboolean ignores_inputs(const Column *column)
+ * rows, so a draw for each row gives only the first of them; and once those are sorted or grouped, only some,
+ * and perhaps in other parts. So `seen` is all the numbers in the original output. */
+static gboolean ignores_inputs(const Column *column, GHashTable *seen)
 {
     const GArray *original = column->numbers[ORIGINAL], *reseeded = column->numbers[RESEEDED],
                  *altered = column->numbers[ALTERED];
     if (starts_with(original, altered))
         return !starts_with(reseeded, altered);
-    g_autoptr(GHashTable) seen = distinct(original);
+
     return altered->len >= FEWEST_TO_RECOGNISE && count_among(altered, seen) == altered->len &&
            2 * count_among(reseeded, seen) < reseeded->len;
 }
@@ -193,13 +200,13 @@ static gboolean is_real(const Column *column)
            (moves || (kinds > 1 && (!column->is_position || kinds < column->numbers[ORIGINAL]->len)));
 }
 
-static gboolean is_made_up(const Part *part)
+static gboolean is_made_up(const Part *part, GHashTable *seen)
 {
     gboolean random = FALSE;
     g_autoptr(GList) columns = g_hash_table_get_values(part->columns);
     for (const GList *item = columns; item; item = item->next) {
         /* A table has no jitter, so its real columns do not excuse a random one. */
-        if (follows_seed(item->data) ? !ignores_inputs(item->data)
+        if (follows_seed(item->data) ? !ignores_inputs(item->data, seen)
                                      : part->source != FACT_TABLE && is_real(item->data))
             return FALSE;
         random |= follows_seed(item->data);
@@ -213,7 +220,8 @@ static char *find_made_up(const Trials *trials, const char *const names[RUNS], c
 {
     g_autoptr(GPtrArray) list = g_ptr_array_new_with_free_func(part_free);
     g_autoptr(GHashTable) by_key = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    for (Parts parts = {list, by_key, 0}; parts.run < RUNS; parts.run++) {
+    g_autoptr(GArray) original = g_array_new(FALSE, FALSE, sizeof(double));
+    for (Parts parts = {list, by_key, original, 0}; parts.run < RUNS; parts.run++) {
         g_autoptr(Document) document = trials_document(trials, names[parts.run], output);
         g_autoptr(Reading) reading = trials_new_reading(trials);
         reading->keeps_rows = TRUE;
@@ -221,18 +229,19 @@ static char *find_made_up(const Trials *trials, const char *const names[RUNS], c
         add_facts(&parts, reading->facts);
         add_unread(&parts, output, document);
     }
+    g_autoptr(GHashTable) seen = distinct(original);
     const Part *prose = NULL;
     gboolean only_prose = TRUE;
     for (guint i = 0; i < list->len; i++) {
         const Part *part = list->pdata[i];
         if (part->source == FACT_TEXT)
             prose = part;
-        else if (is_made_up(part))
+        else if (is_made_up(part, seen))
             return g_strdup(part->place);
         else
             only_prose &= g_hash_table_size(part->columns) == 0;
     }
-    return only_prose && prose && is_made_up(prose) ? g_strdup(prose->place) : NULL;
+    return only_prose && prose && is_made_up(prose, seen) ? g_strdup(prose->place) : NULL;
 }
 
 /* Altering spares the rows of a small input, and its small whole numbers. What stands still then proves

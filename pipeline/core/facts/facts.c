@@ -1,5 +1,6 @@
 #include "core/facts/facts.h"
 
+#include <float.h>
 #include <math.h>
 #include <string.h>
 
@@ -104,15 +105,33 @@ static void append_string(GString *out, const char *before, const char *text)
     g_string_append_c(out, '"');
 }
 
-/* Most values are whole, and printf() would be most of the cost of writing them. */
-static void append_whole(GString *out, gint64 number)
+char *number_spell(double number, int digits, char text[G_ASCII_DTOSTR_BUF_SIZE])
 {
-    char digits[24], *end = digits + sizeof digits, *at = end;
-    for (gint64 rest = ABS(number); rest || at == end; rest /= 10)
+    static const double POWERS[] = {1,   1e1, 1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
+                                    1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15};
+    double size = fabs(number);
+    int places = digits - 1;
+    while (places > 0 && size >= POWERS[digits - places])
+        places--;
+    long double scaled = (long double)size * POWERS[places];
+    gint64 rest = size >= 1 && size < POWERS[digits] - 1 ? llrintl(scaled) : 0;
+    /* printf() decides where an exponent is needed, or where rounding is close. */
+    if (!rest || fabsl(scaled - (long double)rest) > 0.49 || LDBL_MANT_DIG < 64) {
+        char format[8];
+        g_snprintf(format, sizeof format, "%%.%dg", digits);
+        return g_ascii_formatd(text, G_ASCII_DTOSTR_BUF_SIZE, format, number);
+    }
+    for (; places > 0 && rest % 10 == 0; places--)
+        rest /= 10;
+    char *at = text + G_ASCII_DTOSTR_BUF_SIZE;
+    for (*--at = '\0'; rest; rest /= 10) {
         *--at = (char)('0' + rest % 10);
+        if (--places == 0)
+            *--at = '.';
+    }
     if (number < 0)
         *--at = '-';
-    g_string_append_len(out, at, end - at);
+    return at;
 }
 
 static void append_fact(GString *out, const Fact *fact)
@@ -123,10 +142,8 @@ static void append_fact(GString *out, const Fact *fact)
     g_string_append(out, ", ");
     if (fact->text)
         append_string(out, "", fact->text);
-    else if (fabs(fact->number) < 1e15 && fact->number == trunc(fact->number))
-        append_whole(out, (gint64)fact->number);
     else if (isfinite(fact->number))
-        g_string_append(out, g_ascii_formatd(number, sizeof number, "%.15g", fact->number));
+        g_string_append(out, number_spell(fact->number, 15, number));
     else
         g_string_append(out, "null");
     g_string_append(out, fact->clock ? ", \"clock\"]" : "]");

@@ -20,7 +20,7 @@ typedef struct {
     const char *text; /* the value when it is no number, else NULL */
     double number;    /* NAN when the value is text or missing */
     double unit;      /* of a printed number, its last place: 0.1 for "25.2". Else 0. Not kept in the file */
-    guint part;       /* the same for the facts of one chart or table of an output. Not kept in the file */
+    guint part;       /* the same for the facts of one trace or table. Not kept in the file */
     FactSource source;
     gboolean clock; /* it shows when the report was made */
     gboolean guide; /* it places a reference line, a band or a pointer. Not kept in the file */
@@ -46,6 +46,10 @@ static inline const Fact *facts_at(const Facts *facts, guint index)
 
 Facts *facts_load(const char *path, GError **error);
 gboolean facts_publish(const char *path, const Facts *facts, GError **error);
+
+/* As "%.*g" with up to 15 digits, but quicker: printf() is most of the cost of a large chart. Returns a place
+ * in `text`. */
+char *number_spell(double number, int digits, char text[G_ASCII_DTOSTR_BUF_SIZE]);
 
 /* For people: `report.html, "Flights per day", series "EWR", 2013-01-05`. One line, safe for a terminal. */
 char *fact_place(const Fact *fact);

@@ -1,7 +1,8 @@
 #include "report/facts/drawing.h"
 
-#include "report/document/scripts.h"
 #include "report/facts/tags.h"
+
+#define VEGA_SCHEMA "://vega.github.io/schema/"
 
 /* A version of plotly.js is its major number times 1,000 plus its minor one. */
 enum {
@@ -46,11 +47,12 @@ static int version_in(const char *text)
 static void read_address(ScriptUse *use, const char *text, size_t length)
 {
     g_autofree char *address = g_strndup(text, MIN(length, URL_BYTES));
-    if (g_str_has_prefix(address, "data:") ||
-        (strcasestr(address, "plotly") && (*address == '/' || strstr(address, "//"))))
-        use->plotly = g_str_has_prefix(address, "data:") ? ANY_VERSION : version_in(address);
-    use->loads_vega |= g_str_has_prefix(address, "data:") ||
-                       (strcasestr(address, "vega") && (*address == '/' || strstr(address, "//")));
+    gboolean embedded = g_str_has_prefix(address, "data:");
+    if (!embedded && ((*address != '/' && !strstr(address, "//")) || strstr(address, VEGA_SCHEMA)))
+        return;
+    if (embedded || strcasestr(address, "plotly"))
+        use->plotly = embedded ? ANY_VERSION : version_in(address);
+    use->loads_vega |= embedded || strcasestr(address, "vega");
 }
 
 /* Code may load a library by itself, with import or require.js. Any address in quotes may be for that. */
@@ -80,7 +82,7 @@ static ScriptUse read_script(const Document *document, guint *at, guint *figure)
         g_autofree char *banner =
             token->kind == TOKEN_LIBRARY ? g_strndup(token->text, MIN(token->length, BANNER_BYTES)) : NULL;
         use.plotly = banner ? version_in(banner) : use.plotly;
-        use.draws_vega |= data_is_vega(token->data);
+        use.draws_vega |= !banner && token_holds(token, VEGA_SCHEMA);
         use.has_typed_arrays |= !banner && token_holds(token, "\"bdata\"");
         if (token->kind == TOKEN_SCRIPT) {
             code += token->length;

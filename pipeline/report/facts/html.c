@@ -17,7 +17,7 @@ typedef struct {
     TagName name;
     guint first;            /* of the sentences in it */
     gboolean after_caption; /* it follows a <dt>, a label or a small heading */
-    gboolean has_children;
+    gboolean has_markup;
 } Block;
 
 typedef struct {
@@ -83,7 +83,7 @@ static void close_block(Walk *walk)
         join_sentences(walk, block->first - 1);
     else if (is_card(walk, block, lines))
         join_sentences(walk, block->first);
-    walk->after_caption = !block->has_children && tag_among(block->name, " dt h2 h3 h4 h5 h6 label ");
+    walk->after_caption = !block->has_markup && tag_among(block->name, " dt h2 h3 h4 h5 h6 label ");
 }
 
 static gboolean is_inside(const Walk *walk, const char *names)
@@ -118,8 +118,8 @@ static void read_end_tag(Walk *walk, TagName name)
 static void read_start_tag(Walk *walk, const Document *document, guint *at)
 {
     TagName name = tag_name(document_token(document, *at));
-    if (walk->depth)
-        walk->open[walk->depth - 1].has_children = TRUE;
+    if (walk->depth && tag_among(name, INLINE_TAGS))
+        walk->open[walk->depth - 1].has_markup = TRUE;
     if (tag_among(name, HIDDEN_TAGS)) {
         *at = element_end(document, *at);
     } else if (tag_among(name, " br ")) {

@@ -172,6 +172,7 @@ static void read_trace(Frame *frame, const json_t *json, size_t index)
     size_t reader = 0;
     while (*READERS[reader].types && !strstr(READERS[reader].types, spaced))
         reader++;
+    page->key.part++;
     start_panel(frame, json, READERS[reader].alone);
     const json_t *name = READERS[reader].alone ? NULL : json_object_get(json, "name");
     const char *series = page->key.series = name ? label_of_json(page, name).text : "";
@@ -377,7 +378,7 @@ void plotly_read(Page *page, const Figure *figure)
     Frame frame = {page, layout, figure->traces,
                    .title = *title_of(layout) ? plain(page, title_of(layout)) : page->heading};
     guint first = page->facts->len;
-    page->key.part++;
+
     json_auto_t *still = json_copy(figure->traces);
     for (size_t i = 0; (item = json_array_get(figure->frames, i)) && page_spend(page, FACT_COST); i++)
         read_animation_frame(frame, item, still);

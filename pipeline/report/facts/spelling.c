@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "core/facts/facts.h"
 #include "report/facts/dates.h"
 
 enum {
@@ -20,11 +21,12 @@ Label label_of_number(GStringChunk *strings, double number)
     if (!isfinite(number))
         return (Label){LABEL_MISSING, NAN, FALSE};
     char text[G_ASCII_DTOSTR_BUF_SIZE];
-    if (number == floor(number) && fabs(number) < 1e18)
+    gboolean in_full =
+        number == 0 || (number == floor(number) && fabs(number) >= 1e12 && fabs(number) < 1e18);
+    if (in_full)
         snprintf(text, sizeof text, "%" G_GINT64_FORMAT, (gint64)number);
-    else
-        g_ascii_formatd(text, sizeof text, "%.12g", number);
-    return (Label){g_string_chunk_insert(strings, text), number, FALSE};
+    return (Label){g_string_chunk_insert(strings, in_full ? text : number_spell(number, 12, text)), number,
+                   FALSE};
 }
 
 static Label label_of_moment(GStringChunk *strings, gint64 moment)

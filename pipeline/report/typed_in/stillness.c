@@ -139,8 +139,10 @@ static void examine_outputs(Evidence *evidence)
 {
     const GPtrArray *outputs = evidence->recipe->outputs;
     guint unmoved = 0;
-    /* There are no results when the inputs have no rows to begin with. */
-    for (guint i = 0; evidence->results->len > 0 && i < outputs->len; i++) {
+    gboolean has_rows = FALSE;
+    for (guint i = 0; i < evidence->results->len; i++)
+        has_rows |= ((const Result *)evidence->results->pdata[i])->is_total;
+    for (guint i = 0; has_rows && i < outputs->len; i++) {
         const char *output = outputs->pdata[i];
         if (!ignores_inputs(evidence, output))
             continue;
