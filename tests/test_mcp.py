@@ -232,6 +232,17 @@ def test_a_save_reports_progress_and_holds_up_no_read(session, db):
     assert [number for number, _ in heard] == list(range(1, len(heard) + 1))
 
 
+def test_a_job_is_listed_and_cancelled_while_its_save_waits(session, db):
+    db.execute("CREATE TABLE sales_stuck AS TABLE sales")
+    with locked(db, "sales_stuck"):
+        recipe = sales.recipe("SELECT region, amount FROM sales_stuck")
+        saving = session.portal.start_task_soon(session.client.call_tool, "save_analysis", recipe)
+        [job] = wait_for(lambda: [job["job"] for job in session.call("list_jobs")["jobs"] if "job" in job])
+        session.ask("call_tool", "cancel_job", {"job": job})
+        assert "cancelled" in saving.result(60).content[0].text
+    assert session.call("list_jobs")["jobs"] == []
+
+
 def test_a_cancelled_call_stops_and_saves_nothing(shared_spool, db):
     def send(*messages):
         server.stdin.write("".join(json.dumps(message) + "\n" for message in messages))

@@ -214,3 +214,39 @@ def test_compare_needs_only_two_files(tmp_path):
         json.loads(compare({"x": 7, "y": 2.5}, "b.html", "--json").stdout)["reasons"][0]["code"]
         == "value_differs"
     )
+
+
+def test_an_inputs_rows_as_csv_for_a_spreadsheet(shared_spool, saved):
+    sql = """SELECT name AS region, -amount AS amount, sold_at::date AS day, NULL::float8 AS "=gap",
+             ARRAY[id] AS ids FROM sales JOIN labels USING (id) ORDER BY id"""
+    job = shared_spool.ask(sales.recipe(sql))["job"]
+    heading, *rows = csv.reader(
+        io.StringIO(shared_spool.assay("input", job, "--csv").stdout.lstrip("\ufeff"))
+    )
+    assert heading == ["region", "amount", "day", "'=gap", "ids"]
+    assert [row[0] for row in rows] == ["'" + label for label in LABELS[:4]] + LABELS[4:]
+    assert int(rows[0][1]) < 0 and rows[0][2:] == ["2024-01-01", "", "[1]"]
+    assert "no input other.parquet" in shared_spool.assay("input", job, "other.parquet", status=1).stderr
+
+
+def test_history_shows_the_author_and_the_reason_beside_the_user(shared_spool, saved):
+    job = shared_spool.json(
+        "run", saved["analysis"]["id"], "--author", "audit bot", "--reason", "Q3 <check>"
+    )["job"]
+    sender = f"{shared_spool.ledger()[-1]['user']} (for audit bot)"
+    for command in (["show", job], ["log", "-n", 1]):
+        text = shared_spool.assay(*command).stdout
+        assert sender in text and "Q3 <check>" in text
+    with Pages(shared_spool) as pages:
+        for path in (f"/jobs/{job}", "/history"):
+            text = pages.fetch(path).text
+            assert "for audit bot" in text and "Q3 &lt;check&gt;" in text
+
+
+def test_the_manual_names_every_command():
+    listing = subprocess.run([ASSAY, "--help"], capture_output=True, text=True).stdout
+    manual = (SOURCE / "docs/man/assay.1").read_text().replace("\\-", "-")
+    commands = re.findall(r"^  ([a-z-]+) ", listing, re.MULTILINE)
+    assert (
+        commands and [name for name in commands if not re.search(rf'\.TP\n\.B\w? "?{name}\b', manual)] == []
+    )

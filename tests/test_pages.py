@@ -203,6 +203,20 @@ def test_a_running_job_updates_by_itself(tab, shared_spool, db):
     assert tab.browser.execute_script("return window.notReloaded")
 
 
+def test_a_job_is_cancelled_from_its_page(tab, shared_spool, db):
+    db.execute("CREATE TABLE sales_stuck AS TABLE sales")
+    analysis = shared_spool.save(table_recipe("SELECT region, amount FROM sales_stuck"))
+    with locked(db, "sales_stuck"):
+        reply = shared_spool.drop({"analysis": analysis})
+        [job] = wait_for(lambda: [job["job"] for job in shared_spool.json("jobs") if "job" in job])
+        tab.open("/jobs")
+        tab.shows(job, "#result-jobs td")
+        tab.open(f"/jobs/{job}")
+        tab.browser.execute_script("document.querySelector('#summary button').click()")
+        tab.shows("cancelled", "#result-reasons")
+        assert shared_spool.reply(reply)["reasons"][0]["code"] == "cancelled"
+
+
 def test_a_failed_run_is_not_passed_off_as_fresh(tab, shared_spool, db):
     db.execute("CREATE TABLE sales_changing AS TABLE sales")
     analysis = shared_spool.save(table_recipe("SELECT region, amount FROM sales_changing"))

@@ -28,5 +28,11 @@ static inline gboolean code_is_optimizable(Code kind)
     return kind == CODE_DATA_MOVEMENT || kind == CODE_SLOW_QUERY || kind == CODE_SLOW_SCRIPT;
 }
 
+/* Whether a run with this reason made its reports, and `assay accept` can publish them. */
+static inline gboolean code_holds_run(Code reason)
+{
+    return reason == CODE_EMPTY_REPORT;
+}
+
 /* A new {code, message}, or {kind, message} for a finding. codes.def must allow that use of the code. */
 json_t *code_note(Code code, CodeUse use, const char *message);

@@ -30,7 +30,15 @@ static char *describe_outcome(const json_t *entry)
     json_t *finding;
     json_array_foreach (json_object_get(entry, "findings"), i, finding)
         g_string_append_printf(text, "%s %s", i ? "," : "; found", json_text_or(finding, "kind", "?"));
+    if (json_text(entry, "reason"))
+        g_string_append_printf(text, "; reason: %s", json_text(entry, "reason"));
     return g_string_free(text, FALSE);
+}
+
+char *entries_sender(const json_t *entry)
+{
+    const char *user = json_text_or(entry, "user", "?"), *author = json_text(entry, "author");
+    return author ? g_strdup_printf("%s (for %s)", user, author) : g_strdup(user);
 }
 
 void entries_print(const json_t *entries)
@@ -42,8 +50,9 @@ void entries_print(const json_t *entries)
     json_array_foreach (entries, i, entry) {
         g_autofree char *time = entries_time(json_text(entry, "time"));
         g_autofree char *analysis = describe_analysis(entry), *outcome = describe_outcome(entry);
+        g_autofree char *sender = entries_sender(entry);
         cli_table_add(rows, json_text_or(entry, "job", "?"), time, json_text_or(entry, "kind", "?"), analysis,
-                      json_text_or(entry, "user", "?"), outcome, NULL);
+                      sender, outcome, NULL);
     }
     cli_print_table(rows);
 }

@@ -8,8 +8,9 @@ static void show_origin(const json_t *story)
 {
     const json_t *analysis = json_object_get(story, "analysis");
     g_autofree char *time = entries_time(json_text(story, "received_at"));
-    g_autofree char *sent = g_strdup_printf("%s UTC, from %s, as %s", time, json_text_or(story, "user", "?"),
-                                            json_text_or(story, "name", "?"));
+    g_autofree char *sender = entries_sender(story);
+    g_autofree char *sent =
+        g_strdup_printf("%s UTC, from %s, as %s", time, sender, json_text_or(story, "name", "?"));
     cli_print("%s %s: %s\n", json_text_or(story, "kind", "job"), json_text_or(story, "job", "?"),
               json_text_or(story, "status", "?"));
     show_field("title", json_text(story, "title"));
@@ -17,6 +18,7 @@ static void show_origin(const json_t *story)
         cli_print("analysis: %s, version %d\n", json_text_or(analysis, "id", "?"),
                   (int)json_count(analysis, "version"));
     show_field("received", sent);
+    show_field("reason", json_text(story, "reason"));
     show_field("now", json_text(story, "progress"));
 }
 

@@ -159,7 +159,7 @@ Effect protocol_effect(const json_t *message)
     gboolean is_call = g_strcmp0(json_text(message, "method"), "tools/call") == 0;
     const Operation *tool =
         is_call ? tools_find(json_text(json_object_get(message, "params"), "name")) : NULL;
-    return json_is_array(message) ? WRITES : tool ? tool->effect : NEEDS_NO_SPOOL;
+    return json_is_array(message) ? WRITES : tool && !tool->overtakes ? tool->effect : NEEDS_NO_SPOOL;
 }
 
 gboolean protocol_cancels(const json_t *message, const json_t *request)

@@ -49,7 +49,7 @@ static json_t *hash_result(const Spool *spool, const char *job, const Record *re
 /* NULL when it can be. */
 static const char *why_not_acceptable(const Spool *spool, const Manifest *held)
 {
-    if (request_kind_named(held->kind) != REQUEST_RUN || code_named(held->reply.code) != CODE_EMPTY_REPORT)
+    if (request_kind_named(held->kind) != REQUEST_RUN || !code_holds_run(code_named(held->reply.code)))
         return "is not a run that was held for an empty report";
     if (!json_is_true(held->default_tables))
         return "did not run the current version on its own tables, so it cannot be the latest report";

@@ -7,6 +7,7 @@ assay_SOURCES += \
 	pipeline/service/operations/database.c \
 	pipeline/service/operations/functions.h \
 	pipeline/service/operations/host.c \
+	pipeline/service/operations/input_rows.c pipeline/service/operations/input_rows.h \
 	pipeline/service/operations/jobs.c \
 	pipeline/service/operations/offline.c \
 	pipeline/service/operations/offline.h \
@@ -20,4 +21,4 @@ assay_SOURCES += \
 	pipeline/service/operations/sections.h \
 	pipeline/service/operations/table.c
 
-nobase_dist_pkgdata_DATA += pipeline/service/operations/schema.sql
+nobase_dist_pkgdata_DATA += pipeline/service/operations/input_rows.py pipeline/service/operations/schema.sql

@@ -61,6 +61,7 @@ typedef struct {
     const char *csv;           /* this member of the result can be had as CSV */
     gboolean no_json;          /* the command has no --json */
     gboolean never_cut;        /* the result holds a recipe, which must reach an agent whole */
+    gboolean overtakes;        /* it writes, but must not wait behind other calls that do */
     OperationRun *run;         /* NULL for a command that starts a door */
 } Operation;
 

@@ -69,9 +69,10 @@ static json_t *send_bytes(Call *call, RequestKind kind, const char *name, const 
     return reply;
 }
 
-static json_t *send_json(Call *call, RequestKind kind, const char *name, const json_t *request,
-                         GError **error)
+static json_t *send_json(Call *call, RequestKind kind, const char *name, json_t *request, GError **error)
 {
+    json_put_text(request, "author", call_text(call, "author"));
+    json_put_text(request, "reason", call_text(call, "reason"));
     g_autofree char *text = json_pretty(request);
     return send_bytes(call, kind, name, text, strlen(text), error);
 }
@@ -89,7 +90,7 @@ json_t *op_submit(Call *call, GError **error)
     if (adds_keys && kind == REQUEST_RUN)
         return refuse(error, OUTCOME_USAGE,
                       "--dry-run and --replaces are for recipes and candidates; this is a run");
-    if (!adds_keys || !json_is_object(request))
+    if (!(adds_keys || call_text(call, "author") || call_text(call, "reason")) || !json_is_object(request))
         return send_bytes(call, kind, NULL, text->str, text->len, error);
     json_put(request, "dry_run", call_flag(call, "dry_run") ? json_true() : NULL);
     json_put_text(request, "replaces", call_text(call, "replaces"));
@@ -110,6 +111,8 @@ static json_t *run_all(Call *call, GError **error)
             error, OUTCOME_USAGE,
             "--all runs the current version of every analysis on its own tables, so it takes no ID, "
             "--table or --version");
+    if (call_text(call, "author") || call_text(call, "reason"))
+        return refuse(error, OUTCOME_USAGE, "--author and --reason go with one run, not with --all");
     NightlyOptions options = {.workers = (int)call_number(call, "jobs", 0),
                               .slurm = call_flag(call, "slurm")};
     json_t *report = nightly_run(call->spool, &options, error);

@@ -9,6 +9,7 @@
 #include "core/spool/store.h"
 #include "service/client/story.h"
 #include "service/operations/functions.h"
+#include "service/operations/input_rows.h"
 #include "service/operations/offline.h"
 
 /* A script may have left a link or a FIFO where a file should be. `path` may be NULL. */
@@ -139,6 +140,28 @@ json_t *op_inputs(Call *call, GError **error)
                                                 file_exists(path) ? json_from_text(path) : json_null()));
     }
     return json_pack("{ss ss so}", "job", chosen.job, "trial", chosen.name, "inputs", inputs);
+}
+
+json_t *op_input(Call *call, GError **error)
+{
+    g_auto(ChosenTrial) chosen = {0};
+    if (!choose_trial(call, &chosen, error))
+        return NULL;
+    const json_t *inputs = json_object_get(chosen.trial, "inputs");
+    const char *filename = call_text(call, "file");
+    if (!filename && json_array_size(inputs) > 1)
+        return refuse(error, OUTCOME_USAGE, "job %s has several inputs, so name one; `inputs` lists them",
+                      chosen.job);
+    filename = filename ? filename : json_text(json_array_get(inputs, 0), "filename");
+    g_autofree char *path = jobdir_trial_path(chosen.dir, chosen.name, TRIAL_INPUTS, filename);
+    if (!g_file_test(path, G_FILE_TEST_IS_REGULAR))
+        return refuse(error, OUTCOME_REJECT,
+                      "the trial %s of job %s has no input %s, or it is no longer kept", chosen.name,
+                      chosen.job, filename);
+    json_t *rows = input_rows_read(call->spool->settings, path, error);
+    return rows ? json_pack("{ss ss ss so}", "job", chosen.job, "trial", chosen.name, "filename", filename,
+                            "rows", rows)
+                : NULL;
 }
 
 json_t *op_output(Call *call, GError **error)

@@ -1,4 +1,5 @@
 /* One job: its stages, its reasons, its reports and its trials. */
+#include "core/base/code.h"
 #include "front/web/pages/pages.h"
 
 static json_t *find_named(const json_t *items, const char *name)
@@ -151,6 +152,10 @@ gboolean page_job(Visit *visit, GError **error)
     json_object_set_new(story, "pairs", side_by_side(story));
     if (request_kind_named(json_text(story, "kind")) != REQUEST_KINDS)
         json_object_set_new(story, "stages", list_stages(story));
+    const json_t *first = json_array_get(json_object_get(story, "reasons"), 0);
+    json_object_set_new(story, "is_held",
+                        json_boolean(request_kind_named(json_text(story, "kind")) == REQUEST_RUN &&
+                                     code_holds_run(code_named(json_text(first, "code")))));
     json_put_text(story, "section", "history");
     if (!json_text(story, "title"))
         json_put(story, "title", json_object_get(story, "name"));

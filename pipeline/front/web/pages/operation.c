@@ -54,6 +54,7 @@ gboolean page_operation(Visit *visit, GError **error)
         json_pack("{ss ss ss* sb sb so so*}", "title", operation->summary, "section", operation->name,
                   "details", operation->details, "needs_post", needs_post, "has_csv", operation->csv != NULL,
                   "fields", list_fields(visit, operation), "sections", result ? sections_of(result) : NULL);
+    json_object_set_new(data, "writes", json_boolean(operation->effect == WRITES));
     size_t i;
     json_t *section;
     json_array_foreach (json_object_get(data, "sections"), i, section) {
