@@ -10,6 +10,7 @@ nobase_dist_doc_DATA = \
 	docs/inputs.md \
 	docs/operating.md \
 	docs/performance.md \
+	docs/reference.md \
 	docs/sandbox.md \
 	docs/settings.md \
 	docs/spool.md \

@@ -3,24 +3,6 @@
 import json
 
 from support import sales
-from support.spool import codes, said
-
-
-def test_a_right_rewrite_is_compared_on_both_tables(shared_spool):
-    inline = sales.BAR_SCRIPT.replace('"cdn"', "True")
-    reply = shared_spool.ask(sales.candidate(shared_spool.save(sales.recipe(script=inline)), script=inline))
-    assert (reply["status"], reply["comparison"]) == ("saved", "matched")
-    assert [(entry["charts"], entry["values"]) for entry in reply["compared"]] == [(1, 10), (1, 10)]
-    assert "sample of sales_all" in reply["compared"][1]["data"]
-
-
-def test_a_mistake_that_shows_only_on_the_target(shared_spool):
-    sql = "SELECT region, sum(amount) AS amount FROM sales WHERE sold_at < '2024-03-01' GROUP BY region"
-    reply = shared_spool.ask(sales.candidate(shared_spool.save(sales.recipe()), sql))
-    assert (codes(reply), reply["comparison"]) == (["value_differs"], "different")
-    assert "sample of sales_all; the two versions agree on sales\n" in said(reply)
-    for trial in reply["reasons"][0]["trials"].values():
-        assert shared_spool.job_file(reply, f"trials/{trial}/outputs/report.html").exists()
 
 
 def test_a_run_says_how_its_facts_moved(shared_spool, db):

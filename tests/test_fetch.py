@@ -20,8 +20,8 @@ def test_all_trials_see_one_snapshot_and_one_clock(db, shared_spool):
     with db.connect() as gate:
         gate.execute("SELECT pg_advisory_lock(1)")
         trials = (
-            trial("original", count + " -- again"),
-            trial("run", count, "SELECT pg_advisory_xact_lock(1)"),
+            trial("original", count + " -- again", "SELECT pg_advisory_xact_lock(1)"),
+            trial("run", count),
         )
         job = Fetch(shared_spool, *trials, relations=["public.changing"]).start()
         wait_for(lambda: db.execute("SELECT pid FROM pg_locks WHERE NOT granted"), "the gate")
@@ -36,9 +36,7 @@ def test_all_trials_see_one_snapshot_and_one_clock(db, shared_spool):
 
 def test_identical_queries_are_fetched_once_and_the_stage_can_run_again(shared_spool):
     sql = "SELECT random() AS r"
-    job = Fetch(
-        shared_spool, trial("reference", sql, sql), trial("empty", sql, rows="none"), trial("run", sql)
-    )
+    job = Fetch(shared_spool, trial("reference", sql, sql), trial("empty", sql), trial("run", sql))
     for _ in range(2):
         job.run()
         assert job.path("reference", 0).samefile(job.path()) and job.path("reference", 1).samefile(job.path())
@@ -51,13 +49,58 @@ def test_identical_queries_are_fetched_once_and_the_stage_can_run_again(shared_s
 
 
 def test_a_run_past_the_row_limit_is_stopped_and_gets_the_finding(db, shared_spool):
-    job = Fetch(shared_spool, trial("run", SMALL, ENDLESS)).run(status=1)
+    job = Fetch(shared_spool, trial("run", SMALL, ENDLESS), database={"count_seconds": 0.05}).run(status=1)
     assert codes(job.notes) == ["too_many_rows"]
     assert "1.parquet has at least 100,001 rows" in said(job.notes)
     [finding] = job.notes["findings"]
     assert (finding["kind"], finding["rows"], finding["at_least"]) == ("data_movement", 102001, True)
-    assert [path.name for path in job.path().parent.iterdir()] == ["0.parquet"]
+    assert not job.path().parent.exists()
     wait_for(lambda: not queries_under_way(db), "the query to end")
+
+
+def test_a_refusal_is_explained_by_a_count(shared_spool):
+    queries = "SELECT id FROM sales_all -- a;b", "SELECT DISTINCT region FROM sales_all"
+    notes = Fetch(shared_spool, trial("run", *queries)).run(status=1).notes
+    assert "0.parquet has 120,000 rows on the run data, over the limit of 100,000" in said(notes)
+    [finding] = notes["findings"]
+    assert (finding["kind"], finding["rows"], finding.get("at_least")) == ("data_movement", 120_005, None)
+
+
+# The planner takes them for costly, and each waits at its own gate before it reads.
+GATED = "SELECT gate({}) AS pid, count(*) AS n, {} AS at FROM sales_all a, growing WHERE a.id <= growing.n"
+
+
+@pytest.fixture(scope="module")
+def gates(db):
+    db.execute("""CREATE TABLE growing AS SELECT 1 AS n;
+                  CREATE VIEW clock AS SELECT now();
+                  CREATE FUNCTION gate(n int) RETURNS int IMMUTABLE LANGUAGE plpgsql AS
+                      'BEGIN PERFORM pg_advisory_xact_lock_shared(n); RETURN pg_backend_pid(); END'""")
+
+
+def test_costly_queries_run_side_by_side_on_one_snapshot(db, shared_spool, gates):
+    with db.connect() as gate:
+        gate.execute("SELECT pg_advisory_lock(2)")
+        queries = [GATED.format("2 + 0 * min(id)::int", n) for n in range(2)]
+        job = Fetch(shared_spool, trial("run", *queries), relations=["public.growing"]).start()
+        wait_for(lambda: len(db.execute("SELECT 1 FROM pg_locks WHERE NOT granted")) == 2, "both queries")
+        held = db.execute("SELECT backend_xmin::text FROM pg_stat_activity WHERE wait_event = 'advisory'")
+    first, second = (job.finish().table(index=n).to_pylist()[0] for n in range(2))
+    assert first["pid"] != second["pid"] and first["n"] == second["n"] and len(set(held)) == 1
+
+
+@pytest.mark.parametrize("clock", ["now()", "(TABLE clock)", "current_timestamp", "'now'::timestamptz"])
+def test_queries_that_read_the_clock_share_one_session(shared_spool, gates, clock):
+    queries = [GATED.format(f"{n} + 0 * min(id)::int", clock) for n in range(5, 8)]
+    job = Fetch(shared_spool, trial("run", *queries)).run()
+    assert job.table(index=0) == job.table(index=1) == job.table(index=2)
+
+
+def test_a_server_with_no_connection_to_spare_costs_only_speed(db, spool, gates):
+    db.execute("CREATE ROLE lone LOGIN CONNECTION LIMIT 1 IN ROLE pg_read_all_data")
+    spool.configure("database", conninfo=db.conninfo.replace("reader", "lone"))
+    job = Fetch(spool, trial("run", *(GATED.format(f"{n} + 0 * min(id)::int", 0) for n in (5, 6)))).run()
+    assert job.table(index=0) == job.table(index=1)
 
 
 @pytest.mark.parametrize(
@@ -122,24 +165,29 @@ def test_the_current_versions_failure_is_not_blamed_on_the_candidate(shared_spoo
 
 
 @pytest.mark.parametrize(
-    "new, current, why", [(SMALL, ENDLESS, "at least"), ("SELECT 1 / 0", SMALL, "by zero")]
+    "sql, limits, why",
+    [
+        (ENDLESS, {"reference_rows": 3000}, "limits.reference_rows"),
+        (ENDLESS, {"reference_mb": 1}, "limits.reference_mb"),
+        ("SELECT pg_sleep(100)", {"reference_seconds": 0.2}, "time limit of 0.2 s"),
+    ],
 )
-def test_a_sample_that_cannot_be_fetched_is_skipped(shared_spool, new, current, why):
-    trials = (
-        trial("sample", new),
-        trial("sample-reference", current, recipe="current"),
-        trial("target", SMALL),
-    )
-    job = Fetch(shared_spool, *trials, kind="candidate").run()
-    fetched = job.read("fetched.json")["trials"]
-    assert why in fetched["sample"]["skipped"] and fetched["sample"] == fetched["sample-reference"]
+def test_a_reference_over_its_budget_asks_for_a_sample(shared_spool, sql, limits, why):
+    trials = trial("original", SMALL), trial("reference", sql, recipe="current")
+    job = Fetch(shared_spool, *trials, kind="candidate", limits=limits).run(status=75)
+    assert codes(job.notes) == ["over_budget"] and why in job.read("overruns.json")[0]["why"]
+
+
+@pytest.mark.parametrize("sql, why", [(ENDLESS, "at least"), ("SELECT 1 / 0", "by zero")])
+def test_an_optional_trial_that_cannot_be_fetched_is_skipped(shared_spool, sql, why):
+    trials = trial("reference", sql, optional=True), trial("target", SMALL)
+    job = Fetch(shared_spool, *trials, kind="candidate", limits={"reference_rows": 3000}).run()
+    assert why in job.read("fetched.json")["trials"]["reference"]["skipped"]
     assert [path.name for path in (job.dir / "trials").iterdir()] == ["target"]
 
 
 def fetch_altered(spool, sql, **keys):
-    return Fetch(
-        spool, trial("altered", sql, rows="altered"), trial("original", sql), kind="recipe", **keys
-    ).run()
+    return Fetch(spool, trial("altered", sql), trial("original", sql), kind="recipe", **keys).run()
 
 
 def test_altering_moves_amounts_and_spares_what_names_things(shared_spool):

@@ -6,8 +6,6 @@ from support.sales import GROUPED_SQL, RAW_SQL
 from support.spool import codes, said
 
 ALL = {"sales": "sales_all"}
-# The planner takes an expression for as various as its column.
-OVERESTIMATED = "SELECT extract(hour FROM sold_at) AS hour, count(*) AS n FROM sales GROUP BY 1"
 
 
 @pytest.fixture(scope="module", autouse=True)
@@ -15,7 +13,7 @@ def tables(db):
     db.execute("""
         CREATE TABLE renamed AS SELECT id, region AS area, amount::text AS amount FROM sales LIMIT 5;
         CREATE TYPE place AS ENUM ('north');
-        CREATE DOMAIN price AS numeric(10, 2);
+        CREATE DOMAIN price AS smallint;
         CREATE TABLE retyped (id int, region place, product varchar(9), amount price, sold_at date);
         CREATE TABLE clocked (sold_at time);
         CREATE TABLE narrow AS SELECT region, amount FROM sales LIMIT 5;
@@ -35,8 +33,8 @@ def test_each_kind_of_request_gets_its_trials(shared_spool):
     assert trials(kind="recipe") == ("original", checks)
     assert trials(kind="recipe", tables=ALL) == ("target", checks | {"target"})
     assert trials(current=RAW_SQL) == ("original", checks | references)
-    sampled = checks | references | {"target", "sample", "sample-reference"}
-    assert trials(current=RAW_SQL, tables=ALL) == ("target", sampled)
+    whole = checks | references | {"target", "target-reference"}
+    assert trials(current=RAW_SQL, tables=ALL) == ("target", whole)
 
 
 def test_the_swap_keeps_the_text_and_lists_the_tables_to_lock(shared_spool):
@@ -44,7 +42,7 @@ def test_the_swap_keeps_the_text_and_lists_the_tables_to_lock(shared_spool):
     job = Fit(shared_spool, sql, {"sales": "sales_west"}).run()
     assert job.sql() == "select sales.id -- sales\nfrom sales_west AS sales where 'sales' > ''"
     assert job.plan["relations"] == ["public.sales_west"]
-    assert Fit(shared_spool, sql, {"sales": "stored"}).run().plan["relations"] == []
+    assert Fit(shared_spool, sql, {"sales": "stored"}).run().plan["relations"] == ["public.stored"]
 
 
 @pytest.mark.parametrize("name", ['Old Shop.销售 "x', '"Old Shop"."销售 ""x"'])
@@ -95,7 +93,7 @@ def test_each_missing_or_incompatible_column_is_named(shared_spool):
     assert "amount is text in renamed but integer in sales" in said(notes)
 
 
-def test_types_of_one_family_are_compatible(shared_spool):
+def test_types_that_convert_are_compatible(shared_spool):
     Fit(shared_spool, "SELECT id, region, product, amount, sold_at FROM sales", {"sales": "retyped"}).run()
     notes = Fit(shared_spool, "SELECT sold_at FROM sales", {"sales": "clocked"}).run(1).notes
     assert codes(notes) == ["incompatible_column"]
@@ -130,62 +128,16 @@ def test_all_of_a_recipes_faults_come_at_once(shared_spool):
     assert (notes["reasons"][4]["line"], notes["reasons"][4]["column"]) == (2, 3)
 
 
-def test_a_count_is_made_only_when_the_estimate_is_over(shared_spool):
-    job = Fit(shared_spool, [OVERESTIMATED, GROUPED_SQL], ALL).run()
+def test_a_runs_query_is_planned_and_never_executed(shared_spool):
+    job = Fit(shared_spool, "SELECT a.id FROM sales a, sales b WHERE 1 / (a.id - a.id) > 0", ALL).run()
     assert job.input()["estimate"] > 100_000
-    assert job.input()["count"] == 24
-    assert "count" not in job.input(index=1)
 
 
-def test_semicolons_and_comments_pass_through_the_count(shared_spool):
-    queries = [f"{OVERESTIMATED} -- a;b", f"SELECT 'a;b' AS k FROM ({OVERESTIMATED}) AS 小时; -- done"]
-    job = Fit(shared_spool, queries, ALL).run()
-    assert [item["count"] for item in job.trials["run"]["inputs"]] == [24, 24]
-
-
-def test_a_refused_run_has_the_finding_with_its_size(shared_spool):
-    notes = Fit(shared_spool, [RAW_SQL, GROUPED_SQL], ALL).run(1).notes
-    assert "0.parquet has 120,000 rows on sales_all, over the limit of 100,000" in said(notes)
-    [finding] = notes["findings"]
-    assert (finding["kind"], finding["rows"], finding.get("at_least")) == ("data_movement", 120_005, None)
-
-
-def test_an_endless_result_is_at_least_the_limit(shared_spool):
-    notes = (
-        Fit(shared_spool, "SELECT a.id FROM sales a, sales b, sales c, sales d, sales e", ALL).run(1).notes
-    )
-    assert "at least 100,001 rows" in said(notes)
-    assert notes["findings"][0]["at_least"]
-
-
-def test_the_limits_hold_to_the_row(shared_spool):
-    sql = "SELECT id FROM sales WHERE id <= {} UNION ALL SELECT 0 FROM sales WHERE id < 0 OR id % 2 > 2"
-    assert Fit(shared_spool, sql.format(100_000), ALL).run().input()["count"] == 100_000
-    assert codes(Fit(shared_spool, sql.format(100_001), ALL).run(1).notes) == ["too_many_rows"]
-
-
-def test_a_data_movement_rewrite_is_limited_across_its_inputs(shared_spool):
-    halves = ["SELECT id FROM sales WHERE id <= 30000", "SELECT id FROM sales WHERE id > 30000"]
-    keys = {"tables": {"sales": "sales_mid"}, "current": RAW_SQL}
-    Fit(shared_spool, halves, **keys).run()
-    notes = Fit(shared_spool, halves, reduce_rows=True, **keys).run(1).notes
-    assert "60,000 rows in all on sales_mid, over the limit of 50,000" in said(notes)
-
-
-def test_bytes_are_weighed_when_the_estimate_is_over(shared_spool):
-    def job(sql):
-        return Fit(shared_spool, sql, {"sales": "sales_mid"}, limits={"input_mb": 1})
-
-    notes = job("SELECT id, id + 1 AS q, sold_at FROM sales").run(1).notes
-    assert codes(notes) == ["too_many_bytes"]
-    assert notes["findings"][0]["bytes"] == 60_000 * (2 + 3 * (4 + 8))
-    job("SELECT left(region, 1) AS initial FROM sales").run()  # the planner guesses 32 bytes a row
-
-
-def test_a_count_that_runs_out_of_time_leaves_the_verdict_to_fetch(shared_spool):
-    endless = "SELECT a.id FROM sales a, sales b, sales c WHERE a.id + b.id + c.id < 0"
-    job = Fit(shared_spool, endless, ALL, database={"count_seconds": 0.5}).run()
-    assert "count" not in job.input()
+def test_a_reference_that_the_planner_overestimates_is_still_whole(shared_spool):
+    """The planner takes an expression for as various as its column."""
+    hours = "SELECT extract(hour FROM sold_at) AS hour, count(*) AS n FROM sales GROUP BY 1"
+    job = Fit(shared_spool, hours, ALL, current=hours, limits={"reference_rows": 100}).run()
+    assert "target-reference" in job.trials and job.notes["record"]["rows_before"] == 24
 
 
 def test_a_locked_table_is_waited_for(db, shared_spool):
@@ -212,7 +164,7 @@ def test_a_role_with_rights_on_some_columns(db, spool):
     db.execute("""CREATE ROLE fit_clerk LOGIN;
                   GRANT SELECT (id, region, amount) ON sales, sales_all TO fit_clerk""")
     spool.configure("database", conninfo=db.conninfo.replace("reader", "fit_clerk"))
-    job = Fit(spool, GROUPED_SQL, ALL, current=RAW_SQL).run()
-    assert job.plan["relations"] == []
+    job = Fit(spool, GROUPED_SQL, ALL, current=RAW_SQL, limits={"reference_rows": 100_000}).run()
+    assert job.plan["relations"] == ["public.sales", "public.sales_all"]
     assert 70_000 < len(db.execute(job.sql("sample-reference"))) <= 100_000
     assert codes(Fit(spool, "SELECT product FROM sales").run(1).notes) == ["permission_denied"]

@@ -32,10 +32,9 @@ def test_every_manifest_tells_what_happened(history):
         if "fit" in reached:
             assert manifest["database"]["name"] == history.db.name, name
             assert manifest["received_at"] < manifest["snapshot_time"] < manifest["finished_at"]
+        if "fetch" in reached:
             inputs = [trial["inputs"][0] for trial in manifest["trials"]]
-            assert inputs and all("SELECT" in i["sql"] and ("rows" in i or "count" in i) for i in inputs), (
-                name
-            )
+            assert inputs and all("SELECT" in i["sql"] and "rows" in i for i in inputs), name
 
 
 def test_the_manuals_checks_by_hand_pass_and_can_fail(history, copy):

@@ -57,7 +57,7 @@ def test_reasons_go_back_until_a_candidate_passes(shared_spool, tmp_path):
     agent = Agent(tmp_path, TOO_LARGE, WRONG, in_prose)
     result = shared_spool.json("optimize", analysis, "--agent", agent.command)
     replies = [attempt["reply"] for attempt in result["attempts"]]
-    assert [reply.get("stage") for reply in replies] == ["fit", "compare", None]
+    assert [reply.get("stage") for reply in replies] == ["fetch", "compare", None]
     assert result["status"] == "saved"
     first, second, third = agent.briefs()
     assert "NOT SAVED" not in first and "too_many_rows" in second

@@ -27,7 +27,7 @@ def commands():
 
 
 def check_story(story):
-    for expected in ("data_movement", "too_many_rows", "value_differs", "120 by count", "videos_ca"):
+    for expected in ("data_movement", "too_many_rows", "value_differs", "120 after", "videos_ca"):
         assert expected in story
     places = re.findall(r"/\S+/(?:report\.html|reasons\.txt)$", story.partition("\nDone.")[2], re.MULTILINE)
     assert len(places) == 3 and all(Path(place).stat().st_size for place in places)

@@ -1,4 +1,6 @@
-"""The sample of a candidate's target, and limits that truncate only the whole target."""
+"""The sample of a candidate's target, and the trials that lift its limits."""
+
+import json
 
 import pytest
 from support.fitting import Fit
@@ -18,12 +20,12 @@ PLANTED = {
 
 @pytest.fixture(scope="module", autouse=True)
 def tables(db):
-    db.execute("""
+    db.execute(f"""
         CREATE TABLE big (id int PRIMARY KEY, kind text, amount int, day int, details json);
         INSERT INTO big SELECT n,
-            CASE n WHEN 11 THEN 'it''s {value}' WHEN 20002 THEN NULL ELSE 'k' || n % 7 END,
+            CASE n WHEN 11 THEN 'it''s {{value}}' WHEN 20002 THEN NULL ELSE 'k' || n % 7 END,
             CASE n WHEN 30003 THEN NULL WHEN 40004 THEN 1e9 WHEN 49995 THEN -5 ELSE n * 37 % 9973 END,
-            n / 10, '{}' FROM generate_series(1, 50000) AS n;
+            n / 10, '{{}}' FROM generate_series(1, 50000) AS n;
         CREATE TABLE orders (LIKE big INCLUDING ALL);
         INSERT INTO orders SELECT * FROM big WHERE id BETWEEN 101 AND 400;
         CREATE VIEW viewed AS SELECT * FROM big;
@@ -35,6 +37,17 @@ def tables(db):
         CREATE TABLE kinds AS SELECT DISTINCT kind FROM big;
         CREATE TABLE totals AS SELECT kind, sum(amount) AS amount FROM big GROUP BY kind;
         CREATE VIEW alike AS SELECT 1 AS id, 'k' AS kind, 1 AS amount FROM big;
+        CREATE EXTENSION file_fdw;
+        CREATE SERVER files FOREIGN DATA WRAPPER file_fdw;
+        COPY big TO '{db.server.folder}/big.csv';
+        CREATE FOREIGN TABLE filed (id int, kind text, amount int, day int, details json)
+            SERVER files OPTIONS (filename '{db.server.folder}/big.csv');
+        CREATE TABLE mixed (LIKE big) PARTITION BY RANGE (id);
+        CREATE FOREIGN TABLE far PARTITION OF mixed DEFAULT
+            SERVER files OPTIONS (filename '{db.server.folder}/big.csv');
+        CREATE TABLE lines AS SELECT id AS order_id, n FROM big, generate_series(1, 2) AS n;
+        CREATE TABLE notes (about int REFERENCES big);
+        INSERT INTO notes SELECT id FROM big WHERE id % 2 = 0;
         ANALYZE;
         CREATE TABLE unanalysed AS SELECT * FROM big;
     """)
@@ -44,7 +57,7 @@ def tables(db):
 def fit(shared_spool):
     def run(queries=GROUPED, current=RAW, target="big", status=0, **keys):
         tables = {"orders": target} if target else {}
-        job = Fit(shared_spool, queries, tables, current=current, limits={"input_rows": LIMIT}, **keys)
+        job = Fit(shared_spool, queries, tables, current=current, limits={"reference_rows": LIMIT}, **keys)
         return job.run(status)
 
     return run
@@ -56,7 +69,7 @@ def sampled(db, job, index=0):
     return rows
 
 
-@pytest.mark.parametrize("target", ["big", "viewed", "stored", "parted", "unanalysed"])
+@pytest.mark.parametrize("target", ["big", "viewed", "stored", "parted", "unanalysed", "filed", "mixed"])
 def test_the_sample_is_large_spread_repeatable_and_holds_the_rare_rows(db, fit, target):
     job = fit(target=target)
     ids = {row[0] for row in sampled(db, job)}
@@ -86,7 +99,7 @@ def test_a_rare_value_of_a_computed_key_is_in_the_sample(db, fit, sql):
 def test_a_key_that_fails_on_other_rows_costs_no_other_rare_row(db, fit):
     job = fit("SELECT 1 / sign(day) AS one, count(*) FROM orders WHERE day > 0 GROUP BY 1")
     assert PLANTED.keys() <= {row[0] for row in sampled(db, job)}
-    assert job.notes["warnings"] == []
+    assert codes(job.notes, "warnings") == ["over_budget"]
 
 
 def test_both_versions_see_the_same_rows(db, fit):
@@ -99,8 +112,7 @@ def test_both_versions_see_the_same_rows(db, fit):
 
 def test_a_target_that_fits_is_compared_whole(fit):
     job = fit(current=f"{RAW} WHERE id <= {LIMIT}")
-    assert job.sql("sample") == job.sql("target")
-    assert job.trials["sample"]["data"] == "big"
+    assert "sample" not in job.trials and job.trials["target-reference"]["data"] == "big"
 
 
 @pytest.mark.parametrize(
@@ -111,7 +123,6 @@ def test_a_target_that_fits_is_compared_whole(fit):
         "SELECT id FROM orders UNION ALL SELECT id FROM stored",
         "SELECT day, count(*) FROM orders GROUP BY day",
         "SELECT id, kind FROM orders GROUP BY id",
-        "SELECT id FROM orders WHERE abs(id) = id AND abs(day) = day",
         "SELECT a.id FROM orders a, orders b, orders c WHERE a.id > 1000",
     ],
 )
@@ -125,55 +136,82 @@ def test_a_lookup_keeps_all_its_rows(db, fit):
     assert [entry["table"] for entry in job.notes["record"]["target_sample"]] == ["big"]
 
 
-def test_the_target_is_thinned_rather_than_a_larger_table_that_it_joins(db, fit):
-    job = fit(current="SELECT id, big.kind FROM orders JOIN big USING (id)", target="part1")
-    sampled(db, job)
-    assert [entry["table"] for entry in job.notes["record"]["target_sample"]] == ["part1"]
+@pytest.mark.parametrize(
+    ("current", "child"),
+    [
+        ([RAW, "SELECT order_id FROM lines l JOIN orders o ON o.id = l.order_id", "TABLE lines"], 2),
+        ([RAW, "SELECT id FROM orders WHERE id IN (SELECT order_id FROM lines)", "TABLE lines"], 2),
+        ([RAW, "TABLE notes"], 1),
+        ([RAW, "SELECT id FROM viewed"], 1),
+    ],
+)
+def test_joined_rows_are_drawn_together(db, fit, current, child):
+    job = fit(current=current)
+    parents, children = ({row[0] for row in db.execute(job.sql("sample-reference", i))} for i in (0, child))
+    assert len(children) > 50
+    assert children == {key for key in parents if key % 2 == 0 or "notes" not in current[child]}
 
 
-def test_the_largest_input_sets_the_share(db, fit):
+def test_a_join_on_a_column_of_few_values_is_sampled_row_by_row(db, fit):
+    sampled(
+        db,
+        fit(
+            current="SELECT id FROM orders WHERE kind IN (SELECT kind FROM stored)"
+        ),
+    )
+
+
+def test_the_budget_holds_across_the_inputs(db, fit):
     job = fit(current=[f"{RAW} WHERE id % 2 = 0", RAW])
-    assert len(db.execute(job.sql("sample-reference"))) < len(sampled(db, job, 1))
+    assert 0.7 * LIMIT <= sum(len(db.execute(job.sql("sample-reference", i))) for i in range(2)) <= LIMIT
 
 
 @pytest.mark.parametrize(
-    ("keys", "why"),
-    [
-        (
-            {"current": "SELECT 1 / (amount + 5) AS x FROM orders WHERE 1 / (amount + 5) < 9"},
-            "division by zero",
-        ),
-        ({"current": "SELECT day FROM orders", "target": "alike"}, '"day" does not exist'),
-        (
-            {"current": "SELECT n FROM orders, generate_series(1, 3000) n WHERE day > 100"},
-            "too many rows or none",
-        ),
-        ({"target": "alike"}, "too many rows or none"),
-    ],
+    "keys",
+    [{"current": "SELECT n FROM orders, generate_series(1, 3000) n WHERE day > 100"}, {"target": "alike"}],
 )
-def test_where_no_sample_can_be_drawn_the_plan_says_why(fit, keys, why):
+def test_where_no_sample_can_be_drawn_the_plan_says_why(fit, keys):
     job = fit(**keys)
-    assert why in job.plan["no_sample"]
+    assert "too many rows or none" in job.plan["no_sample"]
     assert "sample" not in job.trials
+
+
+def test_a_current_version_that_fails_on_the_target_refuses_the_candidate(fit):
+    notes = fit(current="SELECT day FROM orders", target="alike", status=1).notes
+    assert codes(notes) == ["current_version_fails"] and '"day" does not exist' in said(notes)
+
+
+def test_a_sample_that_cannot_be_drawn_in_time_is_tried_again(shared_spool):
+    slow = f"{RAW} WHERE id > 400 AND pg_sleep(0.001 * sign(id)) IS NOT NULL"
+    job = Fit(
+        shared_spool,
+        GROUPED,
+        {"orders": "big"},
+        current=slow,
+        limits={"reference_rows": LIMIT, "reference_seconds": 0.1},
+        database={"count_seconds": 0.1},
+    )
+    overrun = {"trial": "target-reference", "share": 1, "rows": LIMIT, "why": "too many"}
+    (job.dir / "overruns.json").write_text(json.dumps([overrun]))
+    assert codes(job.run(75).notes) == ["database_busy"]
 
 
 def test_a_summary_table_is_not_compared_with_a_sample(shared_spool):
     tables = {"orders": "big", "kinds": "totals"}
-    job = Fit(shared_spool, "SELECT kind FROM kinds", tables, current=RAW, limits={"input_rows": LIMIT}).run()
+    job = Fit(
+        shared_spool, "SELECT kind FROM kinds", tables, current=RAW, limits={"reference_rows": LIMIT}
+    ).run()
     assert "reads totals instead of big" in job.plan["no_sample"]
 
 
-def test_original_tables_that_have_outgrown_the_limits_are_sampled(db, fit):
+def test_original_tables_that_have_outgrown_the_budget_are_sampled(db, fit):
     job = fit(GROUPED.replace("orders", "big"), RAW.replace("orders", "big"), target=None)
-    assert 0.7 * LIMIT <= len(db.execute(job.sql("reference"))) <= LIMIT
-    assert "sample of big" in job.trials["original"]["data"]
-    assert (job.plan["result"], job.sql("target")) == ("target", GROUPED.replace("orders", "big"))
+    assert 0.7 * LIMIT <= len(db.execute(job.sql("original-sample-reference"))) <= LIMIT
+    assert (job.plan["result"], job.sql("original")) == ("original", GROUPED.replace("orders", "big"))
     assert job.notes["record"]["rows_before"] == 50_000
 
 
-# `orders` has 31 days, a sample about 1,500 and `big` 5,001, of which 1,800 pass the condition.
 DAYS = "SELECT day, count(*) AS n FROM orders WHERE day < 1800 GROUP BY day"
-BUSY_DAYS = f"{DAYS} HAVING day > 100 AND count(*) > 8"
 
 
 @pytest.mark.parametrize(
@@ -191,51 +229,11 @@ BUSY_DAYS = f"{DAYS} HAVING day > 100 AND count(*) > 8"
         "SELECT avg(amount) FROM (SELECT amount FROM orders LIMIT 100) AS first_rows",
     ],
 )
-def test_a_limit_that_drops_rows_only_on_the_target_is_tried_without(db, fit, sql):
+def test_every_kind_of_limit_is_tried_lifted(db, fit, sql):
     job = fit(sql)
-    assert "drops rows on big" in job.plan["cut"]
-    assert db.execute(job.sql("uncut")) != db.execute(job.sql("target"))
+    assert "in the query for 0.parquet" in job.trials["target-uncut-1"]["cut"]
+    assert db.execute(job.sql("target-uncut-1")) != db.execute(job.sql("target"))
 
 
-@pytest.mark.parametrize(
-    "sql",
-    [
-        f"{GROUPED} ORDER BY 2 DESC LIMIT 3",
-        f"WITH ranked AS ({GROUPED} ORDER BY 2 DESC) SELECT * FROM ranked LIMIT 3",
-        f"{GROUPED} LIMIT 9",
-        f"{DAYS} ORDER BY n DESC, day LIMIT 100",
-        f"{GROUPED} HAVING EXISTS (SELECT FROM orders LIMIT 5) LIMIT ALL",
-        f"SELECT (SELECT day FROM ({BUSY_DAYS}) d ORDER BY day LIMIT 1) AS limit",
-        "SELECT * FROM (SELECT rank() OVER (PARTITION BY kind ORDER BY id) AS r FROM orders) q WHERE r <= 3",
-    ],
-)
-def test_a_limit_that_is_compared_or_drops_nothing_passes(fit, sql):
-    job = fit(sql, script="few, many = 3, 100")
-    assert "uncut" not in job.trials
-    assert job.notes["warnings"] == []
-
-
-@pytest.mark.parametrize("script", ["busy.head(20)", "busy.iloc[:20]", "TOP = 20\nbusy.nlargest(TOP, 'n')"])
-def test_a_top_n_that_the_current_version_takes_too_earns_only_a_warning(fit, script):
-    job = fit(f"{BUSY_DAYS} ORDER BY n DESC LIMIT 20", script=script)
-    assert "uncut" not in job.trials
-    assert codes(job.notes, "warnings") == ["limit_not_compared"]
-
-
-def test_a_margin_is_tried_without_though_it_drops_rows_on_the_sample_too(fit):
-    assert "uncut" in fit(f"{DAYS} ORDER BY n DESC, day LIMIT 100", script="share = 100 * n / total").trials
-
-
-def test_another_use_of_the_number_clears_no_limit(fit):
-    assert "uncut" in fit(f"{BUSY_DAYS} ORDER BY n DESC LIMIT 20", script="SIZE = 20\nbusy.head(200)").trials
-
-
-def test_a_limit_that_makes_the_input_fit_is_refused(fit):
-    notes = fit(f"{RAW}\nLIMIT 1900", status=1).notes
-    assert codes(notes) == ["limit_truncates"]
-    assert "LIMIT of 1,900 rows in the query for 0.parquet (line 2, column 1)" in said(notes)
-
-
-def test_a_top_n_of_too_many_rows_is_tried_deeper(db, fit):
-    job = fit("SELECT day FROM orders GROUP BY day HAVING day > 100 AND count(*) > 8 ORDER BY day LIMIT 50")
-    assert db.execute(job.sql("uncut")) == [(day,) for day in range(101, 101 + LIMIT)]
+def test_a_whole_target_needs_no_limit_lifted(fit):
+    assert "uncut" not in str(fit(f"{DAYS} LIMIT 1000", current=f"{RAW} WHERE id <= {LIMIT}").plan)

@@ -104,7 +104,7 @@ def test_a_swap_reads_the_other_table_and_changes_nothing_else(db, shared_spool,
 
 def test_a_sample_reads_the_same_rows_at_every_mention(db, shared_spool):
     queries = [f"SELECT count(*), sum(views) FROM ({sql}\n) q" for sql in Queries("sample").some(100)]
-    keys = {"current": "TABLE videos", "limits": {"input_rows": 20}}
+    keys = {"current": "TABLE videos", "limits": {"reference_rows": 20}}
     job = Fit(shared_spool, queries, {"videos": "clips"}, **keys).run()
     planned = [item["sql"] for item in job.trials["sample"]["inputs"]]
     with db.connect() as connection, connection.transaction(force_rollback=True):

@@ -1,96 +1,187 @@
 """Rewrites that go wrong only on the large table, through every stage."""
 
 import json
+import subprocess
 
 import pytest
 from support import sales
-from support.spool import codes, said
+from support.spool import BUILD, STAGES, codes, said, wait_for
 
-TOP_THREE = sales.BAR_SCRIPT.replace('["amount"].sum()', '["amount"].sum().nlargest(3, "amount")')
-WITH_UNKNOWN = sales.BAR_SCRIPT.replace("totals = df.", 'totals = df.fillna({"region": "unknown"}).')
-BY_HOUR = sales.BAR_SCRIPT.replace("totals = df.", "df['region'] = df['hour'].astype(str)\ntotals = df.")
-HOURS = "SELECT id / 30 AS hour, sum(amount) AS amount FROM sales GROUP BY 1"
+SUM = 'totals = df.groupby("region", as_index=False)["amount"].sum()\n'
+ALL = {"sales": "sales_all"}
+
+
+def script(totals):
+    return sales.BAR_SCRIPT.replace(SUM, totals + "\n")
 
 
 @pytest.fixture(scope="module")
-def spool(db, shared_spool):
-    """A sample holds about one row in forty of `sales_all`, and the odd rows are one each."""
-    db.execute("""UPDATE sales_all SET region = NULL WHERE id = 70001;
-                  UPDATE sales_all SET region = 'island' WHERE id = 90001""")
-    shared_spool.configure("limits", input_rows="4500", movement_rows="4400")
+def spool(shared_spool):
     return shared_spool
 
 
 @pytest.fixture(scope="module")
 def analysis(spool):
-    return spool.save(sales.recipe(script=WITH_UNKNOWN))
+    """For requests that save nothing."""
+    return spool.save(sales.recipe())
 
 
-@pytest.mark.parametrize(
-    ("condition", "label"),
-    [("region IS NOT NULL", "unknown"), ("region IS NULL OR region NOT LIKE 'i%'", "island")],
-)
-def test_a_rewrite_that_loses_one_rare_row_is_rejected(spool, analysis, condition, label):
-    sql = sales.GROUPED_SQL.replace("GROUP BY", f"WHERE {condition} GROUP BY")
-    reply = spool.ask(sales.candidate(analysis, sql, WITH_UNKNOWN))
-    assert (reply["status"], reply["stage"]) == ("rejected", "compare")
-    assert label in said(reply)
-    assert "sample of sales_all" in said(reply)
+@pytest.fixture(scope="module")
+def saved(spool):
+    inline = sales.BAR_SCRIPT.replace('"cdn"', "True")
+    reply = spool.ask(sales.candidate(spool.save(sales.recipe(script=inline)), script=inline))
+    assert reply["status"] == "saved", said(reply)
+    return reply
 
 
-def test_a_limit_beyond_the_sample_is_rejected(spool):
-    analysis = spool.save(sales.recipe("SELECT id / 30 AS hour, amount FROM sales", BY_HOUR))
-    reply = spool.ask(sales.candidate(analysis, f"{HOURS} ORDER BY 1 LIMIT 3500", BY_HOUR))
-    assert codes(reply) == ["limit_truncates"]
-    assert "LIMIT of 3,500 rows" in said(reply)
+def read(spool, reply, name):
+    return json.loads(spool.job_file(reply, name).read_text())
 
 
-@pytest.mark.parametrize(
-    "cut",
-    [
-        "df = df.head(3500)",
-        "MOST = 3_500; df = df.iloc[-MOST:]",
-        "df = df.sample(n=min(len(df), 3500))",
-        "df = df.sample(3500) if len(df) > 3500 else df",
-    ],
-)
-def test_a_cut_in_the_script_beyond_the_sample_is_rejected(spool, cut):
-    analysis = spool.save(sales.recipe("SELECT id / 30 AS hour, amount FROM sales", BY_HOUR))
-    script = BY_HOUR.replace("totals = df.", f"{cut}\ntotals = df.")
-    reply = spool.ask(sales.candidate(analysis, HOURS, script))
-    assert codes(reply) == ["limit_truncates"]
-    assert f"the script (line {script.splitlines().index(cut) + 1}) keeps 3,500 rows" in said(reply)
-    assert spool.assay("replay", reply["job"]).returncode == 0
+def version(spool, reply):
+    path = spool.root / "analyses" / reply["analysis"]["id"] / f"v{reply['analysis']['version']}.json"
+    return json.loads(path.read_text())
 
 
-@pytest.mark.parametrize("harmless", ["df = df.head(4400)", "print(df.head(3500))"])
-def test_a_cut_in_the_script_that_leaves_the_report_whole_is_saved(spool, harmless):
-    analysis = spool.save(sales.recipe("SELECT id / 30 AS hour, amount FROM sales", BY_HOUR))
-    script = BY_HOUR.replace("totals = df.", f"{harmless}\ntotals = df.")
-    reply = spool.ask(sales.candidate(analysis, HOURS, script))
-    assert (reply["status"], reply["comparison"]) == ("saved", "matched"), said(reply)
+def open_findings(spool, analysis):
+    return [finding["kind"] for finding in spool.json("show", analysis)["findings"]]
 
 
-@pytest.mark.parametrize("rows", [3, 4])
-def test_a_top_n_is_saved_with_or_without_a_margin(spool, rows):
-    analysis = spool.save(sales.recipe(script=TOP_THREE))
-    reply = spool.ask(
-        sales.candidate(analysis, f"{sales.GROUPED_SQL} ORDER BY 2 DESC LIMIT {rows}", TOP_THREE)
+NEED_SIZE = {
+    "a sum that wraps": (
+        "SELECT region, sum(amount)::int AS amount FROM sales GROUP BY 1",
+        'totals = df.sort_values("region"); totals["amount"] = totals["amount"] * 100 // 100',
+    ),
+    "a HAVING threshold": (f"{sales.GROUPED_SQL} HAVING count(*) < 40000", SUM),
+    "a sum of reals": ("SELECT region, sum(amount::real)::bigint AS amount FROM sales GROUP BY 1", SUM),
+    "a branch on the row count": (
+        "SELECT region, sum(amount) AS amount, count(*) AS n FROM sales GROUP BY 1",
+        SUM + 'if df["n"].sum() > 110_000:\n    totals["amount"] //= 1000',
+    ),
+    "a band that needs many rows": (
+        "SELECT CASE WHEN count(*) > 40000 THEN 'huge' ELSE region END AS region, sum(amount) AS amount "
+        "FROM sales GROUP BY sales.region",
+        SUM,
+    ),
+    "a limit": ("SELECT region, sum(amount) AS amount FROM (TABLE sales LIMIT 119999) s GROUP BY 1", SUM),
+}
+
+
+@pytest.mark.parametrize("mistake", NEED_SIZE)
+def test_a_mistake_that_needs_size_is_refused(spool, analysis, mistake):
+    sql, totals = NEED_SIZE[mistake]
+    reply = spool.ask(sales.candidate(analysis, sql, script(totals)))
+    assert (reply["status"], reply["stage"]) == ("rejected", "compare"), said(reply)
+    assert reply["checked_on"] == "whole_target"
+    assert "on sales_all; the two versions agree on sales" in said(reply)
+    assert not spool.job_file(reply, "trials/target-reference/inputs").exists()
+    for trial in reply["reasons"][0]["trials"].values():
+        assert spool.job_file(reply, f"trials/{trial}/outputs/report.html").exists()
+
+
+def test_the_reference_leaves_its_hash_its_size_and_its_report(spool, saved):
+    assert (saved["comparison"], saved["checked_on"]) == ("matched", "whole_target")
+    assert [(entry["data"], entry["charts"]) for entry in saved["compared"]] == [
+        ("sales", 1),
+        ("sales_all", 1),
+    ]
+    manifest = read(spool, saved, "manifest.json")
+    [reference] = [trial for trial in manifest["trials"] if trial["name"] == "target-reference"]
+    assert (reference["rows"], len(reference["inputs"][0]["sha256"])) == (120_000, 64)
+    kept = [name for name in manifest["artifacts"] if name.startswith("trials/target-reference/")]
+    assert "trials/target-reference/outputs/report.html" in kept and "parquet" not in str(kept)
+    assert [stage["name"] for stage in manifest["stages"]] == STAGES
+
+
+def test_the_note_says_what_the_rewrite_bought(spool, saved):
+    note = version(spool, saved)["optimization_note"]
+    assert (note["checked_on"], note["rows_before"], note["rows_after"]) == ("whole_target", 120_000, 5)
+    before, after = note["measured"]["before"], note["measured"]["after"]
+    assert (before["rows"], after["rows"]) == (120_000, 5) and before["bytes"] > 1000 * after["bytes"]
+    assert all(side[key] > 0 for side in (before, after) for key in ("query_seconds", "script_seconds"))
+    assert saved["measured"] == note["measured"]
+
+
+def test_a_replay_takes_the_kept_report_and_says_so(spool, saved):
+    report = spool.json("replay", saved["job"])
+    assert report["holds"] and "target-reference" in report["message"]
+
+
+def test_the_stages_run_by_hand_check_everything_in_one_pass(spool, analysis):
+    folder = spool.root.with_name("by-hand")
+    spool.assay("verify")
+    subprocess.run(["cp", "-a", spool.root, folder], check=True)
+    job = folder / "work" / "20260101-000000-000000-abcdef"
+    job.mkdir()
+    envelope = {"job": job.name, "kind": "candidate", "received_at": "2026-01-01T00:00:00Z"}
+    (job / "job.json").write_text(json.dumps(envelope))
+    (job / "request.json").write_text(json.dumps(sales.candidate(analysis, NEED_SIZE["a limit"][0])))
+    assert [subprocess.run([BUILD / f"assay-{s}", job]).returncode for s in STAGES[:-1]] == [0, 0, 0, 0, 1]
+
+
+def test_a_connection_lost_during_the_reference_saves_nothing(db, new_spool):
+    db.execute("""CREATE FUNCTION slow() RETURNS int STABLE LANGUAGE sql AS 'SELECT 1 FROM pg_sleep(100)';
+                  CREATE VIEW sales_slow AS SELECT region, amount, slow() AS product FROM sales_west;
+                  CREATE VIEW sales_quick AS SELECT region, amount, 1 AS product FROM sales""")
+    new_spool.configure("retry", attempts="2", first_seconds="0.01")
+    analysis = new_spool.save(sales.recipe("SELECT region, amount * product AS amount FROM sales_quick"))
+    request = sales.recipe(
+        sales.GROUPED_SQL.replace("sales", "sales_quick"),
+        replaces=analysis,
+        optimization={"target": {"sales_quick": "sales_slow"}},
     )
-    assert (reply["status"], reply["comparison"]) == ("saved", "matched"), said(reply)
+    path = new_spool.drop(request)
+    end = (
+        "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE wait_event = 'PgSleep' AND datname = %s"
+    )
+    wait_for(lambda: path.exists() or (db.execute(end, [db.name]) and False), "the reply")
+    reply = new_spool.reply(path)
+    assert (reply["status"], reply["temporary"], codes(reply)) == ("error", True, ["database_unavailable"])
 
 
-def test_the_note_has_the_sizes(spool):
-    analysis = spool.save(sales.recipe())
-    sql = "SELECT region || left(sold_at::text, 0) AS region, sum(amount) AS amount FROM sales GROUP BY 1"
-    assert spool.ask(sales.candidate(analysis, sql))["status"] == "saved"
-    note = json.loads((spool.root / "analyses" / analysis / "v2.json").read_text())["optimization_note"]
-    assert (note["rows_before"], note["rows_after"], note["count"]) == (120_000, 7, 7)
-    assert note["estimate"] > 4400
+@pytest.fixture
+def new_spool(db, tmp_path, spool):
+    with type(spool)(tmp_path / "spool", db.conninfo) as fresh:
+        yield fresh
 
 
-def test_a_target_that_cannot_be_sampled_is_a_partial_match(db, spool):
-    db.execute("CREATE VIEW sales_alike AS SELECT 'north' AS region, 5 AS amount FROM sales_all")
-    reply = spool.ask(sales.candidate(spool.save(sales.recipe()), target="sales_alike"))
-    assert (reply["status"], reply["comparison"]) == ("saved", "partial"), said(reply)
-    assert "on every sample tried" in json.dumps(reply["not_compared"])
+def test_a_current_version_that_fails_on_the_target_saves_nothing(spool):
+    analysis = spool.save(sales.recipe(script=script(f"assert len(df) < 5000\n{SUM}")))
+    reply = spool.ask(sales.candidate(analysis))
+    assert codes(reply) == ["not_compared"] and "on sales_all" in said(reply)
+
+
+def test_without_tables_a_candidate_takes_its_target_and_says_so(spool, saved):
+    assert version(spool, saved)["tables"] == saved["tables"] == ALL
+    assert "tables_from_target" in codes(saved, "warnings")
+
+
+@pytest.mark.parametrize("tables", [{}, {"sales": "sales_west"}])
+def test_a_candidates_own_tables_are_honoured(spool, tables):
+    analysis = spool.save(sales.recipe(tables=tables))
+    latest = spool.root / "analyses" / analysis / "latest" / "report.html"
+    before = latest.read_text().split("Plotly.newPlot")[1].split("[", 1)[1]
+    spool.ask({"analysis": analysis, "tables": ALL})
+    assert open_findings(spool, analysis) == ["data_movement"]
+    reply = spool.ask(
+        sales.candidate(analysis, f"{sales.GROUPED_SQL.replace(') AS', ')::bigint AS')}", tables=tables)
+    )
+    assert (reply["status"], reply["checked_on"], reply["target"]) == ("saved", "whole_target", ALL), said(
+        reply
+    )
+    assert version(spool, reply)["tables"] == tables and codes(reply, "warnings") == []
+    assert latest.read_text().split("Plotly.newPlot")[1].split("[", 1)[1] == before
+
+
+def test_a_rewrite_for_speed_must_be_faster(spool):
+    analysis = spool.save(sales.recipe(script="import time; time.sleep(1)\n" + sales.BAR_SCRIPT))
+
+    def rewrite(script):
+        return spool.ask(
+            sales.recipe(script=script, replaces=analysis, optimization={"finding": "slow_script"})
+        )
+
+    reply = rewrite("import time; time.sleep(1)  # in vain\n" + sales.BAR_SCRIPT)
+    assert codes(reply) == ["not_faster"]
+    assert reply["measured"]["before"]["script_seconds"] >= 1
+    assert rewrite(sales.BAR_SCRIPT)["status"] == "saved"

@@ -135,7 +135,8 @@ static gboolean send_order(const Session *session, GError **error)
     const Script *script = session->script;
     g_assert(script->inputs->len < MESSAGE_MAX_FDS);
     g_autofree JailOrder *order = g_new0(JailOrder, 1);
-    order->memory_bytes = megabytes(session->settings->sandbox.memory_mb);
+    order->memory_bytes =
+        megabytes(script->memory_mb ? script->memory_mb : session->settings->sandbox.memory_mb);
     order->disk_bytes = megabytes(session->settings->sandbox.disk_mb);
     order->threads = session->settings->sandbox.threads;
     order->clock = script->clock;
@@ -181,8 +182,9 @@ static gboolean read_line(Session *session)
         return size > 0 && count == JAIL_FDS;
     if (!session->started) {
         session->started = g_get_monotonic_time();
-        session->deadline =
-            session->started + (gint64)(session->settings->sandbox.script_seconds * G_USEC_PER_SEC);
+        double own = session->script->most_seconds,
+               seconds = own ? own : session->settings->sandbox.script_seconds;
+        session->deadline = session->started + (gint64)(seconds * G_USEC_PER_SEC);
         return TRUE;
     }
     Script *script = session->script;

@@ -17,6 +17,9 @@ struct Script {
     json_t *task;      /* for python/loader.py */
     GPtrArray *inputs; /* paths, copied into DATA_DIR under their last names */
     gint64 clock;      /* Unix microseconds */
+    /* Each takes the place of its setting in [sandbox], unless it is 0. */
+    gint64 memory_mb;
+    double most_seconds;
     /* Called once it has ended, perhaps on a thread of its own, with descriptors of OUTPUT_DIR and of its
      * working folder. Their contents are not to be trusted. Returning FALSE cancels all other scripts. */
     gboolean (*collect)(Script *script, int outputs, int cwd);

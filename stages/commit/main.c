@@ -133,6 +133,8 @@ static void commit(Job *job)
         return;
     }
     g_autoptr(Plan) plan = plan_load(job);
+    if (plan->screening)
+        die(OUTCOME_USAGE, "the job has only been screened, so there is nothing to commit");
     if (task->default_tables)
         update_store(job, task, plan, json_text(verdict, "time"));
     if (!job_failed(job))

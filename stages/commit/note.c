@@ -1,49 +1,54 @@
 #include "stages/commit/note.h"
 
-/* The sum of the inputs' estimates or counts, or NULL when none has one. */
-static json_t *total(const Trial *trial, size_t member)
+#include "core/job/gain.h"
+
+/* The sum of the inputs' estimates, or NULL when none has one. */
+static json_t *total_estimate(const Trial *trial)
 {
     gint64 sum = -1;
     for (guint i = 0; i < trial->inputs->len; i++) {
-        gint64 rows = G_STRUCT_MEMBER(gint64, trial->inputs->pdata[i], member);
+        gint64 rows = ((const PlanInput *)trial->inputs->pdata[i])->estimate;
         if (rows >= 0 && __builtin_add_overflow(MAX(sum, 0), rows, &sum))
             sum = G_MAXINT64;
     }
     return sum < 0 ? NULL : json_integer(sum);
 }
 
-static json_t *fetched_rows(const json_t *fetched, const char *trial)
+static json_t *fetched_rows(const Fetched *fetched, const Trial *trial)
 {
-    return json_object_get(json_object_get(json_object_get(fetched, "trials"), trial), "rows");
+    const FetchedTrial *entry = trial ? fetched_find(fetched, trial->name) : NULL;
+    return entry && !entry->skipped ? json_integer(entry->rows) : NULL;
 }
 
-static json_t *read_notes(const Job *job, const char *stage)
+/* One of the keys that a stage added to the job's "reply" or "record", or NULL. */
+static json_t *noted(const Job *job, const char *stage, const char *part, const char *key)
 {
     g_autofree char *path = jobdir_notes_path(job->dir, stage);
-    return job_read(job, path);
+    json_auto_t *notes = job_read(job, path);
+    return json_incref(json_object_get(json_object_get(notes, part), key));
+}
+
+/* Where the current version did not run on the whole target: as fit counted its rows, else as a run did. */
+static json_t *rows_before(const Job *job, const Plan *plan, const Fetched *fetched, const Trial *target)
+{
+    json_t *rows = fetched_rows(fetched, plan_expected_of(plan, target));
+    rows = rows ? rows : noted(job, "fit", "record", "rows_before");
+    return rows ? rows : noted(job, "lint", "record", "rows_before");
 }
 
 json_t *optimization_note(const Job *job, const Task *task, const Plan *plan)
 {
-    json_auto_t *fetched = job_read(job, JOB_FETCHED);
-    json_auto_t *lint = read_notes(job, "lint");
-    json_auto_t *fit = read_notes(job, "fit");
-    json_auto_t *compare = read_notes(job, "compare");
-    const Trial *original = plan_first_in_role(plan, ROLE_ORIGINAL),
-                *reference = plan_expected_of(plan, original);
-    /* The current version's size on the target: as a run measured it, else as fit did. */
-    json_t *before = json_object_get(json_object_get(lint, "record"), "rows_before");
-    if (!before)
-        before = json_object_get(json_object_get(fit, "record"), "rows_before");
-    if (!before && json_object_size(task->tables) == 0)
-        before = fetched_rows(fetched, reference->name);
-    const Trial *result = plan_trial(plan, plan->result);
-    return json_pack("{ss? ss? sO si ss sO? sO? so? so? sO? s{sO? sO?}}", "finding", task->finding, "note",
-                     task->note, "target", task->tables, "base_version", task->version, "job", job->id,
-                     "rows_before", before, "rows_after", fetched_rows(fetched, plan->result), "estimate",
-                     total(result, offsetof(PlanInput, estimate)), "count",
-                     total(result, offsetof(PlanInput, count)), "comparison",
-                     json_object_get(json_object_get(compare, "reply"), "comparison"), "original_tables",
-                     "rows_before", fetched_rows(fetched, reference->name), "rows_after",
-                     fetched_rows(fetched, original->name));
+    g_autoptr(Fetched) fetched = fetched_load(job);
+    const Trial *original = plan_first_in_role(plan, ROLE_ORIGINAL);
+    const Trial *target = json_object_size(task->target) ? plan_first_in_role(plan, ROLE_TARGET) : original;
+    Gain gain;
+    return json_pack("{ss? ss? sO si ss so? so? so? so? so* so* s{so? so?}}", "finding", task->finding,
+                     "note", task->note, "target", task->target, "base_version", task->version, "job",
+                     job->id, "rows_before", rows_before(job, plan, fetched, target), "rows_after",
+                     fetched_rows(fetched, target), "estimate", total_estimate(target), "comparison",
+                     noted(job, "compare", "reply", "comparison"), "checked_on",
+                     noted(job, "compare", "reply", "checked_on"), "measured",
+                     gain_load(job, &gain) ? gain_to_json(&gain) : NULL, "original_tables", "rows_before",
+                     fetched_rows(fetched, plan_expected_of(plan, original)), "rows_after",
+                     fetched_rows(fetched, original));
 }

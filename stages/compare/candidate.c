@@ -1,10 +1,13 @@
 #include "stages/compare/candidate.h"
 
 #include "core/base/text.h"
+#include "core/job/gain.h"
 #include "report/document/markup.h"
 #include "report/explain/explain.h"
 
 #define REMOVE_THE_LIMIT "remove the limit, and aggregate further if there are then too many rows."
+#define GIVE_A_REASON                                                                                        \
+    "while a finding is open, an edit that changes the results must say why, in \"changes_results\"."
 
 typedef struct {
     Job *job;
@@ -19,32 +22,51 @@ typedef struct {
 /* The candidate against itself without its limits. */
 static gboolean tests_a_limit(const PlanCheck *check)
 {
-    return !check->expected->runs_current;
+    return check->kind == CHECK_UNCUT;
+}
+
+static gboolean is_edit(const Gate *gate)
+{
+    return gate->task->kind != REQUEST_CANDIDATE;
+}
+
+static gboolean passed(const Gate *gate, const Trial *trial)
+{
+    return tested_find(gate->tested, trial->name)->status == TRIAL_PASSED;
+}
+
+static Explanation *explain_versions(const Gate *gate, const Verdict *verdict, const char *output)
+{
+    Rules rules = rules_from(gate->job->settings);
+    g_autofree char *version = g_strdup_printf("v%d", gate->task->version);
+    return explain(verdict, &rules, output, version, is_edit(gate) ? "edit" : "candidate");
 }
 
 static void reject(Gate *gate, const PlanCheck *check, const char *output, const Verdict *verdict)
 {
     gboolean cut = tests_a_limit(check);
     Rules rules = rules_from(gate->job->settings);
-    g_autofree char *version = g_strdup_printf("v%d", gate->task->version);
     g_autoptr(Explanation) explanation =
-        explain(verdict, &rules, output, cut ? "without the limit" : version, cut ? "with it" : "candidate");
+        cut ? explain(verdict, &rules, output, "without the limit", "with it")
+            : explain_versions(gate, verdict, output);
     const char *expected = verdict->reordered ? verdict->reordered : check->expected->name;
     g_autoptr(GString) text = g_string_new(NULL);
-    g_string_printf(text,
-                    cut ? "a limit in the candidate cuts %s short\non %s" : "the candidate changes %s\non %s",
-                    output, check->actual->data);
+    g_string_printf(text, cut ? "a limit in the %s cuts %s short\non %s" : "the %s changes %s\non %s",
+                    is_edit(gate) ? "edit" : "candidate", output, check->actual->data);
     if (gate->agreed_on)
         g_string_append_printf(text, "; the two versions agree on %s", gate->agreed_on);
-    if (cut && gate->plan->cut)
-        g_string_append_printf(text, "\n%s", gate->plan->cut);
+    if (cut)
+        g_string_append_printf(text, "\n%s drops rows only there", check->expected->cut);
     g_string_append_printf(
         text, "%s\nboth reports are in the job's folder, under " JOB_TRIALS "/%s and " JOB_TRIALS "/%s",
         explanation->lines, expected, check->actual->name);
-    json_t *reason = job_reject(gate->job, cut ? CODE_LIMIT_TRUNCATES : explanation->code, "%s", text->str);
+    Code code = is_edit(gate) ? CODE_RESULTS_CHANGED : cut ? CODE_LIMIT_TRUNCATES : explanation->code;
+    json_t *reason = job_reject(gate->job, code, "%s", text->str);
     explanation_attach(explanation, output, reason);
     if (cut)
         json_put_text(job_hint(reason, REMOVE_THE_LIMIT), "pattern", "truncated");
+    if (is_edit(gate))
+        job_hint(reason, GIVE_A_REASON);
     json_object_set_new(reason, "trials",
                         json_pack("{ss ss}", "current", expected, "candidate", check->actual->name));
     gate->different = TRUE;
@@ -122,18 +144,15 @@ static void add_gap(Gate *gate, const char *data, const char *why)
 
 static gboolean both_ran(Gate *gate, const PlanCheck *check)
 {
-    const Trial *trial = tested_find(gate->tested, check->expected->name)->status == TRIAL_PASSED
-                             ? check->actual
-                             : check->expected;
+    const Trial *trial = passed(gate, check->expected) ? check->actual : check->expected;
     const TrialResult *result = tested_find(gate->tested, trial->name);
     if (result->status == TRIAL_PASSED)
         return TRUE;
     g_autofree char *why = g_strdup_printf("the trial \"%s\" gave none: %s", trial->name, result->error);
     if (tests_a_limit(check))
-        job_hint(job_reject(
-                     gate->job, CODE_LIMIT_TRUNCATES,
-                     "a limit in the candidate drops rows of %s, and cannot be shown to be harmless\n%s\n%s",
-                     check->actual->data, gate->plan->cut ? gate->plan->cut : "", why),
+        job_hint(job_reject(gate->job, CODE_LIMIT_TRUNCATES,
+                            "%s may drop rows of %s, and cannot be shown to be harmless\n%s",
+                            check->expected->cut, check->actual->data, why),
                  REMOVE_THE_LIMIT);
     add_gap(gate, trial->data, why);
     return FALSE;
@@ -154,7 +173,38 @@ static void hold(Gate *gate, const PlanCheck *check)
         else
             warn_of_excuses(gate, check, output, verdict);
     }
-    gate->agreed_on = check->actual->data;
+    if (!tests_a_limit(check))
+        gate->agreed_on = check->actual->data;
+    if (check->on_target)
+        json_put_text(gate->job->reply, "checked_on", check->actual->share < 1 ? "sample" : "whole_target");
+}
+
+/* Whether lifting the cut changes what the reports on the sample say, which agree with the current version's.
+ */
+static gboolean is_seen_at_work(const Gate *gate, const PlanCheck *check)
+{
+    if (!check->sample || !passed(gate, check->sample))
+        return FALSE;
+    if (!passed(gate, check->sample_uncut))
+        return TRUE;
+    const GPtrArray *outputs = gate->task->recipe->outputs;
+    for (guint i = 0; i < outputs->len; i++) {
+        g_autoptr(Verdict) verdict = verdict_of_trials(gate->job, gate->tested, check->sample_uncut->name,
+                                                       check->sample->name, outputs->pdata[i]);
+        g_autoptr(Explanation) explanation =
+            verdict->differences->len ? explain_versions(gate, verdict, outputs->pdata[i]) : NULL;
+        if (explanation && explanation->code != CODE_PRESENTATION_DIFFERS)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static gboolean applies(const Gate *gate, const PlanCheck *check)
+{
+    /* An edit that is too large for the target writes no report there, right or wrong. */
+    if (check->actual->optional && tested_find(gate->tested, check->actual->name)->status == TRIAL_SKIPPED)
+        return FALSE;
+    return check->kind == CHECK_AGREES || (check->kind == CHECK_UNCUT && !is_seen_at_work(gate, check));
 }
 
 static void report_gaps(const Gate *gate)
@@ -166,10 +216,116 @@ static void report_gaps(const Gate *gate)
     json_array_foreach (gate->not_compared, i, gap)
         g_string_append_printf(text, "\n%s: %s", json_text(gap, "what"), json_text(gap, "why"));
     if (gate->job->settings->compare.require_match)
-        job_hint(job_reject(gate->job, CODE_NOT_COMPARED, "%s", text->str),
-                 "if the current version no longer works, mend it with an edit first.");
+        job_hint(
+            job_reject(gate->job, CODE_NOT_COMPARED, "%s", text->str),
+            "if the current version no longer works, mend it first, with an edit that gives its reason in "
+            "\"changes_results\".");
     else
         job_warn(gate->job, CODE_NOT_COMPARED, "%s", text->str);
+}
+
+static void weigh_gain(const Gate *gate)
+{
+    Gain gain;
+    if (!gain_load(gate->job, &gain))
+        return;
+    json_object_set_new(gate->job->reply, "measured", gain_to_json(&gain));
+    if (job_failed(gate->job) || !task_must_be_faster(gate->task) || gain_is_faster(&gain))
+        return;
+    job_hint(
+        job_reject(gate->job, CODE_NOT_FASTER,
+                   "the candidate answers %s, but is not clearly faster: %.2f s against %.2f s\non %s\n"
+                   "  queries   v%d %.2f s   candidate %.2f s\n  script    v%d %.2f s   candidate %.2f s",
+                   gate->task->finding, cost_seconds(&gain.after), cost_seconds(&gain.before),
+                   plan_target_check(gate->plan)->actual->data, gate->task->version,
+                   gain.before.query_seconds, gain.after.query_seconds, gate->task->version,
+                   gain.before.script_seconds, gain.after.script_seconds),
+        "queries and script together must save a quarter of the time, and a tenth of a second.");
+}
+
+static void keep_results(Gate *gate)
+{
+    const Plan *plan = gate->plan;
+    for (guint i = 0; i < plan->checks->len && !gate->different; i++)
+        if (applies(gate, plan_check(plan, i)) && both_ran(gate, plan_check(plan, i)))
+            hold(gate, plan_check(plan, i));
+    if (plan->no_sample)
+        add_gap(gate, "the target", plan->no_sample);
+    gboolean any = json_array_size(gate->compared) > 0, all = any && !json_array_size(gate->not_compared);
+    if (!gate->different && !all)
+        report_gaps(gate);
+    json_t *reply = gate->job->reply;
+    json_put(reply, "compared", gate->compared);
+    json_put(reply, "not_compared", gate->not_compared);
+    if (is_edit(gate)) {
+        const char *reports = gate->different ? "different" : all ? "same" : "not_compared";
+        json_object_set_new(reply, "difference",
+                            json_pack("{ss ss*}", "reports", reports, "on", gate->agreed_on));
+        return;
+    }
+    json_put_text(reply, "comparison",
+                  gate->different ? "different"
+                  : all           ? "matched"
+                  : any           ? "partial"
+                                  : "not_compared");
+    weigh_gain(gate);
+}
+
+static gboolean has_output(const Recipe *recipe, const char *output)
+{
+    return g_ptr_array_find_with_equal_func(recipe->outputs, output, g_str_equal, NULL);
+}
+
+static void list_lone_outputs(json_t *changes, const Recipe *recipe, const Recipe *other, const char *verb)
+{
+    for (guint i = 0; i < recipe->outputs->len; i++) {
+        const char *output = recipe->outputs->pdata[i];
+        if (has_output(other, output))
+            continue;
+        g_autofree char *message = g_strdup_printf("the edit %s %s", verb, output);
+        json_t *change = code_note(CODE_PART_DIFFERS, AS_REASON, message);
+        json_put_text(change, "output", output);
+        json_array_append_new(changes, change);
+    }
+}
+
+/* Each change has the form of a reason. */
+static json_t *list_changes(const Gate *gate, const PlanCheck *check)
+{
+    const Recipe *recipe = gate->task->recipe, *current = gate->task->current;
+    json_t *changes = json_array();
+    list_lone_outputs(changes, recipe, current, "adds");
+    list_lone_outputs(changes, current, recipe, "drops");
+    for (guint i = 0; i < recipe->outputs->len; i++) {
+        const char *output = recipe->outputs->pdata[i];
+        if (!has_output(current, output))
+            continue;
+        g_autoptr(Verdict) verdict =
+            verdict_of_trials(gate->job, gate->tested, check->expected->name, check->actual->name, output);
+        if (!verdict->differences->len)
+            continue;
+        g_autoptr(Explanation) explanation = explain_versions(gate, verdict, output);
+        g_autofree char *message = g_strdup_printf("the edit changes %s%s", output, explanation->lines);
+        json_t *change = code_note(explanation->code, AS_REASON, message);
+        explanation_attach(explanation, output, change);
+        json_object_del(change, "hint");
+        json_array_append_new(changes, change);
+    }
+    return changes;
+}
+
+static void show_difference(const Gate *gate, const PlanCheck *check)
+{
+    const TrialResult *current = tested_find(gate->tested, check->expected->name);
+    json_auto_t *changes = current->status == TRIAL_PASSED ? list_changes(gate, check) : NULL;
+    json_t *difference = json_pack("{ss ss}", "reports",
+                                   !changes                   ? "not_compared"
+                                   : json_array_size(changes) ? "different"
+                                                              : "same",
+                                   "on", check->actual->data);
+    json_put(difference, "changes", changes);
+    json_put_text(difference, "why", changes ? NULL : current->error);
+    json_object_set_new(gate->job->reply, "difference", difference);
 }
 
 void judge_candidate(Job *job, const Task *task, const Plan *plan)
@@ -182,19 +338,9 @@ void judge_candidate(Job *job, const Task *task, const Plan *plan)
                  .tested = tested,
                  .compared = compared,
                  .not_compared = not_compared};
-    for (guint i = 0; i < plan->checks->len && !gate.different; i++)
-        if (plan_check(plan, i)->kind == CHECK_AGREES && both_ran(&gate, plan_check(plan, i)))
-            hold(&gate, plan_check(plan, i));
-    if (plan->no_sample)
-        add_gap(&gate, "the target", plan->no_sample);
-    gboolean any = json_array_size(compared) > 0, all = any && !json_array_size(not_compared);
-    json_put_text(job->reply, "comparison",
-                  gate.different ? "different"
-                  : all          ? "matched"
-                  : any          ? "partial"
-                                 : "not_compared");
-    json_put(job->reply, "compared", compared);
-    json_put(job->reply, "not_compared", not_compared);
-    if (!gate.different && !all)
-        report_gaps(&gate);
+    if (task->keeps_results)
+        keep_results(&gate);
+    for (guint i = 0; i < plan->checks->len; i++)
+        if (plan_check(plan, i)->kind == CHECK_SHOWS)
+            show_difference(&gate, plan_check(plan, i));
 }

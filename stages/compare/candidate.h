@@ -3,5 +3,6 @@
 
 #include "core/job/plan.h"
 
-/* Sets the reply's `comparison`, `compared` and `not_compared`, and rejects what differs. */
+/* For a request that replaces a version. Says in the reply how the two compare, and rejects a difference that
+ * the task does not allow. */
 void judge_candidate(Job *job, const Task *task, const Plan *plan);

@@ -1,102 +1,78 @@
 #include "stages/fetch/fetcher.h"
 
-#include <errno.h>
-#include <unistd.h>
+#include "core/base/digest.h"
+
+/* What an earlier pass fetched for the trials that it screened. */
+static Fetched *load_screened(const Job *job, const Plan *plan)
+{
+    const Trial *first = plan->trials->pdata[0];
+    Fetched *fetched = first->screened ? fetched_load(job) : fetched_new();
+    for (guint i = fetched->trials->len; i-- > 0;) {
+        const Trial *trial = plan_trial(plan, ((const FetchedTrial *)fetched->trials->pdata[i])->name);
+        if (!trial || !trial->screened)
+            g_ptr_array_remove_index(fetched->trials, i);
+    }
+    return fetched;
+}
 
 Fetcher *fetcher_new(Job *job, const Plan *plan, Db *db)
 {
     g_autofree char *path = job_path(job, JOB_SQL_LITERALS);
     json_auto_t *literals = file_exists(path) ? job_read(job, path) : NULL;
     Fetcher *fetcher = g_new(Fetcher, 1);
-    *fetcher =
-        (Fetcher){.job = job,
-                  .plan = plan,
-                  .db = db,
-                  .constants = constants_new(literals),
-                  .inputs = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)input_free),
-                  .trials = json_object()};
+    *fetcher = (Fetcher){.job = job,
+                         .plan = plan,
+                         .db = db,
+                         .constants = constants_new(literals),
+                         .fetched = load_screened(job, plan)};
+    fetcher->queries = queries_of(job, plan, fetcher->constants);
+    g_free(fetcher->fetched->snapshot_time);
+    fetcher->fetched->snapshot_time = g_strdup(db->snapshot_time);
     return fetcher;
 }
 
 void fetcher_free(Fetcher *fetcher)
 {
+    g_clear_pointer(&fetcher->helpers, helpers_free);
+    g_ptr_array_unref(fetcher->queries);
     g_array_unref(fetcher->constants);
-    g_hash_table_unref(fetcher->inputs);
-    json_decref(fetcher->trials);
+    fetched_free(fetcher->fetched);
     g_free(fetcher);
 }
 
-/* The input files, of any trial, that hold a query's rows in one way. Their folders are made. */
-static GPtrArray *paths_for(const Fetcher *fetcher, const char *sql, TrialRows rows)
+gboolean fetcher_start(Fetcher *fetcher, guint helpers)
 {
-    GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
-    for (guint t = 0; t < fetcher->plan->trials->len; t++) {
-        const Trial *trial = fetcher->plan->trials->pdata[t];
-        for (guint i = 0; i < trial->inputs->len && trial->rows == rows; i++) {
-            const PlanInput *planned = trial->inputs->pdata[i];
-            if (!g_str_equal(planned->sql, sql))
-                continue;
-            g_autofree char *folder = jobdir_trial_path(fetcher->job->dir, trial->name, TRIAL_INPUTS, NULL);
-            g_autoptr(GError) error = NULL;
-            if (!dir_make(folder, &error))
-                die_error(error);
-            g_ptr_array_add(paths, g_build_filename(folder, planned->filename, NULL));
-        }
-    }
-    return paths;
+    fetcher->helpers = helpers_start(fetcher->db, fetcher->plan->relations, fetcher->queries, helpers);
+    return fetcher->helpers && db_mark(fetcher->db);
 }
 
-static void link_to_first(const GPtrArray *paths)
-{
-    for (guint i = 1; i < paths->len; i++) {
-        const char *path = paths->pdata[i];
-        if ((unlink(path) != 0 && errno != ENOENT) || link(paths->pdata[0], path) != 0) {
-            g_autoptr(GError) error = NULL;
-            file_fail(&error, "link", path);
-            die_error(error);
-        }
-    }
-}
+/* The rows and bytes in the inputs of a trial so far. */
+typedef struct {
+    gint64 rows, bytes;
+} Totals;
 
-static Input *run_query(const Fetcher *fetcher, const char *sql, gint64 max_rows)
+static gboolean fetch_input(Fetcher *fetcher, const Trial *trial, guint index, Totals *totals)
 {
-    InputOrder order = {.sql = sql,
-                        .max_rows = max_rows,
-                        .max_bytes = megabytes(fetcher->job->settings->limits.input_mb),
-                        .constants = fetcher->constants};
-    GPtrArray *paths[ROWS_KINDS];
-    for (TrialRows rows = ROWS_AS_SENT; rows <= ROWS_NONE; rows++) {
-        paths[rows] = paths_for(fetcher, sql, rows);
-        order.paths[rows] = paths[rows]->len ? paths[rows]->pdata[0] : NULL;
+    const PlanInput *planned = trial->inputs->pdata[index];
+    Allowance allowance = allowance_of(trial, fetcher->job->settings);
+    gint64 max_rows = MIN(allowance.rows, allowance.total_rows - totals->rows);
+    gint64 max_bytes = MIN(allowance.bytes, allowance.total_bytes - totals->bytes);
+    Query *query = queries_find(fetcher->queries, planned->sql);
+    if (helpers_take(fetcher->helpers, query) || !query->input) {
+        query->order.max_rows = max_rows;
+        query->order.max_bytes = max_bytes;
+        query->order.seconds = allowance.seconds;
+        query_run(query, fetcher->db);
     }
-    Input *input = input_fetch(fetcher->db, &order);
-    for (int rows = 0; rows < ROWS_KINDS; rows++) {
-        if (input->status == INPUT_FETCHED)
-            link_to_first(paths[rows]);
-        g_ptr_array_unref(paths[rows]);
-    }
-    return input;
-}
-
-/* `rows_before` is how many rows the trial's earlier inputs have. */
-static const Input *fetch_input(Fetcher *fetcher, const Trial *trial, const PlanInput *planned,
-                                gint64 rows_before)
-{
-    gint64 max_rows = fetcher->job->settings->limits.input_rows;
-    if (trial->total_rows > 0)
-        max_rows = MIN(max_rows, trial->total_rows - rows_before);
-    Input *input = g_hash_table_lookup(fetcher->inputs, planned->sql);
-    if (!input) {
-        input = run_query(fetcher, planned->sql, max_rows);
-        g_hash_table_insert(fetcher->inputs, planned->sql, input);
-    }
-    gint64 rows = input->rows[ROWS_AS_SENT];
-    InputStatus status =
-        input->status == INPUT_FETCHED && rows > max_rows ? INPUT_TOO_MANY_ROWS : input->status;
-    if (status == INPUT_FETCHED)
-        return input;
-    fetcher->failure = (Failure){trial, planned->filename, input, status, rows_before + rows};
-    return NULL;
+    const Input *input = query->input;
+    totals->rows += input->rows[ROWS_AS_SENT];
+    totals->bytes += input->bytes;
+    InputStatus status = input->status != INPUT_FETCHED         ? input->status
+                         : input->rows[ROWS_AS_SENT] > max_rows ? INPUT_TOO_MANY_ROWS
+                         : input->bytes > max_bytes             ? INPUT_TOO_MANY_BYTES
+                                                                : INPUT_FETCHED;
+    fetcher->failure = (Failure){trial, index, input, status, totals->rows};
+    return status == INPUT_FETCHED;
 }
 
 static void warn_inexact(const Fetcher *fetcher, const char *filename, const Input *input)
@@ -108,46 +84,86 @@ static void warn_inexact(const Fetcher *fetcher, const char *filename, const Inp
     }
 }
 
-gboolean fetcher_fetch(Fetcher *fetcher, const Trial *trial)
+static char *digest_input(const Job *job, const Trial *trial, const char *filename)
 {
-    if (!trial || json_object_get(fetcher->trials, trial->name))
-        return TRUE;
-    json_auto_t *inputs = json_array();
+    g_autofree char *path = jobdir_trial_path(job->dir, trial->name, TRIAL_INPUTS, filename);
+    g_autoptr(GError) error = NULL;
+    char *digest = digest_file(path, &error);
+    if (!digest)
+        die_error(error);
+    return digest;
+}
+
+/* History keeps no more rows than a run may have, and none of a reference on a rewrite's large tables. */
+static gboolean is_transient(const Trial *trial, Totals totals, const Settings *settings)
+{
+    return trial->role == ROLE_REFERENCE && (trial->large || totals.rows > settings->limits.input_rows ||
+                                             totals.bytes > megabytes(settings->limits.input_mb));
+}
+
+static void record(Fetcher *fetcher, const Trial *trial, gboolean transient)
+{
+    FetchedTrial *entry = fetched_add_trial(fetcher->fetched, trial->name, fetcher->db->snapshot_time);
     json_auto_t *profile = json_object();
-    gint64 rows = 0, bytes = 0;
     for (guint i = 0; i < trial->inputs->len; i++) {
         const PlanInput *planned = trial->inputs->pdata[i];
-        const Input *input = fetch_input(fetcher, trial, planned, rows);
-        if (!input)
-            return FALSE;
-        /* Nothing more is moved for a file that is made from another trial's rows. */
-        gint64 moved = trial->rows == ROWS_AS_SENT ? input->bytes : 0;
-        rows += input->rows[trial->rows];
-        bytes += moved;
-        json_array_append_new(inputs, json_pack("{ss sI sI sf}", "filename", planned->filename, "rows",
-                                                (json_int_t)input->rows[trial->rows], "bytes",
-                                                (json_int_t)moved, "seconds", input->seconds));
+        const Input *input = queries_find(fetcher->queries, planned->sql)->input;
+        g_autofree char *sha256 = transient ? digest_input(fetcher->job, trial, planned->filename) : NULL;
+        fetched_add_input(entry, &(FetchedInput){.filename = planned->filename,
+                                                 .rows = input->rows[trial->rows],
+                                                 .bytes = trial->rows == ROWS_AS_SENT ? input->bytes : 0,
+                                                 .seconds = input->seconds,
+                                                 .sha256 = sha256});
         json_put(profile, planned->filename, input->profiles[trial->rows]);
         if (g_str_equal(trial->name, fetcher->plan->result))
             warn_inexact(fetcher, planned->filename, input);
     }
-    json_object_set_new(
-        fetcher->trials, trial->name,
-        json_pack("{sI sI sO}", "rows", (json_int_t)rows, "bytes", (json_int_t)bytes, "inputs", inputs));
     if (trial->role == ROLE_ORIGINAL || trial->role == ROLE_ALTERED) {
         g_autofree char *path = jobdir_trial_path(fetcher->job->dir, trial->name, TRIAL_PROFILE, NULL);
         job_write(fetcher->job, path, profile);
     }
+}
+
+gboolean fetcher_fetch(Fetcher *fetcher, const Trial *trial)
+{
+    Totals totals = {0};
+    for (guint i = 0; i < trial->inputs->len; i++)
+        if (!fetch_input(fetcher, trial, i, &totals))
+            return FALSE;
+    record(fetcher, trial, is_transient(trial, totals, fetcher->job->settings));
     return TRUE;
+}
+
+gboolean fetcher_recover(Fetcher *fetcher)
+{
+    const Input *input = fetcher->failure.input;
+    return input->db != fetcher->db || input->status == INPUT_FETCHED || db_abandon(fetcher->db);
 }
 
 void fetcher_skip(Fetcher *fetcher, const Trial *trial, const char *why)
 {
-    if (!trial)
-        return;
-    g_autofree char *folder = jobdir_trial_path(fetcher->job->dir, trial->name, NULL, NULL);
-    g_autoptr(GError) error = NULL;
-    if (!tree_remove(folder, &error))
-        die_error(error);
-    json_object_set_new(fetcher->trials, trial->name, json_pack("{so}", "skipped", json_from_text(why)));
+    fetched_add_trial(fetcher->fetched, trial->name, NULL)->skipped = g_strdup(why);
+    /* Another trial may share the query that failed, and allow it more. */
+    const Failure *failure = &fetcher->failure;
+    if (failure->trial == trial && failure->input->status != INPUT_FETCHED) {
+        const PlanInput *planned = trial->inputs->pdata[failure->index];
+        g_clear_pointer(&queries_find(fetcher->queries, planned->sql)->input, input_free);
+    }
+}
+
+void fetcher_publish(Fetcher *fetcher)
+{
+    if (fetcher->helpers)
+        helpers_stop(fetcher->helpers);
+    for (guint i = 0; i < fetcher->plan->trials->len; i++) {
+        const Trial *trial = fetcher->plan->trials->pdata[i];
+        const FetchedTrial *entry = fetched_find(fetcher->fetched, trial->name);
+        g_autofree char *folder = jobdir_trial_path(fetcher->job->dir, trial->name, NULL, NULL);
+        g_autoptr(GError) error = NULL;
+        if ((!entry || entry->skipped) && !tree_remove(folder, &error))
+            die_error(error);
+    }
+    if (job_failed(fetcher->job))
+        fetched_remove_transient(fetcher->job, fetcher->fetched);
+    fetched_publish(fetcher->job, fetcher->fetched);
 }

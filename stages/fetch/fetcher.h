@@ -1,6 +1,8 @@
-/* Fills trials' input folders from one snapshot. A query that several trials share is run once. */
+/* Fills trials' input folders from one snapshot, and holds each trial to its limits. */
 #pragma once
 
+#include "core/job/fetched.h"
+#include "stages/fetch/helpers.h"
 #include "stages/fetch/verdict.h"
 
 typedef struct {
@@ -8,19 +10,29 @@ typedef struct {
     const Plan *plan;
     Db *db;
     Constants *constants;
-    GHashTable *inputs; /* from SQL to its Input */
-    json_t *trials;     /* for JOB_FETCHED */
+    GPtrArray *queries;
+    Helpers *helpers;
+    Fetched *fetched;
     Failure failure;
 } Fetcher;
 
 /* `db` has begun its transaction. All three must outlive the Fetcher. */
 Fetcher *fetcher_new(Job *job, const Plan *plan, Db *db);
 
-/* Does nothing for NULL or for a trial that is already fetched. FALSE leaves the cause in `failure`. */
+/* Lets up to `helpers` further sessions begin. FALSE leaves the cause in the Db. */
+gboolean fetcher_start(Fetcher *fetcher, guint helpers);
+
+/* FALSE leaves the cause in `failure`. */
 gboolean fetcher_fetch(Fetcher *fetcher, const Trial *trial);
 
-/* Records why a trial, which may be NULL, will not be run, and removes what it has. */
+/* After a failure that was the query's, makes the stage's session usable again. FALSE as above. */
+gboolean fetcher_recover(Fetcher *fetcher);
+
+/* Records why a trial will not be run. */
 void fetcher_skip(Fetcher *fetcher, const Trial *trial, const char *why);
+
+/* Stops the helpers, removes the inputs that no script will read, and writes JOB_FETCHED. */
+void fetcher_publish(Fetcher *fetcher);
 
 void fetcher_free(Fetcher *fetcher);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Fetcher, fetcher_free)

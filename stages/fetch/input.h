@@ -13,13 +13,14 @@ typedef struct {
     const char *sql;
     const char *paths[ROWS_KINDS]; /* by TrialRows; NULL where no trial needs that file */
     gint64 max_rows, max_bytes;
+    double seconds; /* the query's time limit */
     const Constants *constants;
 } InputOrder;
 
 typedef enum {
     INPUT_FETCHED,
     INPUT_FAILED, /* the Db has the cause */
-    /* After these three the query is still under way, and only db_free() can follow. It stops the query. */
+    /* After these three the query is still under way, until db_abandon() or db_free(). */
     INPUT_TOO_MANY_ROWS,
     INPUT_TOO_MANY_BYTES,
     INPUT_MALFORMED,
@@ -29,6 +30,7 @@ typedef enum {
 
 typedef struct {
     InputStatus status;
+    const Db *db; /* the session that ran it */
     gint64 rows[ROWS_KINDS];
     gint64 bytes; /* as the server sent them */
     double seconds;

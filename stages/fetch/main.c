@@ -1,70 +1,91 @@
-/* fetch: run every trial's queries on one snapshot, and write their rows as Parquet. */
+/* fetch: runs the trials' queries on one snapshot, each once, and writes their rows as Parquet.
+ *
+ * Reads task.json and plan.json. Writes fetched.json and each trial's inputs. Exits as job_main() says: with
+ * 1 when a query fails or passes a limit, and with 75 when the database is away or the current version
+ * overruns its budget (see passes.h). */
+#include "core/job/passes.h"
 #include "stages/fetch/fetcher.h"
+#include "stages/fetch/findings.h"
 
-static gboolean fetch_or_report(Fetcher *fetcher, const Task *task, const Trial *trial)
+static void skip_or_report(Fetcher *fetcher, const char *why)
 {
-    if (fetcher_fetch(fetcher, trial))
-        return TRUE;
-    failure_report(fetcher->job, task, &fetcher->failure, fetcher->db);
-    return FALSE;
+    const Trial *trial = fetcher->failure.trial;
+    if (fetcher_recover(fetcher))
+        fetcher_skip(fetcher, trial, why);
+    else
+        db_report(fetcher->job, fetcher->db, NULL, NULL);
 }
 
-/* When a query fails on the target, its sender needs to know whether it works on the original tables. */
-static gboolean fetch_target(Fetcher *fetcher, const Task *task, const Trial *target)
+/* When a query fails on the target, its sender needs to know that it works on the original tables. */
+static void say_where_it_works(const Fetcher *fetcher, json_t *reason)
 {
-    Db *db = fetcher->db;
-    if (!db_mark(db)) {
-        db_report(fetcher->job, db, NULL, NULL);
-        return FALSE;
-    }
-    if (fetcher_fetch(fetcher, target))
-        return TRUE;
-    json_t *reason = failure_report(fetcher->job, task, &fetcher->failure, db);
     const Trial *original = plan_first_in_role(fetcher->plan, ROLE_ORIGINAL);
-    if (fetcher->failure.status == INPUT_FAILED && db_recover(db) && fetcher_fetch(fetcher, original)) {
-        g_autofree char *message =
-            g_strdup_printf("%s\nonly the whole target raises this: the query works on %s",
-                            json_text(reason, "message"), original->data);
-        json_put_text(reason, "message", message);
-    }
-    return FALSE;
+    if (!original || fetcher->failure.trial->role != ROLE_TARGET ||
+        !fetched_find(fetcher->fetched, original->name))
+        return;
+    g_autofree char *message = g_strdup_printf("%s\nonly the whole target raises this: the query works on %s",
+                                               json_text(reason, "message"), original->data);
+    json_put_text(reason, "message", message);
 }
 
-/* By now the candidate's queries have passed on the whole target, so what fails here is the sample's doing
- * or the current version's. These come last, since nothing can follow a query that was stopped. */
-static void fetch_samples(Fetcher *fetcher, const Task *task)
+static void report(Fetcher *fetcher, const Task *task)
 {
-    const Trial *sample = plan_first_in_role(fetcher->plan, ROLE_SAMPLE);
-    const Trial *reference = plan_expected_of(fetcher->plan, sample);
-    if (fetcher_fetch(fetcher, reference) && fetcher_fetch(fetcher, sample))
-        return;
     const Failure *failure = &fetcher->failure;
-    if (!failure_is_the_querys(failure, fetcher->db)) {
-        failure_report(fetcher->job, task, failure, fetcher->db);
+    Job *job = fetcher->job;
+    helpers_stop(fetcher->helpers);
+    gboolean countable = failure->status == INPUT_TOO_MANY_ROWS && fetcher_recover(fetcher);
+    json_t *reason = failure_report(job, task, failure, countable ? fetcher->db : NULL);
+    if (failure->status != INPUT_FAILED || job->outcome != OUTCOME_REJECT)
         return;
-    }
-    g_autofree char *cause = failure_describe(failure, fetcher->db);
-    g_autofree char *why =
-        g_strconcat(failure->trial->runs_current ? "in the current version, " : "", cause, NULL);
-    fetcher_skip(fetcher, reference, why);
-    fetcher_skip(fetcher, sample, why);
+    say_where_it_works(fetcher, reason);
+    if (fetcher->plan->casts && failure->trial->role == ROLE_TARGET)
+        job_hint(reason, "%s", fetcher->plan->casts);
 }
 
-/* The result comes first: it is the largest, and the likeliest to be refused. */
+static void settle_failure(Fetcher *fetcher, const Task *task)
+{
+    const Failure *failure = &fetcher->failure;
+    const Trial *trial = failure->trial;
+    g_autofree char *why = failure_is_the_querys(failure) ? failure_describe(failure) : NULL;
+    /* An edit that does not fit the target is no rewrite. One that merely fails there might pass later. */
+    if (why && trial->optional && (trial->role != ROLE_TARGET || failure_is_too_large(failure)))
+        skip_or_report(fetcher, why);
+    else if (why && trial->role == ROLE_REFERENCE && failure_is_too_large(failure))
+        overruns_add(fetcher->job, trial, MAX(failure->trial_rows - 1, 1), why);
+    else if (why && trial->role == ROLE_REFERENCE && failure_is_too_costly(failure))
+        overruns_add(fetcher->job, trial, 0, why);
+    else
+        report(fetcher, task);
+}
+
+/* Why there is no use in fetching a reference: what it would be compared with was skipped. Else NULL. */
+static const char *find_no_use(const Fetcher *fetcher, const Trial *trial)
+{
+    for (guint i = 0; i < fetcher->plan->checks->len; i++) {
+        const PlanCheck *check = plan_check(fetcher->plan, i);
+        const FetchedTrial *actual = fetched_find(fetcher->fetched, check->actual->name);
+        if (check->expected == trial && actual && actual->skipped)
+            return actual->skipped;
+    }
+    return NULL;
+}
+
 static void fetch_trials(Fetcher *fetcher, const Task *task)
 {
     const Plan *plan = fetcher->plan;
-    const Trial *result = plan_trial(plan, plan->result);
-    if (!(result->role == ROLE_TARGET && task->kind != REQUEST_RUN ? fetch_target
-                                                                   : fetch_or_report)(fetcher, task, result))
-        return;
-    for (guint i = 0; i < plan->trials->len; i++)
-        if (((const Trial *)plan->trials->pdata[i])->role != ROLE_SAMPLE &&
-            !fetch_or_report(fetcher, task, plan->trials->pdata[i]))
-            return;
-    fetch_samples(fetcher, task);
-    if (!job_failed(fetcher->job))
-        report_findings(fetcher->job, result, json_object_get(fetcher->trials, result->name));
+    for (guint i = 0; i < plan->trials->len && !job_failed(fetcher->job); i++) {
+        const Trial *trial = plan->trials->pdata[i];
+        if (trial->screened)
+            continue;
+        const char *no_use = find_no_use(fetcher, trial);
+        if (no_use)
+            fetcher_skip(fetcher, trial, no_use);
+        else if (!fetcher_fetch(fetcher, trial))
+            settle_failure(fetcher, task);
+    }
+    if (!job_failed(fetcher->job) && !plan->screening)
+        report_findings(fetcher->job, plan_trial(plan, plan->result),
+                        fetched_find(fetcher->fetched, plan->result));
 }
 
 static void fetch(Job *job)
@@ -78,10 +99,13 @@ static void fetch(Job *job)
     }
     db_record(job, db);
     g_autoptr(Fetcher) fetcher = fetcher_new(job, plan, db);
-    fetch_trials(fetcher, task);
-    json_auto_t *fetched =
-        json_pack("{ss sO}", "snapshot_time", db->snapshot_time, "trials", fetcher->trials);
-    job_write(job, JOB_FETCHED, fetched);
+    /* Queries that are timed against each other must not compete. */
+    if (fetcher_start(fetcher,
+                      task_must_be_faster(task) ? 0 : (guint)job->settings->database.connections - 1))
+        fetch_trials(fetcher, task);
+    else
+        db_report(job, db, NULL, NULL);
+    fetcher_publish(fetcher);
 }
 
 int main(int argc, char **argv)

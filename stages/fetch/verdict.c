@@ -1,50 +1,92 @@
 #include "stages/fetch/verdict.h"
 
 #include "core/base/text.h"
+#include "postgres/db/measure.h"
+#include "stages/fetch/findings.h"
+#include "stages/fetch/query.h"
 
-#define AGGREGATE_HINT "filter and aggregate in SQL, so that only what the report shows is fetched."
+/* The rows of the input that failed, and of all its trial's inputs. */
+typedef struct {
+    gint64 rows, total;
+    gboolean rows_exact, total_exact;
+} Size;
 
-static gboolean is_too_large(const Failure *failure)
+static const PlanInput *planned_of(const Failure *failure)
+{
+    return failure->trial->inputs->pdata[failure->index];
+}
+
+gboolean failure_is_too_large(const Failure *failure)
 {
     return failure->status == INPUT_TOO_MANY_ROWS || failure->status == INPUT_TOO_MANY_BYTES;
 }
 
-static gboolean is_over_total(const Failure *failure)
+/* The states are temp_file_limit, a value that has outgrown its type, and the server's fixed limits. */
+gboolean failure_is_too_costly(const Failure *failure)
 {
-    return failure->trial->total_rows > 0 && failure->trial_rows > failure->trial->total_rows;
+    const DbProblem *problem = &failure->input->db->problem;
+    return failure->status == INPUT_FAILED &&
+           (problem->code == CODE_QUERY_TIMEOUT ||
+            g_strv_contains((const char *[]){"53400", "22003", "54000", NULL}, problem->sqlstate));
 }
 
-static gint64 row_limit(const Failure *failure, const Settings *settings)
+gboolean failure_is_the_querys(const Failure *failure)
 {
-    return is_over_total(failure) ? failure->trial->total_rows : settings->limits.input_rows;
-}
-
-gboolean failure_is_the_querys(const Failure *failure, const Db *db)
-{
-    return failure->status == INPUT_FAILED ? db->problem.outcome == OUTCOME_REJECT
+    return failure->status == INPUT_FAILED ? failure->input->db->problem.outcome == OUTCOME_REJECT
                                            : failure->status != INPUT_MALFORMED;
 }
 
-char *failure_describe(const Failure *failure, const Db *db)
+static Allowance allowed(const Failure *failure)
 {
-    const char *file = failure->filename, *data = failure->trial->data;
-    g_autofree char *limit = text_count(row_limit(failure, db->settings));
+    return allowance_of(failure->trial, failure->input->db->settings);
+}
+
+static gboolean is_over_total(const Failure *failure)
+{
+    return failure->trial_rows > allowed(failure).total_rows;
+}
+
+static char *describe_rows(gint64 rows, gboolean exact)
+{
+    g_autofree char *count = text_count(rows);
+    return g_strdup_printf("%s%s rows", exact ? "" : "at least ", count);
+}
+
+static char *describe_too_many_rows(const Failure *failure, Size size)
+{
+    const char *data = failure->trial->data;
+    if (!is_over_total(failure)) {
+        g_autofree char *rows = describe_rows(size.rows, size.rows_exact),
+                        *most = text_count(allowed(failure).rows);
+        return g_strdup_printf("%s has %s on %s, over the limit of %s", planned_of(failure)->filename, rows,
+                               data, most);
+    }
+    g_autofree char *rows = describe_rows(size.total, size.total_exact),
+                    *most = text_count(allowed(failure).total_rows);
+    return g_strdup_printf("the inputs have %s in all on %s, over the limit of %s %s", rows, data, most,
+                           failure->trial->role == ROLE_REFERENCE ? "(limits.reference_rows)"
+                                                                  : "for a data_movement rewrite");
+}
+
+static Size size_seen(const Failure *failure)
+{
+    return (Size){.rows = failure->input->rows[ROWS_AS_SENT], .total = failure->trial_rows};
+}
+
+char *failure_describe(const Failure *failure)
+{
+    const char *file = planned_of(failure)->filename, *data = failure->trial->data;
+    const Db *db = failure->input->db;
     g_autofree char *rows = text_count(failure->input->rows[ROWS_AS_SENT]);
-    g_autofree char *total = text_count(failure->trial_rows);
+    gboolean is_reference = failure->trial->role == ROLE_REFERENCE;
     switch (failure->status) {
     case INPUT_TOO_MANY_ROWS:
-        if (is_over_total(failure))
-            return g_strdup_printf(
-                "the inputs have at least %s rows in all on %s, over the limit of %s for a "
-                "data_movement rewrite; the fetch was stopped in %s",
-                total, data, limit, file);
-        return g_strdup_printf(
-            "%s has at least %s rows on %s, over the limit of %s; the fetch was stopped there", file, rows,
-            data, limit);
+        return describe_too_many_rows(failure, size_seen(failure));
     case INPUT_TOO_MANY_BYTES:
-        return g_strdup_printf("%s is over the limit of %" G_GINT64_FORMAT
-                               " MB on %s; the fetch was stopped at row %s",
-                               file, db->settings->limits.input_mb, data, rows);
+        return g_strdup_printf(
+            "%s is over the limit of %" G_GINT64_FORMAT " MB%s on %s; the fetch was stopped at row %s", file,
+            is_reference ? db->settings->limits.reference_mb : db->settings->limits.input_mb,
+            is_reference ? " (limits.reference_mb)" : "", data, rows);
     case INPUT_NO_COLUMNS:
         return g_strdup_printf("the query for %s selects no column", file);
     case INPUT_REPEATED_NAME:
@@ -55,94 +97,85 @@ char *failure_describe(const Failure *failure, const Db *db)
     }
 }
 
-static json_t *put_size(json_t *note, gint64 rows, gint64 limit)
+/* The verdict is settled, so a count that fails only leaves the size at "at least". */
+static Size count_rows(const Failure *failure, Db *db)
 {
-    json_object_set_new(note, "rows", json_integer(rows));
-    json_object_set_new(note, "limit", json_integer(limit));
-    return note;
+    Size size = size_seen(failure);
+    if (!db || !db_set_seconds(db, db->settings->database.count_seconds))
+        return size;
+    for (guint i = failure->index; i < failure->trial->inputs->len; i++) {
+        const PlanInput *input = failure->trial->inputs->pdata[i];
+        gint64 rows =
+            input->estimate <= MOST_WORTH_COUNTING ? measure_all_rows(db, input->sql) : COUNT_FAILED;
+        if (rows == COUNT_FAILED)
+            return size;
+        if (i > failure->index) {
+            size.total += rows;
+        } else if (rows >= size.rows) {
+            size = (Size){.rows = rows, .total = size.total - size.rows + rows, .rows_exact = TRUE};
+        } else {
+            return size; /* the query does not repeat itself */
+        }
+    }
+    size.total_exact = TRUE;
+    return size;
 }
 
-static json_t *put_cut_size(json_t *note, const Failure *failure, gint64 rows, gint64 limit)
+static json_t *put_size(json_t *note, const Failure *failure, gint64 rows, gboolean exact, gint64 limit)
 {
-    json_object_set_new(note, "at_least", json_true());
-    json_object_set_new(note, "bytes", json_integer(failure->input->bytes));
-    return put_size(note, rows, limit);
+    if (!exact)
+        json_object_set_new(note, "at_least", json_true());
+    if (failure->status == INPUT_TOO_MANY_BYTES)
+        json_object_set_new(note, "bytes", json_integer(failure->input->bytes));
+    return note_put_size(note, rows, limit);
 }
 
-static json_t *reject_size(Job *job, const Task *task, const Failure *failure, const char *message)
+static json_t *reject_size(Job *job, const Task *task, const Failure *failure, Db *counter)
 {
-    json_t *reason =
-        job_reject(job, failure->status == INPUT_TOO_MANY_ROWS ? CODE_TOO_MANY_ROWS : CODE_TOO_MANY_BYTES,
-                   "%s", message);
-    put_cut_size(reason, failure,
-                 is_over_total(failure) ? failure->trial_rows : failure->input->rows[ROWS_AS_SENT],
-                 row_limit(failure, job->settings));
+    gboolean by_rows = failure->status == INPUT_TOO_MANY_ROWS;
+    Size size = count_rows(failure, counter);
+    g_autofree char *message = by_rows ? describe_too_many_rows(failure, size) : failure_describe(failure);
+    json_t *reason = job_reject(job, by_rows ? CODE_TOO_MANY_ROWS : CODE_TOO_MANY_BYTES, "%s", message);
+    if (is_over_total(failure))
+        put_size(reason, failure, size.total, size.total_exact, allowed(failure).total_rows);
+    else
+        put_size(reason, failure, size.rows, size.rows_exact, allowed(failure).rows);
+    if (planned_of(failure)->estimate >= 0)
+        json_object_set_new(reason, "estimate", json_integer(planned_of(failure)->estimate));
     if (task->kind != REQUEST_RUN)
         return job_hint(reason, AGGREGATE_HINT);
-    put_cut_size(job_finding(job, CODE_DATA_MOVEMENT, "%s", message), failure, failure->trial_rows,
-                 job->settings->limits.movement_rows);
+
+    gint64 limit = MIN(job->settings->limits.movement_rows, job->settings->limits.input_rows);
+    g_autofree char *rows = describe_rows(size.total, size.total_exact), *most = text_count(limit);
+    json_t *finding =
+        by_rows ? job_finding(job, CODE_DATA_MOVEMENT, "the inputs hold %s on %s, over the limit of %s", rows,
+                              failure->trial->data, most)
+                : job_finding(job, CODE_DATA_MOVEMENT, "%s", message);
+    job_hint(put_size(finding, failure, size.total, size.total_exact, limit), AGGREGATE_HINT);
     return job_hint(reason,
                     "the analysis needs a rewrite for this table: `assay optimize %s` prints the brief.",
                     task->analysis);
 }
 
-json_t *failure_report(Job *job, const Task *task, const Failure *failure, const Db *db)
+json_t *failure_report(Job *job, const Task *task, const Failure *failure, Db *counter)
 {
+    const char *file = planned_of(failure)->filename;
     if (failure->status == INPUT_MALFORMED)
         return job_fault(job, CODE_UNREADABLE_ROWS, "the database sent rows for %s that Assay cannot read",
-                         failure->filename);
-    if (failure->status == INPUT_FAILED &&
-        !(failure->trial->runs_current && failure_is_the_querys(failure, db)))
-        return db_report(job, db, failure->filename, failure->trial->data);
+                         file);
+    if (failure->status == INPUT_FAILED && !(failure->trial->runs_current && failure_is_the_querys(failure)))
+        return db_report(job, failure->input->db, file, failure->trial->data);
 
-    g_autofree char *message = failure_describe(failure, db);
+    g_autofree char *message = failure_describe(failure);
     if (failure->trial->runs_current)
-        return job_hint(
-            job_reject(job, CODE_CURRENT_VERSION_FAILS,
-                       "the candidate is not at fault, but there is nothing to compare it with: in the "
-                       "current version, v%d, %s",
-                       task->version, message),
-            "send it as an edit (a recipe with `replaces` and no `optimization`), which is not compared.");
+        return task_reject_current(job, task, message);
     json_t *reason = NULL;
-    if (is_too_large(failure))
-        reason = reject_size(job, task, failure, message);
+    if (failure_is_too_large(failure))
+        reason = reject_size(job, task, failure, counter);
     else if (failure->status == INPUT_NO_COLUMNS)
         reason = job_reject(job, CODE_NO_COLUMNS, "%s", message);
     else
         reason = job_hint(job_reject(job, CODE_DUPLICATE_COLUMN, "%s", message),
                           "give each column its own name with AS.");
-    return job_locate(reason, failure->filename, 0, 0);
-}
-
-static void report_input(Job *job, const Trial *trial, const json_t *input)
-{
-    const char *file = json_text(input, "filename");
-    double seconds = json_double(input, "seconds"), limit = job->settings->findings.slow_query_seconds;
-    if (json_count(input, "rows") == 0)
-        json_put_text(job_finding(job, CODE_EMPTY_INPUT, "%s has no rows on %s", file, trial->data), "input",
-                      file);
-    if (seconds > limit) {
-        json_t *finding = job_finding(job, CODE_SLOW_QUERY, "the query for %s took %.3g s on %s, over %g s",
-                                      file, seconds, trial->data, limit);
-        json_put_text(finding, "input", file);
-        json_object_set_new(finding, "seconds", json_real(seconds));
-    }
-}
-
-void report_findings(Job *job, const Trial *trial, const json_t *fetched)
-{
-    gint64 rows = json_count(fetched, "rows"), bytes = json_count(fetched, "bytes");
-    gint64 limit = job->settings->limits.movement_rows;
-    if (rows > limit) {
-        g_autofree char *count = text_count(rows), *most = text_count(limit), *size = g_format_size(bytes);
-        json_t *finding =
-            job_finding(job, CODE_DATA_MOVEMENT, "the inputs hold %s rows (%s) on %s, over the limit of %s",
-                        count, size, trial->data, most);
-        json_object_set_new(put_size(finding, rows, limit), "bytes", json_integer(bytes));
-        job_hint(finding, AGGREGATE_HINT);
-    }
-    size_t i;
-    json_t *input;
-    json_array_foreach (json_object_get(fetched, "inputs"), i, input)
-        report_input(job, trial, input);
+    return job_locate(reason, file, 0, 0);
 }

@@ -1,6 +1,12 @@
 #include "stages/fit/draw.h"
 
+#include "postgres/db/measure.h"
 #include "postgres/sql/names.h"
+
+/* A relation that would keep fewer rows than this is a lookup: its few keys would make a poor sample. */
+enum {
+    FEWEST_KEYS = 30
+};
 
 static gboolean is_hashable(const Column *column)
 {
@@ -21,13 +27,31 @@ static char *content_key(const Relation *relation)
     return g_strdup_printf("pg_catalog.hash_record(ROW(%s))", fields->str);
 }
 
-/* A row's place is the cheapest key, but only a stored row has one, and each partition numbers its own. */
-Draw *draw_new(const Relation *relation, gint64 rows)
+/* Only a stored row has a place. A foreign table makes one up, and may give every row the same. */
+static gboolean find_whether_placed(Db *db, const Relation *relation, gboolean *placed)
 {
+    *placed = strchr("rpm", relation->kind) && relation->readable;
+    if (!*placed || !relation->has_children)
+        return TRUE;
+    g_autoptr(PGresult) foreign =
+        db_query_file(db, "stages/fit/foreign_children.sql", (const char *[]){relation->qualified, NULL});
+    *placed = foreign && *PQgetvalue(foreign, 0, 0) == 'f';
+    return foreign != NULL;
+}
+
+/* A row's place is the cheapest key. Each partition numbers its own. */
+static Draw *draw_new(Db *db, const Relation *relation)
+{
+    g_autofree char *sql = g_strconcat("SELECT FROM ", relation->qualified, NULL);
+    Estimate estimate;
+    gboolean placed;
+    if (!measure_estimate(db, sql, &estimate) || !find_whether_placed(db, relation, &placed))
+        return NULL;
     Draw *draw = g_new(Draw, 1);
     *draw = (Draw){.relation = relation,
-                   .rows = MAX(rows, 1),
-                   .by_content = !strchr("rpm", relation->kind) || !relation->readable,
+                   .rows = MAX(estimate.rows, 1),
+                   .by_content = !placed,
+                   .leader = draw,
                    .share = 1};
     if (draw->by_content)
         draw->key = content_key(relation);
@@ -38,11 +62,106 @@ Draw *draw_new(const Relation *relation, gint64 rows)
     return draw;
 }
 
-void draw_free(Draw *draw)
+static void draw_free(gpointer data)
 {
+    Draw *draw = data;
     g_free(draw->key);
-    g_free(draw->rare_keys);
+    if (draw->rare_keys)
+        g_string_free(draw->rare_keys, TRUE);
     g_free(draw);
+}
+
+static int larger_first(gconstpointer a, gconstpointer b)
+{
+    gint64 one = (*(Draw *const *)a)->rows, other = (*(Draw *const *)b)->rows;
+    return (one < other) - (one > other);
+}
+
+GPtrArray *draws_new(Fit *fit, Side side)
+{
+    g_autoptr(GPtrArray) relations = fit_relations_read(fit, side);
+    g_autoptr(GPtrArray) draws = g_ptr_array_new_with_free_func(draw_free);
+    for (guint i = 0; i < relations->len; i++) {
+        Draw *draw = draw_new(fit->db, relations->pdata[i]);
+        if (!draw)
+            return NULL;
+        g_ptr_array_add(draws, draw);
+    }
+    g_ptr_array_sort(draws, larger_first);
+    return g_steal_pointer(&draws);
+}
+
+Draw *draws_find(const GPtrArray *draws, const Relation *relation)
+{
+    for (guint i = 0; i < draws->len; i++)
+        if (((const Draw *)draws->pdata[i])->relation == relation)
+            return draws->pdata[i];
+    return NULL;
+}
+
+/* As text, so that an integer and a bigint agree. A row that joins nothing keeps its own key. */
+static void follow(Draw *draw, Draw *leader, const char *column)
+{
+    g_autofree char *name = sql_name(column), *own = draw->key;
+    draw->key = g_strdup_printf("COALESCE(pg_catalog.hashtext(%s::text COLLATE \"C\"), %s)", name, own);
+    draw->by_content = TRUE;
+    draw->joined = column;
+    draw->leader = leader;
+}
+
+/* The draw at the far end of a join, if it is free to follow and no lookup. */
+static Draw *far_draw(const GPtrArray *draws, const JoinEnd *far, double share)
+{
+    Draw *draw = draws_find(draws, far->relation);
+    return draw && !draw->joined && (double)draw->rows * share >= FEWEST_KEYS ? draw : NULL;
+}
+
+/* The column that joins the draw to its largest partner, or NULL. */
+static const char *pick_column(const GPtrArray *draws, const GArray *joins, const Draw *draw, double share)
+{
+    const char *column = NULL;
+    gint64 largest = 0;
+    for (guint i = 0; i < 2 * joins->len; i++) {
+        const JoinEnd *ends = g_array_index(joins, Join, i / 2).ends, *near = &ends[i % 2];
+        const Draw *partner =
+            near->relation == draw->relation ? far_draw(draws, &ends[1 - i % 2], share) : NULL;
+        if (partner && partner->rows > largest) {
+            largest = partner->rows;
+            column = near->column;
+        }
+    }
+    return column;
+}
+
+/* Brings in all that is joined to the draw's column, and to theirs. */
+static void bring_partners(const GPtrArray *draws, const GArray *joins, const Draw *draw, double share)
+{
+    for (guint i = 0; i < 2 * joins->len; i++) {
+        const JoinEnd *ends = g_array_index(joins, Join, i / 2).ends, *near = &ends[i % 2],
+                      *far = &ends[1 - i % 2];
+        Draw *partner = near->relation == draw->relation && g_str_equal(near->column, draw->joined)
+                            ? far_draw(draws, far, share)
+                            : NULL;
+        if (partner) {
+            follow(partner, draw->leader, far->column);
+            bring_partners(draws, joins, partner, share);
+        }
+    }
+}
+
+gboolean draws_join(const GPtrArray *draws, const GArray *joins, double share)
+{
+    gboolean any = FALSE;
+    for (guint i = 0; i < draws->len; i++) {
+        Draw *draw = draws->pdata[i];
+        const char *column = draw->joined ? NULL : pick_column(draws, joins, draw, share);
+        if (!column)
+            continue;
+        follow(draw, draw, column);
+        bring_partners(draws, joins, draw, share);
+        any = TRUE;
+    }
+    return any;
 }
 
 char *draw_share_condition(const Draw *draw, double share)
@@ -53,8 +172,8 @@ char *draw_share_condition(const Draw *draw, double share)
 
 char *draw_condition(const Draw *draw)
 {
-    g_autofree char *common = draw_share_condition(draw, draw->share);
-    if (!draw->rare_count)
+    g_autofree char *common = draw_share_condition(draw, draw->leader->share);
+    if (!draw->leader->rare_count)
         return g_steal_pointer(&common);
-    return g_strdup_printf("%s OR %s = ANY ('{%s}')", common, draw->key, draw->rare_keys);
+    return g_strdup_printf("%s OR %s = ANY ('{%s}')", common, draw->key, draw->leader->rare_keys->str);
 }

@@ -30,7 +30,7 @@ static char *describe(const Binding *binding, Side side)
 Data *data_new(const Binding *binding, Side side)
 {
     Data *data = g_new(Data, 1);
-    *data = (Data){.side = side, .description = describe(binding, side)};
+    *data = (Data){.side = side, .share = 1, .description = describe(binding, side)};
     return data;
 }
 
@@ -41,10 +41,22 @@ void data_free(Data *data)
     g_free(data);
 }
 
+GPtrArray *fit_relations_read(const Fit *fit, Side side)
+{
+    GPtrArray *read = g_ptr_array_new();
+    for (guint i = 0; i < fit->relations->len; i++) {
+        Relation *relation = fit->relations->pdata[i];
+        if (binding_reads(fit->recipe, side, relation) || binding_reads(fit->current, side, relation))
+            g_ptr_array_add(read, relation);
+    }
+    return read;
+}
+
 Trial *fit_add_trial(Fit *fit, const char *name, TrialRole role, const Binding *binding, const Data *data)
 {
     Trial *trial = plan_add_trial(fit->plan, name, role, data->description);
     trial->runs_current = binding == fit->current;
+    trial->share = data->share;
     for (guint i = 0; i < binding->queries->len; i++) {
         g_autofree char *sql = binding_sql(binding, i, data->side, data->filters);
         trial_add_input(trial, binding_filename(binding, i), sql)->sort_keys =

@@ -4,26 +4,32 @@
 #include "core/job/plan.h"
 #include "postgres/db/binding.h"
 
+/* The job under one table map. A rewrite whose `tables` is not its target has two, which share the rest. */
 typedef struct {
     Job *job;
     const Task *task;
     Db *db; /* with a mark to recover to */
     Plan *plan;
     GPtrArray *relations;
+    const json_t *tables;
     Binding *recipe;
-    Binding *current; /* NULL unless the request is a candidate */
+    Binding *current; /* NULL unless the request replaces a version */
 } Fit;
 
 /* Some rows of some relations, or all rows when `filters` is NULL. */
 typedef struct {
     Side side;
     GHashTable *filters; /* from Relation to an SQL condition */
+    double share;        /* of the relation that keeps the fewest of its rows */
     char *description;   /* for Trial.data */
 } Data;
 
 Data *data_new(const Binding *binding, Side side);
 void data_free(Data *data);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Data, data_free)
+
+/* An array of each Relation that either version reads. */
+GPtrArray *fit_relations_read(const Fit *fit, Side side);
 
 /* A trial of the new recipe, or of the current version if `binding` is that. */
 Trial *fit_add_trial(Fit *fit, const char *name, TrialRole role, const Binding *binding, const Data *data);

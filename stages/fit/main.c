@@ -1,58 +1,98 @@
-/* fit: settle the SQL of every trial, and refuse what does not fit its tables before any row is moved. */
+/* fit: checks a job's queries against their tables, and plans its trials and what must hold of them.
+ *
+ * Reads task.json, script-cuts.json and what earlier passes left (see passes.h). Reads the tables' rows only
+ * to draw a sample, or to see whether it needs one. Writes plan.json. Exits as job_main() says: with 1 when a
+ * table or column is missing or a query cannot run, and with 75 when the database is away. */
+#include "postgres/db/casts.h"
 #include "stages/fit/tables.h"
 #include "stages/fit/trials.h"
 
-/* LOCK TABLE takes no other kind, and needs the right to read the whole relation. */
-static void list_locks(Fit *fit)
+static void fit_clear(Fit *fit)
+{
+    g_clear_pointer(&fit->recipe, binding_free);
+    g_clear_pointer(&fit->current, binding_free);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Fit, fit_clear)
+
+static Fit fit_under(Fit shared, const json_t *tables)
+{
+    shared.tables = tables;
+    shared.recipe = binding_new(shared.task->recipe);
+    shared.current = shared.task->current ? binding_new(shared.task->current) : NULL;
+    return shared;
+}
+
+static gboolean fit_reads(const Fit *fit, Side side, const Relation *relation)
+{
+    return fit && (binding_reads(fit->recipe, side, relation) ||
+                   (fit->current && binding_reads(fit->current, side, relation)));
+}
+
+/* Lists the relations to lock before the snapshot. */
+static void list_locks(const Fit *fit, const Fit *target)
 {
     for (guint i = 0; i < fit->relations->len; i++) {
         const Relation *relation = fit->relations->pdata[i];
-        gboolean read =
-            binding_reads(fit->recipe, MAPPED_TABLES, relation) ||
-            (fit->task->kind != REQUEST_RUN && binding_reads(fit->recipe, OWN_TABLES, relation)) ||
-            (fit->current && (binding_reads(fit->current, OWN_TABLES, relation) ||
-                              binding_reads(fit->current, MAPPED_TABLES, relation)));
-        if (read && relation->readable && strchr("rpv", relation->kind))
+        gboolean mapped =
+            fit_reads(fit, MAPPED_TABLES, relation) || fit_reads(target, MAPPED_TABLES, relation);
+        gboolean read = (mapped && !fit->plan->screening) ||
+                        (fit->task->kind != REQUEST_RUN && fit_reads(fit, OWN_TABLES, relation));
+        if (read)
             json_array_append_new(fit->plan->relations, json_string(relation->qualified));
     }
 }
 
-static GPtrArray *find_relations(Fit *fit)
+static GPtrArray *find_relations(const Fit *fit)
 {
     g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
     binding_add_names(fit->recipe, fit->task->tables, names);
     if (fit->current)
-        binding_add_names(fit->current, NULL, names);
-    GPtrArray *relations = db_begin(fit->db, NULL) ? relations_load(fit->db, names, FALSE) : NULL;
-    if (!relations)
-        return NULL;
-    binding_resolve(fit->recipe, relations, fit->task->tables);
-    if (fit->current)
-        binding_resolve(fit->current, relations, fit->task->tables);
-    return relations;
+        binding_add_names(fit->current, fit->task->target, names);
+    return db_begin(fit->db, NULL) ? relations_load(fit->db, names, FALSE) : NULL;
+}
+
+static void bind_and_check(Fit *fit, GPtrArray *relations)
+{
+    fit->relations = relations;
+    binding_resolve(fit->recipe, relations, fit->tables);
+    if (fit->current) {
+        binding_resolve(fit->current, relations, fit->tables);
+        g_free(casts_apply(fit->current));
+    }
+    char *casts = casts_apply(fit->recipe);
+    if (casts) {
+        g_free(fit->plan->casts);
+        fit->plan->casts = casts;
+    }
+    check_tables(fit);
 }
 
 static void fit_stage(Job *job)
 {
     g_autoptr(Task) task = task_load(job);
-    g_autoptr(Plan) plan = plan_new();
+    g_autoptr(Plan) plan = plan_screened(job);
     g_autoptr(Db) db = db_new(job->settings);
-    g_autoptr(Binding) recipe = binding_new(task->recipe);
-    g_autoptr(Binding) current = task->kind == REQUEST_CANDIDATE ? binding_new(task->current) : NULL;
-    Fit fit = {.job = job, .task = task, .db = db, .plan = plan, .recipe = recipe, .current = current};
+    Fit shared = {.job = job, .task = task, .db = db, .plan = plan};
+    gboolean apart = task->keeps_results && !json_equal(task->target, task->tables);
+    g_auto(Fit) fit = fit_under(shared, task->tables);
+    g_auto(Fit) other = apart ? fit_under(shared, task->target) : shared;
+    Fit *target = apart ? &other : task->keeps_results ? &fit : NULL;
     db->seconds = job->settings->database.count_seconds;
-    g_autoptr(GPtrArray) relations = fit.relations = find_relations(&fit);
+    g_autoptr(GPtrArray) relations = find_relations(&fit);
     db_record(job, db);
     if (!relations || !db_mark(db)) {
         db_report(job, db, NULL, NULL);
         return;
     }
-    check_tables(&fit);
+    bind_and_check(&fit, relations);
+    if (apart && !job_failed(job))
+        bind_and_check(&other, relations);
     if (job_failed(job))
         return;
-    list_locks(&fit);
-    plan_trials(&fit);
-    plan_publish(job, plan);
+    plan_trials(&fit, target);
+    list_locks(&fit, target);
+    if (plan->result)
+        plan_publish(job, plan);
 }
 
 int main(int argc, char **argv)

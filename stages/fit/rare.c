@@ -60,7 +60,7 @@ static PGresult *find_usual(Db *db, const Draw *draw, const char *values, guint 
         append_arm(arms, template, (const char *[]){"{number}", value + 1, "{value}", value, NULL});
     }
     g_autofree char *condition =
-        draw_share_condition(draw, MIN(draw->share, PILOT_ROWS / (double)draw->rows));
+        draw_share_condition(draw, MIN(draw->leader->share, PILOT_ROWS / (double)draw->rows));
     g_autofree char *statement = g_strdup_printf("WITH pilot AS MATERIALIZED (%s WHERE %s)\n%s ORDER BY 1",
                                                  values, condition, arms->str);
     return db_query(db, statement, NULL);
@@ -101,7 +101,7 @@ static PGresult *find_keys(Db *db, const Draw *draw, const char *values, const P
     for (int row = 0; row < PQntuples(usual); row++)
         append_column(arms, test, template, usual, row);
     if (draw->by_content) {
-        /* A key brings in every identical row, which must not be so many as to fill the sample. */
+        /* A key brings in every row that shares it, which must not be so many as to fill the sample. */
         g_string_append(test, " GROUP BY key");
         for (int row = 0; row < PQntuples(usual); row++)
             g_string_append_printf(test, ", v%d", row);
@@ -115,10 +115,8 @@ static PGresult *find_keys(Db *db, const Draw *draw, const char *values, const P
     return db_query(db, statement, NULL);
 }
 
-gboolean rare_find(Db *db, Draw *draw, const GPtrArray *features, gint64 most)
+gboolean rare_find(Db *db, const Draw *draw, const GPtrArray *features, gint64 most)
 {
-    g_free(draw->rare_keys);
-    draw->rare_keys = g_strdup("");
     if (!features->len)
         return TRUE;
     g_autofree char *values = select_values(draw, features);
@@ -126,11 +124,9 @@ gboolean rare_find(Db *db, Draw *draw, const GPtrArray *features, gint64 most)
     g_autoptr(PGresult) keys = usual ? find_keys(db, draw, values, usual, most) : NULL;
     if (!keys)
         return FALSE;
-    GString *list = g_string_new(NULL);
+    GString *list = draw->leader->rare_keys;
     for (int row = 0; row < PQntuples(keys); row++)
-        g_string_append_printf(list, "%s%s", row ? "," : "", PQgetvalue(keys, row, 0));
-    g_free(draw->rare_keys);
-    draw->rare_keys = g_string_free(list, FALSE);
-    draw->rare_count = (guint)PQntuples(keys);
+        g_string_append_printf(list, "%s%s", list->len ? "," : "", PQgetvalue(keys, row, 0));
+    draw->leader->rare_count += (guint)PQntuples(keys);
     return TRUE;
 }

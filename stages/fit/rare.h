@@ -4,7 +4,7 @@
 
 #include "stages/fit/draw.h"
 
-/* Sets the draw's rare keys, at most `most` of them, going by `features` (Features.values). It takes two
- * scans: a small pilot sample shows what is usual, and the second finds what is not. After FALSE there are no
- * rare keys, and the session needs recovering. */
-gboolean rare_find(Db *db, Draw *draw, const GPtrArray *features, gint64 most);
+/* Adds at most `most` rare keys to those of the draw's leader, going by `features` (Features.values). It
+ * takes two scans: a small pilot sample shows what is usual, and the second finds what is not. After FALSE
+ * none are added, and the session needs recovering. */
+gboolean rare_find(Db *db, const Draw *draw, const GPtrArray *features, gint64 most);

@@ -1,7 +1,7 @@
 #include "stages/fit/sample.h"
 
+#include "postgres/db/measure.h"
 #include "stages/fit/features.h"
-#include "stages/fit/measure.h"
 #include "stages/fit/rare.h"
 #include "stages/fit/thinning.h"
 
@@ -12,135 +12,73 @@ enum {
 
 typedef struct {
     Fit *fit;
-    Side side;
-    GPtrArray *draws; /* of Draw: each relation that an oversized input reads */
-    Sample *sample;
+    const Load *load;
+    GPtrArray *draws;
+    char *why_none;
 } Sampler;
 
-/* One input of the current version. */
-typedef struct {
-    guint index;
-    double limit; /* rows, fewer when they are wide */
-    double rows;  /* on the whole tables; a guess when they were not all counted */
-} Load;
-
-static void give_up(Sampler *sampler, guint input, const char *problem)
+/* Returns FALSE. */
+static gboolean give_up(Sampler *sampler, guint input, const char *problem)
 {
-    sampler->sample->why = g_strdup_printf("the current version's query for %s %s",
-                                           binding_filename(sampler->fit->current, input), problem);
-}
-
-/* For a statement that failed. Returns FALSE. */
-static gboolean fail(Sampler *sampler, guint input)
-{
-    g_autofree char *problem =
-        g_strconcat("could not be measured: ", sampler->fit->db->problem.message, NULL);
-    if (fit_recover(sampler->fit))
-        give_up(sampler, input, problem);
+    sampler->why_none =
+        g_strdup_printf("its query for %s %s", binding_filename(sampler->fit->current, input), problem);
     return FALSE;
 }
 
-/* NULL while every relation is whole. */
+static Draw *draw_at(const GPtrArray *draws, guint index)
+{
+    return draws->pdata[index];
+}
+
 static GHashTable *make_filters(const Sampler *sampler)
 {
-    g_autoptr(GHashTable) filters = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    GHashTable *filters = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     for (guint i = 0; i < sampler->draws->len; i++) {
-        const Draw *draw = sampler->draws->pdata[i];
-        if (draw->share < 1)
+        const Draw *draw = draw_at(sampler->draws, i);
+        if (draw->leader->share < 1)
             g_hash_table_insert(filters, (gpointer)draw->relation, draw_condition(draw));
     }
-    return g_hash_table_size(filters) ? g_steal_pointer(&filters) : NULL;
+    return filters;
 }
 
-static gboolean measure_whole(Sampler *sampler, Load *load)
+static const Draw *leader_of(const Sampler *sampler, const Mention *mention)
 {
-    Db *db = sampler->fit->db;
-    const Settings *settings = db->settings;
-    g_autofree char *sql = binding_sql(sampler->fit->current, load->index, sampler->side, NULL);
-    Estimate estimate;
-    if (!measure_estimate(db, sql, &estimate))
-        return fail(sampler, load->index);
-    /* Rows take more room on their way than in the planner's reckoning. */
-    double width = 2 * estimate.bytes / (double)MAX(estimate.rows, 1) + 1;
-    load->limit =
-        MIN((double)settings->limits.input_rows, (double)megabytes(settings->limits.input_mb) / width);
-    gboolean countable = estimate.rows <= MOST_WORTH_COUNTING;
-    gint64 rows = countable ? measure_all_rows(db, sql) : COUNT_FAILED;
-    if (rows != COUNT_FAILED) {
-        load->rows = (double)rows;
-        sampler->sample->whole_rows += sampler->sample->whole_rows < 0 ? 0 : rows;
-        return TRUE;
+    const Draw *draw = draws_find(sampler->draws, mention_relation(mention, sampler->load->side));
+    return draw ? draw->leader : NULL;
+}
+
+static guint count_mentions(const Sampler *sampler, guint input, const Draw *leader)
+{
+    guint count = 0;
+    for (guint i = 0; i < sampler->fit->current->mentions->len; i++) {
+        const Mention *mention = binding_mention(sampler->fit->current, i);
+        count += mention->input == input && leader_of(sampler, mention) == leader;
     }
-    /* Too many, too slow or in error: a sample may still do. */
-    sampler->sample->whole_rows = -1;
-    load->rows = MAX((double)estimate.rows, 10 * load->limit);
-    return !countable || fit_recover(sampler->fit);
+    return count;
 }
 
-static Draw *find_draw(Sampler *sampler, const Relation *relation)
+/* The draws that may thin the input, in the order in which to try them: the target's own tables first, then
+ * the larger, and no lookups. */
+static GPtrArray *draws_of(const Sampler *sampler, guint input)
 {
-    for (guint i = 0; i < sampler->draws->len; i++)
-        if (((Draw *)sampler->draws->pdata[i])->relation == relation)
-            return sampler->draws->pdata[i];
-    g_autofree char *sql = g_strconcat("SELECT FROM ", relation->qualified, NULL);
-    Estimate estimate;
-    if (!measure_estimate(sampler->fit->db, sql, &estimate))
-        return NULL;
-    Draw *draw = draw_new(relation, estimate.rows);
-    g_ptr_array_add(sampler->draws, draw);
-    return draw;
-}
-
-static int larger_first(gconstpointer a, gconstpointer b)
-{
-    gint64 one = (*(Draw *const *)a)->rows, other = (*(Draw *const *)b)->rows;
-    return (one < other) - (one > other);
-}
-
-static gboolean is_target(const Sampler *sampler, const Draw *draw)
-{
-    return !binding_reads(sampler->fit->current, OWN_TABLES, draw->relation);
-}
-
-/* Drops the lookups, and puts the target's own tables first, then the larger. */
-static void order_draws(const Sampler *sampler, GPtrArray *draws)
-{
-    g_ptr_array_sort(draws, larger_first);
-    gint64 least = draws->len ? ((const Draw *)draws->pdata[0])->rows / LOOKUP_RATIO : 0;
-    for (guint i = 0, targets = 0; i < draws->len; i++) {
-        if (((const Draw *)draws->pdata[i])->rows < least)
-            g_ptr_array_set_size(draws, (int)i);
-        else if (is_target(sampler, draws->pdata[i]))
-            g_ptr_array_insert(draws, (int)targets++, g_ptr_array_steal_index(draws, i));
-    }
-}
-
-/* The draws that may thin the input, in the order in which to try them. */
-static GPtrArray *draws_of(Sampler *sampler, guint input)
-{
-    const Binding *current = sampler->fit->current;
-    g_autoptr(GPtrArray) draws = g_ptr_array_new();
-    for (guint i = 0; i < current->mentions->len; i++) {
-        const Mention *mention = binding_mention(current, i);
-        const Relation *relation = mention_relation(mention, sampler->side);
-        if (mention->input != input || !relation)
+    GPtrArray *draws = g_ptr_array_new();
+    gint64 largest = 0;
+    for (guint i = 0, targets = 0; i < sampler->draws->len; i++) {
+        Draw *draw = draw_at(sampler->draws, i);
+        if (!count_mentions(sampler, input, draw) || draw->rows < largest / LOOKUP_RATIO)
             continue;
-        Draw *draw = find_draw(sampler, relation);
-        if (!draw)
-            return NULL;
-        if (!g_ptr_array_find(draws, draw, NULL))
-            g_ptr_array_add(draws, draw);
+        largest = MAX(largest, draw->rows);
+        gboolean is_target = !binding_reads(sampler->fit->current, OWN_TABLES, draw->relation);
+        g_ptr_array_insert(draws, is_target ? (int)targets++ : -1, draw);
     }
-    order_draws(sampler, draws);
-    return g_steal_pointer(&draws);
+    return draws;
 }
 
-static gboolean add_rare_rows(Sampler *sampler, Draw *draw)
+static gboolean add_rare_rows(Sampler *sampler, const Draw *draw, gint64 most)
 {
     Fit *fit = sampler->fit;
-    Features features = features_of(fit, sampler->side, draw->relation);
+    Features features = features_of(fit, sampler->load->side, draw->relation);
     g_autoptr(GPtrArray) values = features.values;
-    gint64 most = (gint64)CLAMP(draw->share * (double)draw->rows / 10, 1, MAX_RARE_ROWS);
     gboolean found = rare_find(fit->db, draw, values, most);
     /* A computed key may fail on the rows that its query leaves out. */
     if (!found && features.columns < values->len && fit_recover(fit)) {
@@ -157,122 +95,173 @@ static gboolean add_rare_rows(Sampler *sampler, Draw *draw)
     return TRUE;
 }
 
+/* Rare keys may be a tenth of the sample. The smallest relation has about as many rows as there are keys. */
+static gboolean add_rare_keys(Sampler *sampler, Draw *leader)
+{
+    g_autoptr(GPtrArray) members = g_ptr_array_new();
+    for (guint i = 0; i < sampler->draws->len; i++)
+        if (draw_at(sampler->draws, i)->leader == leader)
+            g_ptr_array_add(members, draw_at(sampler->draws, i));
+    double keys = leader->share * (double)draw_at(members, members->len - 1)->rows;
+    gint64 most = (gint64)CLAMP(keys / 10 / members->len, 1, MAX_RARE_ROWS);
+    leader->rare_keys = g_string_new(NULL);
+    for (guint i = 0; i < members->len; i++)
+        if (!add_rare_rows(sampler, draw_at(members, i), most))
+            return FALSE;
+    return TRUE;
+}
+
 /* Returns -1 after a failure. */
-static double count_sample(Sampler *sampler, const Load *load)
+static double count_sample(Sampler *sampler, guint input)
 {
     for (guint i = 0; i < sampler->draws->len; i++) {
-        Draw *draw = sampler->draws->pdata[i];
-        if (draw->share < 1 && !draw->rare_keys && !add_rare_rows(sampler, draw))
+        Draw *draw = draw_at(sampler->draws, i);
+        if (draw->share < 1 && !draw->rare_keys && !add_rare_keys(sampler, draw))
             return -1;
     }
     g_autoptr(GHashTable) filters = make_filters(sampler);
-    g_autofree char *sql = binding_sql(sampler->fit->current, load->index, sampler->side, filters);
+    g_autofree char *sql = binding_sql(sampler->fit->current, input, sampler->load->side, filters);
     gint64 rows = measure_all_rows(sampler->fit->db, sql);
     if (rows == COUNT_FAILED)
-        fail(sampler, load->index);
+        load_fail(sampler->fit, input, "a sample");
     return (double)rows;
 }
 
-static guint count_mentions(const Sampler *sampler, guint input, const Draw *draw)
+static gboolean find_shares(Sampler *sampler, guint input, const GPtrArray *draws, double rows, double limit)
 {
-    guint count = 0;
-    for (guint i = 0; i < sampler->fit->current->mentions->len; i++) {
-        const Mention *mention = binding_mention(sampler->fit->current, i);
-        count += mention->input == input && mention_relation(mention, sampler->side) == draw->relation;
-    }
-    return count;
-}
-
-static gboolean find_shares(Sampler *sampler, const Load *load, const GPtrArray *draws, double rows)
-{
-    guint mentions = count_mentions(sampler, load->index, draws->pdata[0]);
-    g_auto(Thinning) thinning = thinning_begin(draws, rows, load->limit, mentions);
+    /* Rows grow as a power of the share where one relation is joined to itself row by row. */
+    const Draw *first = draw_at(draws, 0);
+    guint mentions = first->joined ? 1 : count_mentions(sampler, input, first);
+    g_auto(Thinning) thinning = thinning_begin(draws, rows, limit, mentions);
     while (thinning_next(&thinning)) {
-        rows = count_sample(sampler, load);
+        rows = count_sample(sampler, input);
         if (rows < 0)
             return FALSE;
         thinning_learn(&thinning, rows);
     }
-    if (!thinning.best)
-        give_up(sampler, load->index, "gives too many rows or none on every sample tried");
-    return thinning.best > 0;
+    return thinning.best > 0 || give_up(sampler, input, "gives too many rows or none on every sample tried");
 }
 
-static gboolean thin_input(Sampler *sampler, const Load *load)
+static gboolean thin_input(Sampler *sampler, guint input)
 {
-    g_autoptr(GPtrArray) draws = draws_of(sampler, load->index);
-    if (!draws)
-        return fail(sampler, load->index);
-    if (!draws->len) {
-        give_up(sampler, load->index, "reads no table that could be sampled");
-        return FALSE;
-    }
+    double rows = sampler->load->rows[input];
+    double limit = load_limit(sampler->load, input, sampler->fit->current->queries->len);
+    g_autoptr(GPtrArray) draws = draws_of(sampler, input);
+    if (rows <= limit)
+        return TRUE;
+    if (!draws->len)
+        return give_up(sampler, input, "reads no table that could be sampled");
     gboolean thinned = FALSE;
     for (guint i = 0; i < draws->len; i++)
-        thinned |= ((const Draw *)draws->pdata[i])->share < 1;
-    double rows = thinned ? count_sample(sampler, load) : load->rows;
-    return rows >= 0 && (thinning_fits(rows, load->limit) || find_shares(sampler, load, draws, rows));
+        thinned |= draw_at(draws, i)->share < 1;
+    rows = thinned ? count_sample(sampler, input) : rows;
+    return rows >= 0 && (thinning_fits(rows, limit) || find_shares(sampler, input, draws, rows, limit));
 }
 
-/* A table that only the candidate reads, in place of a sampled one, may sum up all that one's rows. */
-static void check_both_read(Sampler *sampler, const Draw *draw)
+/* After an overrun of time or memory, which no count can foresee. */
+static gboolean cap_shares(Sampler *sampler)
+{
+    for (guint input = 0; input < sampler->fit->current->queries->len; input++) {
+        g_autoptr(GPtrArray) draws = draws_of(sampler, input);
+        Draw *draw = draws->len ? draw_at(draws, 0) : NULL;
+        if (!draw || draw->share < 1 || draw->rows < draw_at(sampler->draws, 0)->rows / LOOKUP_RATIO)
+            continue;
+        draw->share = sampler->load->most_share;
+        if (!add_rare_keys(sampler, draw))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+/* A table that only the new recipe reads, in place of a sampled one, may sum up all that one's rows. */
+static gboolean both_read(Sampler *sampler, const Draw *draw)
 {
     const Fit *fit = sampler->fit;
-    if (binding_reads(fit->recipe, sampler->side, draw->relation))
-        return;
-    for (guint i = 0; i < fit->recipe->mentions->len && !sampler->sample->why; i++) {
-        const Relation *other = mention_relation(binding_mention(fit->recipe, i), sampler->side);
-        if (!binding_reads(fit->current, sampler->side, other))
-            sampler->sample->why = g_strdup_printf(
-                "the candidate reads %s instead of %s, so the two versions cannot be given the same rows",
-                other->label, draw->relation->label);
+    Side side = sampler->load->side;
+    for (guint i = 0; i < fit->recipe->mentions->len && !binding_reads(fit->recipe, side, draw->relation);
+         i++) {
+        const Mention *mention = binding_mention(fit->recipe, i);
+        const Relation *other = mention_relation(mention, side);
+        if (binding_reads(fit->current, side, other) || leader_of(sampler, mention) == draw->leader)
+            continue;
+        sampler->why_none = g_strdup_printf(
+            "the new version reads %s instead of %s, so the two cannot be given the same rows", other->label,
+            draw->relation->label);
+        return FALSE;
     }
+    return TRUE;
 }
 
-static void finish(Sampler *sampler)
+static Data *finish(Sampler *sampler)
 {
     json_auto_t *record = json_array();
+    g_autoptr(Data) data = data_new(sampler->fit->recipe, sampler->load->side);
     g_autoptr(GString) description = g_string_new(NULL);
     for (guint i = 0; i < sampler->draws->len; i++) {
-        const Draw *draw = sampler->draws->pdata[i];
-        if (draw->share >= 1)
+        const Draw *draw = draw_at(sampler->draws, i), *leader = draw->leader;
+        if (leader->share >= 1)
             continue;
-        check_both_read(sampler, draw);
+        if (!both_read(sampler, draw))
+            return NULL;
+        data->share = MIN(data->share, leader->share);
         g_string_append_printf(description, "%sa %.2g%% sample of %s", description->len ? " and " : "",
-                               MIN(100 * draw->share, 99), draw->relation->label);
-        json_array_append_new(record, json_pack("{ss sf si}", "table", draw->relation->label, "share",
-                                                draw->share, "rare_rows", draw->rare_count));
+                               MIN(100 * leader->share, 99), draw->relation->label);
+        json_array_append_new(record,
+                              json_pack("{ss sf si ss*}", "table", draw->relation->label, "share",
+                                        leader->share, "rare_rows", leader->rare_count, "by", draw->joined));
     }
-    if (sampler->sample->why)
-        return;
-    Data *data = sampler->sample->data = data_new(sampler->fit->recipe, sampler->side);
+    if (!description->len) {
+        sampler->why_none = g_strdup("it reads no table that could be sampled");
+        return NULL;
+    }
     data->filters = make_filters(sampler);
-    if (data->filters) {
-        g_free(data->description);
-        data->description = g_strdup(description->str);
-    }
-    json_put(sampler->fit->job->record, sampler->side == OWN_TABLES ? "original_sample" : "target_sample",
+    g_free(data->description);
+    data->description = g_strdup(description->str);
+    json_put(sampler->fit->job->record, data->side == OWN_TABLES ? "original_sample" : "target_sample",
              record);
+    return g_steal_pointer(&data);
 }
 
-Sample sample_draw(Fit *fit, Side side)
+static Data *draw_with(Fit *fit, const Load *load, GPtrArray *draws, char **why_none)
 {
-    Sample sample = {0};
-    g_autoptr(GPtrArray) draws = g_ptr_array_new_with_free_func((GDestroyNotify)draw_free);
-    Sampler sampler = {fit, side, draws, &sample};
-    for (guint i = 0; i < fit->current->queries->len; i++) {
-        Load load = {.index = i};
-        if (!measure_whole(&sampler, &load) || (load.rows > load.limit && !thin_input(&sampler, &load))) {
-            sample.whole_rows = -1;
-            return sample;
-        }
+    Sampler sampler = {fit, load, draws, NULL};
+    gboolean drawn = load->most_share >= 1 || cap_shares(&sampler);
+    for (guint i = 0; i < fit->current->queries->len && drawn; i++)
+        drawn = thin_input(&sampler, i);
+    Data *data = drawn ? finish(&sampler) : NULL;
+    *why_none = sampler.why_none;
+    return data;
+}
+
+static Data *draw_joined_or_not(Fit *fit, const Load *load, char **why_none)
+{
+    g_autoptr(GPtrArray) draws = draws_new(fit, load->side);
+    g_autoptr(GArray) joins = draws ? joins_find(fit, load->side) : NULL;
+    if (!joins) {
+        load_fail(fit, 0, "a sample");
+        return NULL;
     }
-    finish(&sampler);
-    return sample;
+    gboolean joined = draws_join(draws, joins, MIN(load->most_share, load->most_rows / MAX(load->total, 1)));
+    Data *data = draw_with(fit, load, draws, why_none);
+    if (!joined || !*why_none)
+        return data;
+    /* The joining column has too few values to draw from. */
+    g_clear_pointer(why_none, g_free);
+    g_autoptr(GPtrArray) apart = draws_new(fit, load->side);
+    if (!apart)
+        load_fail(fit, 0, "a sample");
+    return apart ? draw_with(fit, load, apart, why_none) : NULL;
 }
 
-void sample_clear(Sample *sample)
+Data *sample_draw(Fit *fit, const Load *load, char **why_none)
 {
-    g_clear_pointer(&sample->data, data_free);
-    g_clear_pointer(&sample->why, g_free);
+    const Settings *settings = fit->job->settings;
+    if (!db_set_seconds(fit->db, settings->limits.reference_seconds)) {
+        db_report(fit->job, fit->db, NULL, NULL);
+        return NULL;
+    }
+    Data *data = draw_joined_or_not(fit, load, why_none);
+    if (!job_failed(fit->job) && !db_set_seconds(fit->db, settings->database.count_seconds))
+        db_report(fit->job, fit->db, NULL, NULL);
+    return data;
 }

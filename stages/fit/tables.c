@@ -78,10 +78,11 @@ static void check_map(Fit *fit)
 {
     const char *key;
     json_t *entry;
-    json_object_foreach (fit->task->tables, key, entry) {
+    json_object_foreach ((json_t *)fit->tables, key, entry) {
         const char *value = json_string_value(entry);
         /* A rewrite may do without one of several tables. */
-        if (!uses_key(fit->recipe, key) && !(uses_key(fit->current, key) && uses_map(fit->recipe)))
+        if (!uses_key(fit->recipe, key) &&
+            !(fit->task->keeps_results && uses_key(fit->current, key) && uses_map(fit->recipe)))
             report_unused_key(fit, key, value);
         if (relations_find_named(fit->relations, value))
             continue;
@@ -137,7 +138,7 @@ static void check_columns(Fit *fit)
 
 void check_tables(Fit *fit)
 {
-    if (json_object_size(fit->task->tables) > 0)
+    if (json_object_size(fit->tables) > 0)
         check_columns(fit);
     check_own_tables(fit);
     check_map(fit);
@@ -173,6 +174,9 @@ void report_query_problem(Fit *fit, guint input, const Data *data)
         if (!need->mention && need->input == input)
             report_missing_column(fit, need, data);
     }
-    if (json_array_size(fit->job->reasons) == reasons)
-        db_report(fit->job, fit->db, binding_filename(fit->recipe, input), data->description);
+    if (json_array_size(fit->job->reasons) > reasons)
+        return;
+    json_t *reason = db_report(fit->job, fit->db, binding_filename(fit->recipe, input), data->description);
+    if (fit->plan->casts && data->side == MAPPED_TABLES)
+        job_hint(reason, "%s", fit->plan->casts);
 }

@@ -1,118 +1,138 @@
 #include "stages/fit/trials.h"
 
-#include "stages/fit/sample.h"
-#include "stages/fit/size.h"
-#include "stages/fit/truncation.h"
+#include "core/job/passes.h"
+#include "stages/fit/comparison.h"
+#include "stages/fit/queries.h"
 
-/* The trial whose outputs are the job's. */
-static Trial *add_result(Fit *fit, const char *name, TrialRole role, const Data *data)
+static const ComparisonNames ON_ORIGINAL = {"reference", "original-sample", "original-sample-reference"},
+                             ON_TARGET = {"target-reference", "sample", "sample-reference"},
+                             ON_TABLES = {"tables-reference", "tables-sample", "tables-sample-reference"};
+
+Plan *plan_screened(const Job *job)
+{
+    if (!passes_screened(job))
+        return plan_new();
+    Plan *plan = plan_load(job);
+    for (guint i = 0; i < plan->trials->len; i++)
+        ((Trial *)plan->trials->pdata[i])->screened |= plan->screening;
+    for (guint i = plan->checks->len; i-- > 0;)
+        if (!plan_check(plan, i)->actual->screened)
+            g_array_remove_index(plan->checks, i);
+    for (guint i = plan->trials->len; i-- > 0;)
+        if (!((const Trial *)plan->trials->pdata[i])->screened)
+            g_ptr_array_remove_index(plan->trials, i);
+    plan->screening = FALSE;
+    json_array_clear(plan->relations);
+    g_clear_pointer(&plan->casts, g_free);
+    return plan;
+}
+
+static gboolean has_map(const Fit *fit)
+{
+    return fit && json_object_size(fit->tables) > 0;
+}
+
+static void set_result(Plan *plan, const Trial *trial)
+{
+    g_free(plan->result);
+    plan->result = g_strdup(trial->name);
+}
+
+/* A trial of the new recipe that must run. */
+static Trial *add_new(Fit *fit, const char *name, TrialRole role, const Data *data)
 {
     Trial *trial = fit_add_trial(fit, name, role, fit->recipe, data);
-    trial->total_rows = fit->task->reduce_rows ? fit->job->settings->limits.movement_rows : 0;
     plan_add_check(fit->plan, CHECK_RUNS, trial, NULL);
-    fit->plan->result = g_strdup(name);
-    check_size(fit, trial, data);
+    check_queries_plan(fit, data, trial);
     return trial;
 }
 
-static void add_disturbed(Fit *fit, const Data *data)
+static void limit_movement(const Fit *fit, Trial *trial)
 {
-    fit_add_trial(fit, "altered", ROLE_ALTERED, fit->recipe, data);
-    fit_add_trial(fit, "empty", ROLE_EMPTY, fit->recipe, data);
+    trial->total_rows = fit->task->reduce_rows ? fit->job->settings->limits.movement_rows : 0;
 }
 
-static void add_reference(Fit *fit, const Data *data)
-{
-    plan_add_check(fit->plan, CHECK_AGREES, plan_first_in_role(fit->plan, ROLE_ORIGINAL),
-                   fit_add_trial(fit, "reference", ROLE_COMPARED, fit->current, data));
-}
-
-/* The target is sized before all else, since that is where most are refused, but `original` leads the plan.
- */
-static void add_original(Fit *fit, const Data *data)
-{
-    GPtrArray *trials = fit->plan->trials;
-    Trial *original = fit_add_trial(fit, "original", ROLE_ORIGINAL, fit->recipe, data);
-    check_size(fit, original, data);
-    g_array_prepend_vals(fit->plan->checks, &(PlanCheck){.kind = CHECK_RUNS, .actual = original}, 1);
-    g_ptr_array_insert(trials, 0, g_ptr_array_steal_index(trials, trials->len - 1));
-    add_disturbed(fit, data);
-}
-
-static void record_rows_before(Fit *fit, const Sample *sample)
-{
-    if (sample->whole_rows >= 0)
-        json_object_set_new(fit->job->record, "rows_before", json_integer(sample->whole_rows));
-}
-
-static void add_target_sample(Fit *fit, const Data *original, const Data *target)
-{
-    g_auto(Sample) sample = sample_draw(fit, MAPPED_TABLES);
-    record_rows_before(fit, &sample);
-    if (sample.data) {
-        const Trial *actual = fit_add_trial(fit, "sample", ROLE_SAMPLE, fit->recipe, sample.data);
-        const Trial *expected =
-            fit_add_trial(fit, "sample-reference", ROLE_SAMPLE, fit->current, sample.data);
-        plan_add_check(fit->plan, CHECK_RUNS, actual, expected);
-        plan_add_check(fit->plan, CHECK_AGREES, actual, expected);
-    }
-    fit->plan->no_sample = g_strdup(sample.why);
-    /* On a target that is compared whole, the comparison sees every limit at work. */
-    if (!sample.data || sample.data->filters)
-        check_truncation(fit, original, sample.data, target);
-}
-
-static void plan_recipe(Fit *fit, const Data *own, const Data *target)
-{
-    add_result(fit, target ? "target" : "original", target ? ROLE_TARGET : ROLE_ORIGINAL,
-               target ? target : own);
-    if (!target)
-        add_disturbed(fit, own);
-    else if (!job_failed(fit->job))
-        add_original(fit, own);
-}
-
-static void plan_candidate(Fit *fit, const Data *own, const Data *target)
-{
-    if (target)
-        add_result(fit, "target", ROLE_TARGET, target);
-    if (job_failed(fit->job))
-        return;
-    /* If the current version fails on its own tables, fetch says so. */
-    g_auto(Sample) outgrown = sample_draw(fit, OWN_TABLES);
-    const Data *original = outgrown.data ? outgrown.data : own;
-    if (job_failed(fit->job))
-        return;
-    if (!target && !original->filters) {
-        plan_recipe(fit, own, NULL);
-        add_reference(fit, own);
-        return;
-    }
-    if (!target)
-        add_result(fit, "target", ROLE_TARGET, own);
-    if (!job_failed(fit->job))
-        add_original(fit, original);
-    if (job_failed(fit->job))
-        return;
-    add_reference(fit, original);
-    if (target) {
-        add_target_sample(fit, original, target);
-        return;
-    }
-    record_rows_before(fit, &outgrown);
-    check_truncation(fit, original, NULL, own);
-}
-
-void plan_trials(Fit *fit)
+static void plan_own_tables(Fit *fit, const Fit *target)
 {
     g_autoptr(Data) own = data_new(fit->recipe, OWN_TABLES);
-    g_autoptr(Data) mapped = data_new(fit->recipe, MAPPED_TABLES);
-    if (fit->task->kind == REQUEST_RUN) {
-        add_result(fit, "run", ROLE_TARGET, mapped);
+    check_queries_run(fit, own);
+    if (job_failed(fit->job))
+        return;
+    Trial *original = add_new(fit, "original", ROLE_ORIGINAL, own);
+    set_result(fit->plan, original);
+    fit_add_trial(fit, "altered", ROLE_ALTERED, fit->recipe, own);
+    fit_add_trial(fit, "empty", ROLE_EMPTY, fit->recipe, own);
+    if (!has_map(target))
+        limit_movement(fit, original);
+    if (target && !job_failed(fit->job))
+        plan_comparison(fit, original, own, &ON_ORIGINAL, !has_map(target));
+}
+
+static void plan_target(Fit *fit, gboolean is_result)
+{
+    g_autoptr(Data) whole = data_new(fit->recipe, MAPPED_TABLES);
+    Trial *trial = add_new(fit, "target", ROLE_TARGET, whole);
+    limit_movement(fit, trial);
+    /* An edit does not claim to fit the tables on which a finding is open. */
+    trial->optional = !is_result && fit->task->kind != REQUEST_CANDIDATE;
+    if (is_result)
+        set_result(fit->plan, trial);
+    if (fit->task->keeps_results && !job_failed(fit->job))
+        plan_comparison(fit, trial, whole, &ON_TARGET, TRUE);
+}
+
+/* The new version's `tables`, where those are not its target. */
+static void plan_default_tables(Fit *fit)
+{
+    g_autoptr(Data) whole = data_new(fit->recipe, MAPPED_TABLES);
+    Trial *trial = add_new(fit, "tables", ROLE_TARGET, whole);
+    set_result(fit->plan, trial);
+    if (has_map(fit) && !job_failed(fit->job))
+        plan_comparison(fit, trial, whole, &ON_TABLES, FALSE);
+}
+
+/* An edit is how a version that fails gets mended, so nothing hangs on this trial. */
+static void plan_difference(Fit *fit)
+{
+    g_autoptr(Data) whole = data_new(fit->recipe, MAPPED_TABLES);
+    Trial *reference = fit_add_trial(fit, "reference", ROLE_COMPARED, fit->current, whole);
+    reference->optional = TRUE;
+    plan_add_check(fit->plan, CHECK_SHOWS, plan_trial(fit->plan, fit->plan->result), reference);
+}
+
+static void plan_rewrite(Fit *fit, Fit *target)
+{
+    if (!has_map(fit) && !has_map(target))
+        return;
+    fit->plan->screening = passes_screening(fit->job);
+    if (fit->plan->screening) {
+        g_autoptr(Data) whole = data_new(target->recipe, MAPPED_TABLES);
+        check_queries_plan(target, whole, NULL);
         return;
     }
-    check_queries_run(fit, own);
-    if (!job_failed(fit->job))
-        (fit->current ? plan_candidate : plan_recipe)(fit, own,
-                                                      json_object_size(fit->task->tables) ? mapped : NULL);
+    if (has_map(target))
+        plan_target(target, target == fit);
+    if (target != fit && !job_failed(fit->job))
+        plan_default_tables(fit);
+}
+
+void plan_trials(Fit *fit, Fit *target)
+{
+    if (fit->task->kind == REQUEST_RUN) {
+        g_autoptr(Data) whole = data_new(fit->recipe, MAPPED_TABLES);
+        set_result(fit->plan, add_new(fit, "run", ROLE_TARGET, whole));
+        return;
+    }
+    if (!fit->plan->trials->len)
+        plan_own_tables(fit, target);
+    if (job_failed(fit->job))
+        return;
+    if (target) {
+        plan_rewrite(fit, target);
+        return;
+    }
+    if (has_map(fit))
+        plan_target(fit, TRUE);
+    if (fit->current)
+        plan_difference(fit);
 }

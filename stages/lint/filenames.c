@@ -85,6 +85,13 @@ void check_same_outputs(Job *job, const Task *task)
     if (after->len == 0 || (includes(before, after) && includes(after, before)))
         return;
     g_autofree char *had = join(before), *has = join(after);
+    if (task->kind != REQUEST_CANDIDATE) {
+        job_hint(job_reject(job, CODE_RESULTS_CHANGED, "the edit's outputs are %s, where version %d has %s",
+                            has, task->version, had),
+                 "While a finding is open, an edit that changes the results must say why, in "
+                 "\"changes_results\".");
+        return;
+    }
     job_hint(job_reject(job, CODE_OUTPUTS_CHANGED, "the candidate's outputs are %s, where version %d has %s",
                         has, task->version, had),
              "A rewrite keeps the current output filenames. To change them, send an edit.");

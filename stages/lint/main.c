@@ -14,7 +14,7 @@ static void check_recipe(Job *job, const Task *task)
         return;
     check_queries(job, task->recipe);
     check_script(job, task->recipe);
-    if (task->kind == REQUEST_CANDIDATE && task->current)
+    if (task->keeps_results)
         check_same_outputs(job, task);
 }
 
@@ -33,6 +33,8 @@ static void lint(Job *job)
     if (job_failed(job))
         return;
     json_put(job->reply, "tables", task->tables);
+    if (task->kind == REQUEST_CANDIDATE)
+        json_put(job->reply, "target", task->target);
     json_put(job->record, "default_tables", json_boolean(task->default_tables));
     task_publish(job, task);
 }

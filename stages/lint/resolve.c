@@ -110,19 +110,19 @@ static void check_finding(Job *job, const char *finding)
 static void warn_of_target(Job *job, const Task *task, const json_t *open)
 {
     const json_t *found_on = json_object_get(open, "tables");
-    g_autofree char *found = tables_describe(found_on), *target = tables_describe(task->tables);
-    if (json_object_size(found_on) > 0 && !json_equal(found_on, task->tables))
+    g_autofree char *found = tables_describe(found_on), *target = tables_describe(task->target);
+    if (json_object_size(found_on) > 0 && !json_equal(found_on, task->target))
         job_warn(job, CODE_FINDING_NOT_ADDRESSED,
                  "the %s finding on %s stays open: this candidate is checked on %s", json_text(open, "kind"),
                  found, target);
-    else if (!open && json_object_size(task->tables) == 0)
+    else if (!open && json_object_size(task->target) == 0)
         job_hint(
             job_warn(job, CODE_NO_TARGET, "the candidate has no target, so it is checked on no large table"),
             "Name one in \"optimization\": {\"target\": {\"TABLE\": \"LARGE_TABLE\"}}.");
 }
 
 /* An open finding supplies a missing kind or target, and its limit holds whatever the request says. */
-static void resolve_target(Job *job, Task *task, const Request *request)
+static void resolve_target(Job *job, Task *task, const Request *request, const json_t *inherited)
 {
     json_auto_t *summary = read_summary(job, task->analysis);
     const json_t *open = pick_finding(summary), *target = request->target;
@@ -133,12 +133,45 @@ static void resolve_target(Job *job, Task *task, const Request *request)
     task->reduce_rows = g_strcmp0(named, code_name(CODE_DATA_MOVEMENT)) == 0 ||
                         g_strcmp0(json_text(open, "kind"), code_name(CODE_DATA_MOVEMENT)) == 0;
     if (json_object_size(target) > 0)
-        set_tables(task, tables_merge(NULL, target));
+        task->target = tables_merge(NULL, target);
     else if (json_object_size(json_object_get(open, "tables")) > 0)
-        set_tables(task, tables_merge(NULL, json_object_get(open, "tables")));
+        task->target = tables_merge(NULL, json_object_get(open, "tables"));
+    else
+        task->target = tables_merge(NULL, json_object_size(task->tables) > 0 ? task->tables : inherited);
+    task->keeps_results = TRUE;
     warn_of_target(job, task, open);
-    if (json_equal(json_object_get(open, "tables"), task->tables) && !json_flag(open, "at_least"))
+    if (json_equal(json_object_get(open, "tables"), task->target) && !json_flag(open, "at_least"))
         json_put(job->record, "rows_before", json_object_get(open, "rows"));
+}
+
+static void take_target_as_tables(Job *job, Task *task, const json_t *inherited)
+{
+    set_tables(task, json_incref(task->target));
+    g_autofree char *now = tables_describe(task->target), *before = tables_describe(inherited);
+    if (!g_str_equal(now, before))
+        job_hint(
+            job_warn(
+                job, CODE_TABLES_FROM_TARGET,
+                "the candidate has no \"tables\", so it takes its target: runs and latest/ will be on %s, "
+                "rather than on %s",
+                now, before),
+            "Give \"tables\" to choose. {} means the tables that the SQL names.");
+}
+
+/* While a finding is open, an edit could be a rewrite that leaves out "optimization". So it is compared as
+ * one, on the finding's tables too, unless it says why its results change. */
+static void resolve_edit(Job *job, Task *task, const Request *request)
+{
+    const char *why = request->changes_results;
+    task->changes_results = why && why[strspn(why, " \t\r\n")] ? g_strdup(why) : NULL;
+    json_put_text(job->reply, "changes_results", task->changes_results);
+    json_auto_t *summary = task->changes_results ? NULL : read_summary(job, task->analysis);
+    const json_t *open = pick_finding(summary);
+    if (!open)
+        return;
+    task->keeps_results = TRUE;
+    task->finding = g_strdup(json_text(open, "kind"));
+    task->target = tables_still_read(task->recipe, json_object_get(open, "tables"));
 }
 
 static void check_base_version(Job *job, const Task *task, const Request *request)
@@ -182,12 +215,14 @@ static void resolve_save(Job *job, Task *task, const Request *request)
     check_base_version(job, task, request);
     const json_t *inherited = json_object_get(stored, "tables");
     if (job->kind == REQUEST_CANDIDATE) {
-        if (json_object_size(given) == 0)
-            set_tables(task, tables_merge(NULL, inherited));
-        resolve_target(job, task, request);
-    } else if (!given) {
-        set_tables(task, tables_still_read(task->recipe, inherited));
+        resolve_target(job, task, request, inherited);
+        if (!given)
+            take_target_as_tables(job, task, inherited);
+        return;
     }
+    if (!given)
+        set_tables(task, tables_still_read(task->recipe, inherited));
+    resolve_edit(job, task, request);
 }
 
 Task *resolve_task(Job *job, const Request *request)

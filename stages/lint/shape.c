@@ -43,6 +43,7 @@ static const Key RECIPE_KEYS[] = {
     {"author", SHORT_TEXT, FALSE, NULL},
     {"reason", SHORT_TEXT, FALSE, NULL},
     {"replaces", TEXT, FALSE, NULL},
+    {"changes_results", SHORT_TEXT, FALSE, NULL},
     {"base_version", VERSION, FALSE, NULL},
     {"dry_run", FLAG, FALSE, NULL},
     {"optimization", OBJECT, FALSE, OPTIMIZATION_KEYS},

@@ -68,28 +68,32 @@ static void clear_results(const Attempt *attempt)
         die_error(error);
 }
 
-Attempt *attempt_new(const Job *job, const Task *task, const Trial *trial, const json_t *fetched,
+Attempt *attempt_new(const Job *job, const Task *task, const Trial *trial, const Fetched *fetched,
                      const char *name, RerunKind rerun)
 {
-    const json_t *inputs = json_object_get(json_object_get(fetched, "trials"), trial->name);
+    const FetchedTrial *inputs = fetched_find(fetched, trial->name);
     Attempt *attempt = g_new(Attempt, 1);
     *attempt = (Attempt){.job = job,
                          .trial = trial,
                          .name = g_strdup(name),
                          .rerun = rerun,
                          .recipe = trial_recipe(trial, task),
-                         .skipped = inputs ? json_text(inputs, "skipped") : "its inputs were not fetched",
-                         .input_rows = json_count(inputs, "rows"),
+                         .skipped = inputs ? inputs->skipped : "its inputs were not fetched",
+                         .input_rows = inputs ? inputs->rows : 0,
                          .failures = g_ptr_array_new_with_free_func(failure_free)};
     clear_results(attempt);
-    if (attempt->skipped)
+    if (!inputs || inputs->skipped)
         return attempt;
     Script *script = attempt->script = script_new_run(attempt->recipe->script, rerun == RERUN_RESEEDED);
-    script->clock = text_parse_time(json_text_or(fetched, "snapshot_time", ""));
+    script->clock = text_parse_time(inputs->snapshot_time);
     if (script->clock < 0)
         die(OUTCOME_FAULT, "%s has no snapshot_time", JOB_FETCHED);
     if (trial->lifted)
         json_object_set(script->task, "lifted", trial->lifted);
+    if (trial->role == ROLE_REFERENCE) {
+        script->memory_mb = job->settings->limits.reference_memory_mb;
+        script->most_seconds = job->settings->limits.reference_seconds;
+    }
     script->collect = collect;
     script->owner = attempt;
     for (guint i = 0; i < trial->inputs->len; i++) {

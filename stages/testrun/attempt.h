@@ -1,6 +1,7 @@
 /* One trial's run of its script, and what it left in the trial's folder. */
 #pragma once
 
+#include "core/job/fetched.h"
 #include "core/job/plan.h"
 #include "core/job/tested.h"
 #include "sandbox/script.h"
@@ -28,8 +29,8 @@ struct Attempt {
     GPtrArray *failures; /* of Failure */
 };
 
-/* Clears what an earlier run of the stage left. `fetched` is JOB_FETCHED, and must outlive the attempt. */
-Attempt *attempt_new(const Job *job, const Task *task, const Trial *trial, const json_t *fetched,
+/* Clears what an earlier run of the stage left. `fetched` must outlive the attempt. */
+Attempt *attempt_new(const Job *job, const Task *task, const Trial *trial, const Fetched *fetched,
                      const char *name, RerunKind rerun);
 
 gboolean attempt_same_work(const Attempt *a, const Attempt *b);

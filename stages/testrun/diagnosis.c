@@ -35,14 +35,14 @@ static gboolean mentions(const char *text, const char *const *phrases)
 static Failure *fail_at_limit(Attempt *attempt, const char *words)
 {
     const Settings *settings = attempt->job->settings;
-    gint64 cause = json_count(attempt->script->report, "errno");
+    gint64 cause = json_count(attempt->script->report, "errno"), own_mb = attempt->script->memory_mb;
     if (json_flag(attempt->script->report, "out_of_memory") || cause == ENOMEM ||
         mentions(words, (const char *[]){"MemoryError", "bad_alloc", "Memory allocation",
                                          "failed to map segment", NULL}))
         return attempt_fail(attempt, CODE_SCRIPT_MEMORY,
-                            g_strdup_printf("ran out of memory: the limit is %" G_GINT64_FORMAT
-                                            " MB (sandbox.memory_mb)",
-                                            settings->sandbox.memory_mb),
+                            g_strdup_printf("ran out of memory: the limit is %" G_GINT64_FORMAT " MB (%s)",
+                                            own_mb ? own_mb : settings->sandbox.memory_mb,
+                                            own_mb ? "limits.reference_memory_mb" : "sandbox.memory_mb"),
                             g_strdup("Aggregate in SQL, and look for a merge that multiplies rows."));
     if (cause == ENOSPC || cause == EFBIG)
         return attempt_fail(
@@ -111,11 +111,13 @@ static void diagnose_exception(Attempt *attempt)
 static Failure *fail_without_report(Attempt *attempt, const char *last_words)
 {
     const Settings *settings = attempt->job->settings;
+    double own_seconds = attempt->script->most_seconds;
     if (attempt->script->ending == SCRIPT_TIMED_OUT)
         return attempt_fail(
             attempt, CODE_SCRIPT_TIMEOUT,
-            g_strdup_printf("was stopped at the time limit of %g seconds (sandbox.script_seconds)",
-                            settings->sandbox.script_seconds),
+            g_strdup_printf("was stopped at the time limit of %g seconds (%s)",
+                            own_seconds ? own_seconds : settings->sandbox.script_seconds,
+                            own_seconds ? "limits.reference_seconds" : "sandbox.script_seconds"),
             g_strdup("Look for a loop that never ends, and leave heavy work to SQL. The time of day "
                      "stands still for a script: measure time with time.monotonic()."));
     if (attempt->script->ending == SCRIPT_FLOODED)

@@ -2,14 +2,19 @@
  *
  * Reads: task.json, plan.json, fetched.json and each trial's inputs.
  * Does: runs the trials side by side, and then the reruns that can change a verdict.
- * Writes: each trial's outputs and script.log, and tested.json.
- * Exits: 1 when a script that must run fails, 75 when the sandbox is lost, and 70 when there can be none. */
+ * Writes: each trial's outputs and script.log, tested.json, gain.json and kept.json. It removes the inputs
+ * that history does not keep.
+ * Exits: 1 when a script that must run fails, 75 when the sandbox is lost or the current version overruns
+ * its budget, and 70 when there can be none. */
 #include "core/base/text.h"
+#include "core/job/gain.h"
+#include "core/job/passes.h"
 #include "sandbox/sandbox.h"
 #include "stages/testrun/outputs.h"
+#include "stages/testrun/recall.h"
 #include "stages/testrun/reruns.h"
 
-/* NULL when the trial was not planned. */
+/* NULL when the trial was not planned, or its result is recalled. */
 static Attempt *find(const GPtrArray *attempts, const Trial *trial)
 {
     for (guint i = 0; i < attempts->len; i++)
@@ -94,10 +99,27 @@ static const Attempt *find_guilty(const Plan *plan, const GPtrArray *attempts)
     for (guint i = 0; i < plan->checks->len; i++) {
         const PlanCheck *check = plan_check(plan, i);
         const Attempt *attempt = find(attempts, check->actual), *control = find(attempts, check->expected);
-        if (check->kind == CHECK_RUNS && attempt_failed(attempt) && !(control && attempt_failed(control)))
+        if (check->kind == CHECK_RUNS && attempt && attempt_failed(attempt) &&
+            !(control && attempt_failed(control)))
             return attempt;
     }
     return NULL;
+}
+
+/* Whether a reference has met a limit that fewer rows may keep it within. If so, it is noted. */
+static gboolean note_overrun(Job *job, const Attempt *attempt)
+{
+    const Trial *trial = attempt->trial;
+    if (trial->role != ROLE_REFERENCE || trial->optional || !attempt_failed(attempt))
+        return FALSE;
+    const Failure *failure = attempt_source(attempt)->failures->pdata[0];
+    Code code = failure->code;
+    if (code != CODE_SCRIPT_MEMORY && code != CODE_SCRIPT_TIMEOUT && code != CODE_SCRIPT_DISK &&
+        code != CODE_SCRIPT_LOG && code != CODE_OUTPUT_TOO_LARGE)
+        return FALSE;
+    g_autofree char *why = g_strdup_printf("on %s, the script %s", trial->data, failure->summary);
+    overruns_add(job, trial, 0, why);
+    return TRUE;
 }
 
 static void remark_on_result(Job *job, const Attempt *result)
@@ -139,32 +161,48 @@ static void record(Job *job, const GPtrArray *attempts, Tested *tested)
                  "the script ran without namespaces, which this host forbids (sandbox.allow_weak_isolation)");
 }
 
+/* Runs the trials that are not recalled, and their reruns. FALSE when the sandbox fails. */
+static gboolean test_trials(const Reruns *reruns, const GPtrArray *attempts)
+{
+    Job *job = reruns->job;
+    if (!run_trials(job, reruns->sandbox, reruns->plan, attempts))
+        return FALSE;
+    record(job, attempts, reruns->tested);
+    const Attempt *guilty = find_guilty(reruns->plan, attempts);
+    if (guilty) {
+        reject(job, guilty);
+        return TRUE;
+    }
+    for (guint i = 0; i < attempts->len; i++)
+        if (note_overrun(job, attempts->pdata[i]))
+            return TRUE;
+    return reruns_make(reruns);
+}
+
 static void testrun(Job *job)
 {
     g_autoptr(Task) task = task_load(job);
     g_autoptr(Plan) plan = plan_load(job);
-    json_auto_t *fetched = job_read(job, JOB_FETCHED);
+    g_autoptr(Fetched) fetched = fetched_load(job);
+    g_autoptr(Tested) recalled = recall_results(job, plan, fetched), tested = tested_new();
+    for (guint i = 0; i < recalled->results->len; i++)
+        tested_add(tested, tested_at(recalled, i));
     g_autoptr(GPtrArray) attempts = g_ptr_array_new_with_free_func((GDestroyNotify)attempt_free);
     for (guint i = 0; i < plan->trials->len; i++) {
         const Trial *trial = plan->trials->pdata[i];
-        g_ptr_array_add(attempts, attempt_new(job, task, trial, fetched, trial->name, RERUN_NONE));
+        if (!tested_has(recalled, trial->name))
+            g_ptr_array_add(attempts, attempt_new(job, task, trial, fetched, trial->name, RERUN_NONE));
     }
     const Attempt *result = find(attempts, plan_trial(plan, plan->result));
     if (!result || result->skipped)
         die(OUTCOME_FAULT, "the inputs of the trial \"%s\" were not fetched", plan->result);
     g_autoptr(Sandbox) sandbox = sandbox_new(job->settings);
-    if (!run_trials(job, sandbox, plan, attempts))
-        return;
-
-    g_autoptr(Tested) tested = tested_new();
-    record(job, attempts, tested);
-    const Attempt *guilty = find_guilty(plan, attempts);
-    if (!guilty && !reruns_make(&(Reruns){job, task, plan, fetched, sandbox, tested}))
-        return;
-    tested_publish(job, tested);
-    if (guilty)
-        reject(job, guilty);
-    else
+    if (test_trials(&(Reruns){job, task, plan, fetched, recalled, sandbox, tested}, attempts)) {
+        gain_record(job, plan, fetched, tested);
+        tested_publish(job, tested);
+    }
+    recall_keep(job, fetched, tested);
+    if (!job_failed(job) && !plan->screening)
         remark_on_result(job, result);
 }
 

@@ -50,6 +50,9 @@ static void steer(Attempt *attempt, const Trial *guide, const char *way)
 /* `guide` is the trial whose page a reordered rerun tries to draw. */
 static gboolean rerun(const Reruns *reruns, const Trial *trial, RerunKind kind, const Trial *guide)
 {
+    g_autofree char *first = g_strconcat(trial->name, "-", WAYS[kind][0], NULL);
+    if (tested_has(reruns->recalled, trial->name) || tested_has(reruns->tested, first))
+        return TRUE;
     g_autoptr(GPtrArray) attempts = g_ptr_array_new_with_free_func((GDestroyNotify)attempt_free);
     g_autoptr(GPtrArray) scripts = g_ptr_array_new();
     for (const char *const *way = WAYS[kind]; *way; way++) {
@@ -126,6 +129,22 @@ static gboolean passed(const Reruns *reruns, const Trial *trial)
     return trial && tested_find(reruns->tested, trial->name)->status == TRIAL_PASSED;
 }
 
+static gboolean is_open(const Reruns *reruns, const PlanCheck *check)
+{
+    return passed(reruns, check->expected) && passed(reruns, check->actual) &&
+           !(tested_has(reruns->recalled, check->expected->name) &&
+             tested_has(reruns->recalled, check->actual->name));
+}
+
+/* Chance must neither convict a cut on the whole tables nor clear it on the sample. */
+static gboolean rerun_for_cut(const Reruns *reruns, const PlanCheck *check)
+{
+    const PlanCheck on_sample = {.actual = check->sample, .expected = check->sample_uncut};
+    gboolean agreed;
+    return (!is_open(reruns, &on_sample) || rerun_for_check(reruns, &on_sample, &agreed)) &&
+           (!is_open(reruns, check) || rerun_for_check(reruns, check, &agreed));
+}
+
 gboolean reruns_make(const Reruns *reruns)
 {
     const Trial *original = plan_first_in_role(reruns->plan, ROLE_ORIGINAL);
@@ -135,8 +154,9 @@ gboolean reruns_make(const Reruns *reruns)
     gboolean agreed = TRUE;
     for (guint i = 0; i < reruns->plan->checks->len && agreed; i++) {
         const PlanCheck *check = plan_check(reruns->plan, i);
-        if (check->kind == CHECK_AGREES && passed(reruns, check->expected) && passed(reruns, check->actual) &&
-            !rerun_for_check(reruns, check, &agreed))
+        if (check->kind == CHECK_AGREES && is_open(reruns, check) && !rerun_for_check(reruns, check, &agreed))
+            return FALSE;
+        if (check->kind == CHECK_UNCUT && !rerun_for_cut(reruns, check))
             return FALSE;
     }
     return TRUE;

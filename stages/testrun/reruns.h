@@ -8,7 +8,8 @@ typedef struct {
     Job *job;
     const Task *task;
     const Plan *plan;
-    const json_t *fetched;
+    const Fetched *fetched;
+    const Tested *recalled; /* these trials have had their reruns */
     Sandbox *sandbox;
     Tested *tested; /* has the trials' results, and gets the reruns' */
 } Reruns;

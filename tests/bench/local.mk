@@ -4,12 +4,30 @@ RUN_BENCH = ASSAY_BUILD=$(abs_builddir) PYTHONDONTWRITEBYTECODE=1 PYTHONPATH=$(a
 
 bench:
 	$(MAKE) bench-pipeline
+	$(MAKE) bench-target
+	$(MAKE) bench-target-10x
 	$(MAKE) bench-fetch
 	$(MAKE) bench-compare
 	$(MAKE) bench-sizes
 
 bench-pipeline: all
 	$(RUN_BENCH) -m bench.pipeline $(BENCH)
+
+# The three figures beside plain Python, each alone.
+bench-run: all
+	$(RUN_BENCH) -m bench.pipeline one_run
+
+bench-nightly: all
+	$(RUN_BENCH) -m bench.pipeline nightly
+
+bench-verdict: all
+	$(RUN_BENCH) -m bench.pipeline candidates
+
+bench-target: all
+	$(RUN_BENCH) -m bench.target
+
+bench-target-10x: all
+	$(RUN_BENCH) -m bench.target --times 10 --rounds 1
 
 bench-fetch: all
 	$(RUN_BENCH) -m bench.fetch
@@ -20,4 +38,5 @@ bench-compare: all
 bench-sizes: all
 	$(RUN_BENCH) -m bench.sizes
 
-.PHONY: bench bench-compare bench-fetch bench-pipeline bench-sizes
+.PHONY: bench bench-compare bench-fetch bench-nightly bench-pipeline bench-run bench-sizes \
+	bench-target bench-target-10x bench-verdict

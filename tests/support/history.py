@@ -26,7 +26,7 @@ class History:
             db.execute("UPDATE sales SET amount = amount * 2 WHERE region = 'east'")
             self._send("moved", "ran", {"analysis": self.id})
             self._send("at_lint", "rejected", sales.recipe("DELETE FROM sales", title=UNRULY_TITLE))
-            self._send("at_fit", "rejected", sales.candidate(self.id, sales.RAW_SQL))
+            self._send("at_fit", "rejected", sales.candidate(self.id, target="sales_gone"))
             self._send("at_testrun", "rejected", sales.recipe(script=sales.BAR_SCRIPT + "1 / 0\n"))
             averages = sales.GROUPED_SQL.replace("sum(", "avg(")
             self._send("at_compare", "rejected", sales.candidate(self.id, averages, target="sales_west"))

@@ -5,12 +5,12 @@
 #include "core/job/task.h"
 
 typedef enum {
-    ROLE_ORIGINAL, /* the new recipe on the tables that its SQL names */
-    ROLE_ALTERED,  /* the same on disturbed rows, so that a typed-in result stands out */
-    ROLE_EMPTY,    /* the same on no rows */
-    ROLE_TARGET,   /* a recipe on all of the tables that it is to serve */
-    ROLE_COMPARED, /* it is there only for a check */
-    ROLE_SAMPLE,   /* the same, on a sample that may turn out to be unusable */
+    ROLE_ORIGINAL,  /* the new recipe on the tables that its SQL names */
+    ROLE_ALTERED,   /* the same on disturbed rows, so that a typed-in result stands out */
+    ROLE_EMPTY,     /* the same on no rows */
+    ROLE_TARGET,    /* the new recipe on all of the tables that it is to serve */
+    ROLE_COMPARED,  /* it is there only for a check */
+    ROLE_REFERENCE, /* the same, within the budget of limits.reference_* rather than a run's limits */
     TRIAL_ROLES
 } TrialRole;
 
@@ -25,7 +25,6 @@ typedef struct {
     char *filename;
     char *sql;       /* as executed: one SELECT with no closing semicolon, which may end in a comment */
     gint64 estimate; /* rows by EXPLAIN; -1 when not asked */
-    gint64 count;    /* rows by count(*); -1 when not needed */
     /* The result's columns, by name or by position from 1, that ORDER BY names. Rows that are equal in them
      * may come in any order, and so may all rows if there are none. NULL when no order is known to be free.
      */
@@ -39,6 +38,11 @@ typedef struct {
     TrialRows rows;        /* follows from the role */
     char *data;            /* for messages: "flights", "a sample of flights_2013" */
     gint64 total_rows;     /* a limit across its inputs, beside limits.input_rows on each; 0 is none */
+    double share;          /* of its tables' rows; below 1 for a sample */
+    gboolean large;        /* it reads a rewrite's large tables, so a reference's inputs are not kept */
+    gboolean optional;     /* the job goes on if it cannot be run */
+    gboolean screened;     /* an earlier pass has fetched and run it (see passes.h) */
+    char *cut;             /* says which of the recipe's cuts it lifts; NULL for most trials */
     json_t *lifted;        /* the sizes of the script's cuts that are to keep every row; may be NULL */
     GPtrArray *inputs;     /* of PlanInput, in the recipe's order */
 } Trial;
@@ -46,6 +50,10 @@ typedef struct {
 typedef enum {
     CHECK_RUNS,   /* the script of `actual` must succeed, unless that of `expected` fails too */
     CHECK_AGREES, /* `actual` must give the same reports as `expected` */
+    CHECK_SHOWS,  /* the reply says how their reports differ, and they may */
+    /* `expected` lifts one of the cuts of `actual`, and they must give the same reports. They need not if
+     * lifting it changes the reports on the sample too, for then the comparison has seen the cut at work. */
+    CHECK_UNCUT,
     CHECK_KINDS
 } CheckKind;
 
@@ -53,6 +61,8 @@ typedef struct {
     CheckKind kind;
     const Trial *actual;
     const Trial *expected; /* may be NULL for CHECK_RUNS */
+    gboolean on_target;    /* it gives the reply its `checked_on`, and its figures before and after */
+    const Trial *sample, *sample_uncut; /* for CHECK_UNCUT: the same pair on the sample, or NULL */
 } PlanCheck;
 
 typedef struct {
@@ -61,19 +71,22 @@ typedef struct {
     char *result;      /* the name of the trial whose outputs are the job's */
     json_t *relations; /* the quoted, qualified name of each table that the queries read, for LOCK TABLE */
     char *no_sample; /* why a candidate's target could not be sampled; NULL when it was, or needs no sample */
-    char *cut;       /* a line for each of a candidate's limits that drops rows only on the whole target */
+    char *casts;     /* says which columns are converted to their original tables' types; may be NULL */
+    gboolean screening; /* trials are left for a later pass, so passing these saves nothing */
 } Plan;
 
 Plan *plan_new(void);
 Trial *plan_add_trial(Plan *plan, const char *name, TrialRole role, const char *data);
 PlanInput *trial_add_input(Trial *trial, const char *filename, const char *sql);
-void plan_add_check(Plan *plan, CheckKind kind, const Trial *actual, const Trial *expected);
+/* The pointer is good until the next check is added. */
+PlanCheck *plan_add_check(Plan *plan, CheckKind kind, const Trial *actual, const Trial *expected);
 
 /* Each gives NULL when there is none. */
 Trial *plan_trial(const Plan *plan, const char *name);
 Trial *plan_first_in_role(const Plan *plan, TrialRole role);
 /* The trial that this one must agree with. */
 const Trial *plan_expected_of(const Plan *plan, const Trial *actual);
+const PlanCheck *plan_target_check(const Plan *plan);
 
 static inline const PlanCheck *plan_check(const Plan *plan, guint index)
 {

@@ -4,4 +4,5 @@
 #include "core/job/plan.h"
 
 TrialRole plan_format1_role(const char *name);
-void plan_format1_add_checks(Plan *plan);
+/* `cut` is the plan's text on the cuts that its trial "uncut" lifts, or NULL. */
+void plan_format1_add_checks(Plan *plan, const char *cut);

@@ -1,5 +1,21 @@
 #include "core/job/task.h"
 
+gboolean task_must_be_faster(const Task *task)
+{
+    Code finding = code_named(task->finding);
+    return task->kind == REQUEST_CANDIDATE && (finding == CODE_SLOW_QUERY || finding == CODE_SLOW_SCRIPT);
+}
+
+json_t *task_reject_current(Job *job, const Task *task, const char *cause)
+{
+    return job_hint(job_reject(job, CODE_CURRENT_VERSION_FAILS,
+                               "the %s is not at fault, but there is nothing to compare it with: in the "
+                               "current version, v%d, %s",
+                               task->kind == REQUEST_CANDIDATE ? "candidate" : "edit", task->version, cause),
+                    "send it as an edit: a recipe with `replaces`, no `optimization`, and the reason in "
+                    "`changes_results`.");
+}
+
 Task *task_load(const Job *job)
 {
     json_auto_t *json = job_read(job, JOB_TASK);
@@ -13,12 +29,17 @@ Task *task_load(const Job *job)
         .recipe = recipe_from_json(json_object_get(json, "recipe")),
         .current = current ? recipe_from_json(current) : NULL,
         .tables = json_incref(json_object_get(json, "tables")),
+        .keeps_results = job->kind == REQUEST_CANDIDATE || json_object_get(json, "target"),
+        .target = json_incref(json_object_get(json, "target")),
+        .changes_results = g_strdup(json_text(json, "changes_results")),
         .default_tables = json_flag(json, "default_tables"),
         .finding = g_strdup(json_text(json, "finding")),
         .note = g_strdup(json_text(json, "note")),
         .reduce_rows = json_flag(json, "reduce_rows"),
         .last_good_run = json_incref(json_object_get(json, "last_good_run")),
     };
+    if (task->keeps_results && !task->target) /* as in format 1 */
+        task->target = json_incref(task->tables);
     return task;
 }
 
@@ -30,6 +51,8 @@ void task_publish(const Job *job, const Task *task)
                                   task->note, "reduce_rows", task->reduce_rows, "last_good_run",
                                   task->last_good_run, "recipe", recipe_to_json(task->recipe), "current",
                                   task->current ? recipe_to_json(task->current) : NULL);
+    json_put(json, "target", task->target);
+    json_put_text(json, "changes_results", task->changes_results);
     job_write(job, JOB_TASK, json);
 }
 
@@ -39,6 +62,8 @@ void task_free(Task *task)
     recipe_free(task->recipe);
     recipe_free(task->current);
     json_decref(task->tables);
+    json_decref(task->target);
+    g_free(task->changes_results);
     g_free(task->finding);
     g_free(task->note);
     json_decref(task->last_good_run);

@@ -12,9 +12,14 @@ typedef struct {
     gboolean dry_run;
     Recipe *recipe;  /* the new recipe, or for a run the saved one */
     Recipe *current; /* the version being replaced; NULL for a first save and for a run */
-    /* A table map, never NULL: what a run runs on, a candidate's target, or a recipe's `tables`. It names
+    /* A table map, never NULL: what a run runs on, or the new version's `tables`. It names
      * only tables that were asked for or, when inherited, that `recipe` still reads. */
     json_t *tables;
+    /* Whether the reports must stay as they are: for a candidate, and for an edit that gives no reason to
+     * change them while a finding is open. */
+    gboolean keeps_results;
+    json_t *target;          /* a table map: where that is shown. NULL unless `keeps_results` */
+    char *changes_results;   /* an edit's reason; may be NULL */
     gboolean default_tables; /* the result will be the current version on its own `tables` */
     char *finding, *note;    /* a candidate's; either may be NULL */
     gboolean reduce_rows;    /* a candidate that must meet limits.movement_rows on its target */
@@ -22,6 +27,12 @@ typedef struct {
      * JOB_PREVIOUS_FACTS if they could be found. */
     json_t *last_good_run;
 } Task;
+
+/* Whether it is a candidate that answers a slow query or a slow script. */
+gboolean task_must_be_faster(const Task *task);
+
+/* Refuses a request that cannot be compared, since the current version fails. Returns the reason. */
+json_t *task_reject_current(Job *job, const Task *task, const char *cause);
 
 Task *task_load(const Job *job);
 void task_publish(const Job *job, const Task *task);

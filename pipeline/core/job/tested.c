@@ -54,9 +54,9 @@ GPtrArray *tested_reruns(const Tested *tested, const char *trial, RerunKind kind
     return reruns;
 }
 
-Tested *tested_load(const Job *job)
+Tested *tested_load_file(const Job *job, const char *file)
 {
-    json_auto_t *json = job_read(job, JOB_TESTED);
+    json_auto_t *json = job_read(job, file);
     Tested *tested = tested_new();
     const char *name;
     json_t *entry;
@@ -85,11 +85,21 @@ static json_t *result_to_json(const TrialResult *result)
                      RERUN_NAMES[result->rerun], "rerun_of", result->rerun_of);
 }
 
-void tested_publish(const Job *job, const Tested *tested)
+void tested_publish_file(const Job *job, const char *file, const Tested *tested)
 {
     json_t *trials = json_object();
     json_auto_t *json = json_pack("{so}", "trials", trials);
     for (guint i = 0; i < tested->results->len; i++)
         json_object_set_new(trials, tested_at(tested, i)->name, result_to_json(tested_at(tested, i)));
-    job_write(job, JOB_TESTED, json);
+    job_write(job, file, json);
+}
+
+Tested *tested_load(const Job *job)
+{
+    return tested_load_file(job, JOB_TESTED);
+}
+
+void tested_publish(const Job *job, const Tested *tested)
+{
+    tested_publish_file(job, JOB_TESTED, tested);
 }

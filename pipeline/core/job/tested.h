@@ -56,10 +56,23 @@ static inline const TrialResult *tested_at(const Tested *tested, guint index)
 /* Never NULL: a trial that is not listed counts as skipped. */
 const TrialResult *tested_find(const Tested *tested, const char *name);
 
+static inline gboolean tested_has(const Tested *tested, const char *name)
+{
+    return tested_find(tested, name)->name != NULL;
+}
+
 /* The reruns of one kind of a trial that passed, as an array of TrialResult pointers. */
 GPtrArray *tested_reruns(const Tested *tested, const char *trial, RerunKind kind);
 
 const char *rerun_kind_name(RerunKind kind);
 
+/* In the same form: the results of the trials whose inputs history does not keep. A replay starts from them.
+ */
+#define JOB_KEPT "kept.json"
+
+Tested *tested_load_file(const Job *job, const char *file);
+void tested_publish_file(const Job *job, const char *file, const Tested *tested);
+
+/* The same for JOB_TESTED. */
 Tested *tested_load(const Job *job);
 void tested_publish(const Job *job, const Tested *tested);

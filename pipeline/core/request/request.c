@@ -41,9 +41,17 @@ RequestKind request_kind_of(const json_t *request)
     {                                                                                                        \
         FIELD_OF(Request, member, type)                                                                      \
     }
-static const Field KEYS[] = {
-    KEY(analysis, TEXT), KEY(version, INT), KEY(replaces, TEXT), KEY(base_version, INT), KEY(dry_run, FLAG),
-    KEY(tables, JSON),   KEY(id, JSON),     KEY(author, TEXT),   KEY(reason, TEXT),      {0}};
+static const Field KEYS[] = {KEY(analysis, TEXT),
+                             KEY(version, INT),
+                             KEY(replaces, TEXT),
+                             KEY(base_version, INT),
+                             KEY(dry_run, FLAG),
+                             KEY(tables, JSON),
+                             KEY(id, JSON),
+                             KEY(author, TEXT),
+                             KEY(reason, TEXT),
+                             KEY(changes_results, TEXT),
+                             {0}};
 static const Field OPTIMIZATION[] = {KEY(finding, TEXT), KEY(target, JSON), KEY(note, TEXT), {0}};
 
 Request request_read(const json_t *json)

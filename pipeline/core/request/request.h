@@ -24,6 +24,7 @@ RequestKind request_kind_of(const json_t *request);
 typedef struct {
     const char *analysis, *replaces;
     const char *author, *reason; /* who asks and why, in the sender's own words */
+    const char *changes_results; /* why an edit's reports may differ while a finding is open */
     int version, base_version;
     gboolean dry_run;
     json_t *tables, *id;        /* `id` comes with a stored version that is sent back */

@@ -8,6 +8,7 @@ typedef struct {
     struct {
         char *conninfo, *search_path;
         gboolean allow_superuser;
+        gint64 connections;
         double connect_seconds, query_seconds, count_seconds, lock_seconds;
     } database;
     struct {

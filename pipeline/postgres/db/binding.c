@@ -23,6 +23,8 @@ Binding *binding_new(const Recipe *recipe)
 void binding_free(Binding *binding)
 {
     g_ptr_array_unref(binding->queries);
+    for (guint i = 0; i < binding->mentions->len; i++)
+        g_free(binding_mention(binding, i)->columns);
     g_array_unref(binding->mentions);
     g_free(binding);
 }
@@ -93,6 +95,7 @@ char *binding_sql(const Binding *binding, guint input, Side side, GHashTable *fi
         if (relation && relation != mention->own)
             swap =
                 (SqlSwap){.schema = relation->schema, .name = relation->name, .on_path = relation->on_path};
+        swap.columns = side == MAPPED_TABLES ? mention->columns : NULL;
         swap.filter = filters ? g_hash_table_lookup(filters, relation) : NULL;
         g_array_append_val(swaps, swap);
     }

@@ -12,6 +12,7 @@ typedef struct {
     const Relation *own;    /* what it names; NULL when there is no such relation */
     const char *key;        /* the table map's entry for it, or NULL */
     const Relation *mapped; /* what that entry names, else `own`; NULL when there is no such relation */
+    char *columns;          /* the select list through which `mapped` is read, or NULL; see casts.h */
 } Mention;
 
 typedef struct {

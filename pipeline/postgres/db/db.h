@@ -24,6 +24,10 @@ typedef struct {
     DbProblem problem;
     char *snapshot_time; /* now(), as ISO 8601 text, once db_begin() has passed */
     double seconds;      /* the time limit on one statement; may be changed before db_begin() */
+    /* For a session that helps another, both set before db_begin(): the snapshot that the other exported, and
+     * a descriptor that ends any wait by becoming readable. Else NULL and -1. */
+    const char *snapshot;
+    int stop;
 
     gint64 sent_at;     /* of the statement under way, on the monotonic clock */
     char *sql;          /* its user's part, */
@@ -71,6 +75,12 @@ gboolean db_await(Db *db);
  * when the problem was not the SQL's. */
 gboolean db_mark(Db *db);
 gboolean db_recover(Db *db);
+
+/* Goes back to the mark as well, but first stops a COPY that is under way. */
+gboolean db_abandon(Db *db);
+
+/* Changes the time limit on each statement from now on. A change also sets the mark. */
+gboolean db_set_seconds(Db *db, double seconds);
 
 /* Notes the database and the snapshot's time for the manifest, as far as db_begin() got. */
 void db_record(Job *job, const Db *db);

@@ -1,5 +1,6 @@
 #include "postgres/db/needs.h"
 
+#include "postgres/db/casts.h"
 #include "postgres/sql/columns.h"
 #include "postgres/sql/keys.h"
 #include "postgres/sql/names.h"
@@ -54,16 +55,18 @@ static void add_query_needs(GArray *needs, const Binding *binding, guint input, 
     g_autoptr(GArray) uses = sql_column_uses(query, column_names, lookup);
     for (guint i = 0; i < uses->len; i++) {
         const SqlUse *use = &g_array_index(uses, SqlUse, i);
-        const SqlToken *place = sql_token(query, use->mention ? use->mention->first : NO_TOKEN);
+        guint token = use->mention ? use->mention->first : NO_TOKEN;
+        const SqlToken *place = sql_token(query, token);
         Need need = {.mention = g_hash_table_lookup(lookup->mentions, use->table),
                      .name = use->name,
                      .input = input,
+                     .token = token,
                      .line = place->line,
                      .character = place->column,
                      .optional = use->by_star && !script_names(binding->recipe->script, use->name)};
         if (need.mention)
             need.column = relation_column(need_relation(&need, lookup->side), use->name);
-        add_need(needs, &need, lookup->side);
+        g_array_append_val(needs, need);
     }
 }
 
@@ -77,12 +80,21 @@ static GHashTable *index_mentions(const Binding *binding)
     return mentions;
 }
 
-GArray *needs_of(const Binding *binding, Side side)
+GArray *needs_each_use(const Binding *binding, Side side)
 {
     g_autoptr(GHashTable) mentions = index_mentions(binding);
     GArray *needs = g_array_new(FALSE, FALSE, sizeof(Need));
     for (guint input = 0; input < binding->queries->len; input++)
         add_query_needs(needs, binding, input, &(Lookup){mentions, side});
+    return needs;
+}
+
+GArray *needs_of(const Binding *binding, Side side)
+{
+    g_autoptr(GArray) uses = needs_each_use(binding, side);
+    GArray *needs = g_array_new(FALSE, FALSE, sizeof(Need));
+    for (guint i = 0; i < uses->len; i++)
+        add_need(needs, &g_array_index(uses, Need, i), side);
     return needs;
 }
 
@@ -150,7 +162,7 @@ NeedState need_state(const Need *need, const Relation *replacement)
     const Column *found = relation_column(replacement, need->name);
     if (!found)
         return NEED_MISSING;
-    if (!g_str_equal(found->family, need->column->family))
+    if (cast_between(found, need->column) == CAST_IMPOSSIBLE)
         return NEED_OTHER_TYPE;
     return found->readable ? NEED_MET : NEED_UNREADABLE;
 }

@@ -8,6 +8,7 @@ typedef struct {
     const char *name;
     const Column *column; /* NULL when `mention` is */
     guint input;
+    guint token;         /* where its first use starts, or NO_TOKEN */
     int line, character; /* of its first use; 0 when it has no one place */
     gboolean optional;   /* only a `*` selects it, and the script never names it */
 } Need;
@@ -15,6 +16,9 @@ typedef struct {
 /* An array of Need, each relation's column once. A mention is taken on `side`, or on the other one if it has
  * no relation there. */
 GArray *needs_of(const Binding *binding, Side side);
+
+/* The same, with an entry for every use. */
+GArray *needs_each_use(const Binding *binding, Side side);
 
 /* The relation whose column it is. */
 const Relation *need_relation(const Need *need, Side side);

@@ -13,6 +13,7 @@ enum {
     READABLE,
     COLUMN_NAME,
     COLUMN_TYPE,
+    COLUMN_BASE_NAME,
     COLUMN_FAMILY,
     COLUMN_NULLABLE,
     COLUMN_READABLE,
@@ -23,6 +24,7 @@ static void column_free(gpointer data)
     Column *column = data;
     g_free(column->name);
     g_free(column->type);
+    g_free(column->base_name);
     g_free(column->family);
     g_free(column);
 }
@@ -67,6 +69,7 @@ static void read_column(Relation *relation, const PGresult *result, int row)
     Column *column = g_new(Column, 1);
     *column = (Column){.name = g_strdup(PQgetvalue(result, row, COLUMN_NAME)),
                        .type = g_strdup(PQgetvalue(result, row, COLUMN_TYPE)),
+                       .base_name = g_strdup(PQgetvalue(result, row, COLUMN_BASE_NAME)),
                        .family = g_strdup(PQgetvalue(result, row, COLUMN_FAMILY)),
                        .nullable = is_true(result, row, COLUMN_NULLABLE),
                        .readable = is_true(result, row, COLUMN_READABLE)};

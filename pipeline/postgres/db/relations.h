@@ -10,7 +10,8 @@ enum {
 
 typedef struct {
     char *name, *type;
-    char *family; /* "number", "text", "date", "array" or a type's name: one family's types are compatible */
+    char *base_name; /* the internal name of its type, or of the one beneath a domain: "int4" */
+    char *family;    /* "number", "text", "date", "array" or a type's name: see casts.h */
     gboolean nullable, readable;
 } Column;
 

@@ -42,7 +42,7 @@ static const char SNAPSHOT[] =
 Db *db_new(const Settings *settings)
 {
     Db *db = g_new(Db, 1);
-    *db = (Db){.settings = settings, .seconds = settings->database.query_seconds};
+    *db = (Db){.settings = settings, .seconds = settings->database.query_seconds, .stop = -1};
     return db;
 }
 
@@ -60,8 +60,8 @@ static void close_spare(void)
 static void keep_spare(Db *db)
 {
     PGTransactionStatusType state = PQtransactionStatus(db->connection);
-    if ((state != PQTRANS_INTRANS && state != PQTRANS_INERROR) || db->problem.outcome > OUTCOME_REJECT ||
-        !db_command(db, "ROLLBACK") || !db_command(db, "DISCARD ALL"))
+    if (db->snapshot || (state != PQTRANS_INTRANS && state != PQTRANS_INERROR) ||
+        db->problem.outcome > OUTCOME_REJECT || !db_command(db, "ROLLBACK") || !db_command(db, "DISCARD ALL"))
         return;
     if (!spare.conninfo)
         atexit(close_spare);
@@ -121,7 +121,7 @@ static gboolean log_in_again(Db *db)
 static gboolean log_in(Db *db)
 {
     const char *conninfo = db->settings->database.conninfo;
-    if ((db->connection = take_spare(conninfo)))
+    if (!db->snapshot && (db->connection = take_spare(conninfo)))
         return TRUE;
     if (!is_readable(conninfo))
         return problem_set(db, OUTCOME_FAULT, CODE_DATABASE_SETTINGS,
@@ -184,6 +184,8 @@ typedef struct {
 static PGresult *try_opening(Db *db, const json_t *relations, Opening opening)
 {
     g_autoptr(GString) script = g_string_new(BEGIN);
+    if (db->snapshot)
+        g_string_append_printf(script, "SET TRANSACTION SNAPSHOT '%s';", db->snapshot);
     g_string_append_printf(script, "%sSET LOCAL lock_timeout = %.0f;",
                            opening.watch_client ? WATCH_CLIENT : "",
                            ceil(db->settings->database.lock_seconds * 1000));

@@ -21,12 +21,15 @@ gboolean db_await(Db *db)
     if (left <= 0)
         return time_is_up(db);
     int unsent = PQflush(db->connection);
-    struct pollfd socket = {.fd = PQsocket(db->connection), .events = unsent ? POLLIN | POLLOUT : POLLIN};
-    if (unsent < 0 || socket.fd < 0)
+    struct pollfd events[] = {{.fd = PQsocket(db->connection), .events = unsent ? POLLIN | POLLOUT : POLLIN},
+                              {.fd = db->stop, .events = POLLIN}};
+    if (unsent < 0 || events[0].fd < 0)
         return problem_from_connection(db);
-    if (poll(&socket, 1, (int)ceil(left * 1000)) < 0 && errno != EINTR)
+    if (poll(events, G_N_ELEMENTS(events), (int)ceil(left * 1000)) < 0 && errno != EINTR)
         return problem_set(db, OUTCOME_RETRY, CODE_DATABASE_UNAVAILABLE, "cannot wait for the database: %s",
                            g_strerror(errno));
+    if (events[1].revents)
+        return problem_set(db, OUTCOME_RETRY, CODE_DATABASE_UNAVAILABLE, "the query was no longer needed");
     return PQconsumeInput(db->connection) || problem_from_connection(db);
 }
 
@@ -129,6 +132,38 @@ PGresult *db_describe(Db *db, const char *sql)
 gboolean db_mark(Db *db)
 {
     return db_command(db, "SAVEPOINT mark");
+}
+
+gboolean db_set_seconds(Db *db, double seconds)
+{
+    if (seconds == db->seconds)
+        return TRUE;
+    /* Going back to an older mark would undo it. */
+    g_autofree char *script =
+        g_strdup_printf("SET LOCAL statement_timeout = %.0f; SAVEPOINT mark", ceil(seconds * 1000));
+    db->seconds = seconds;
+    return db_command(db, script);
+}
+
+/* Should the server not take the cancel, the rows are read and dropped until the time limit ends the query.
+ */
+static gboolean stop_copy(Db *db)
+{
+    char *row, complaint[256];
+    PGcancel *cancel = PQgetCancel(db->connection);
+    PQcancel(cancel, complaint, sizeof complaint);
+    PQfreeCancel(cancel);
+    for (int size; (size = PQgetCopyData(db->connection, &row, TRUE)) >= 0; PQfreemem(row))
+        if (size == 0 && !db_await(db))
+            return FALSE;
+    PQclear(db_receive(db));
+    problem_clear(&db->problem);
+    return TRUE;
+}
+
+gboolean db_abandon(Db *db)
+{
+    return (PQtransactionStatus(db->connection) != PQTRANS_ACTIVE || stop_copy(db)) && db_recover(db);
 }
 
 gboolean db_recover(Db *db)

@@ -48,24 +48,31 @@ static void shorten_qualifiers(Splice *splice, const SqlSwap *swaps)
 }
 
 /* A filter goes in a join to one row of no columns. Unlike a subquery, that leaves the table a table: its
- * primary key still lets GROUP BY omit columns, and its system columns and row order stay. */
+ * primary key still lets GROUP BY omit columns, and its system columns and row order stay. Only casts
+ * need the subquery. */
 static void swap_table(Splice *splice, const SqlTable *table, const SqlSwap *swap, guint number)
 {
     const SqlQuery *query = splice->query;
     if (table->is_command)
         replace(splice, table->start - 1, table->start - 1, g_strdup("SELECT * FROM"));
-    if (swap->filter)
+    if (swap->columns)
+        insert(splice, sql_token(query, table->start)->start,
+               g_strdup_printf("(SELECT %s FROM ", swap->columns));
+    else if (swap->filter)
         insert(splice, sql_token(query, table->start)->start, g_strdup("("));
     if (swap->name) {
         gboolean bare = swap->on_path && !g_hash_table_contains(query->ctes, swap->name);
         replace(splice, table->first, table->last,
                 sql_qualified_name(bare ? NULL : swap->schema, swap->name));
     }
+    if (swap->columns)
+        insert(splice, sql_token(query, table->alias)->end,
+               swap->filter ? g_strdup_printf(" WHERE %s)", swap->filter) : g_strdup(")"));
     if (swap->name && !table->aliased) {
         g_autofree char *alias = sql_name(table->name);
         insert(splice, sql_token(query, table->alias)->end, g_strconcat(" AS ", alias, NULL));
     }
-    if (swap->filter)
+    if (swap->filter && !swap->columns)
         insert(splice, sql_token(query, table->end)->end,
                g_strdup_printf(" JOIN (SELECT) AS assay_sample_%u ON %s)", number, swap->filter));
 }

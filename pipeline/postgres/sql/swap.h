@@ -9,6 +9,7 @@ typedef struct {
     const char *schema, *name; /* another table, unquoted */
     gboolean on_path;          /* the search path finds it without its schema */
     const char *filter;        /* a condition on the table's own columns: only such rows are read */
+    const char *columns;       /* a select list through which to read the other table */
 } SqlSwap;
 
 /* `swaps` has an entry for each of query->tables. The query must have no problems. */

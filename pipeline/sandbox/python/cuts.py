@@ -1,4 +1,7 @@
-"""Where a script keeps a fixed number of rows, as in head(5000), and the same script keeping them all."""
+"""Where a script keeps a fixed number of rows, as in head(5000), and the same script keeping them all.
+
+Only a rewrite that is compared on a sample needs this: see docs/reference.md.
+"""
 
 import ast
 from collections import defaultdict

@@ -3,6 +3,7 @@
 #include <sys/file.h>
 
 #include "core/base/progress.h"
+#include "core/job/tested.h"
 #include "core/spool/jobdir.h"
 #include "core/spool/ledger.h"
 #include "core/spool/reports.h"
@@ -193,18 +194,41 @@ static gboolean forget_compare_settings(const Work *work, GError **error)
     return rules && json_publish(path, rules, PUBLISH_PLAIN, error);
 }
 
+/* Says which trials were not run again. */
+static void note_kept(json_t *report, const char *dir, json_t *trials)
+{
+    json_auto_t *kept = jobdir_read(dir, JOB_KEPT);
+    g_autoptr(GString) names = g_string_new(NULL);
+    size_t i;
+    json_t *trial;
+    json_array_foreach (trials, i, trial) {
+        if (!json_object_get(json_object_get(kept, "trials"), json_text(trial, "name")))
+            continue;
+        json_put_text(trial, "reports", "kept");
+        g_string_append_printf(names, "%s%s", names->len ? ", " : "", json_text(trial, "name"));
+    }
+    g_autofree char *message = g_strdup_printf("%s, from the stored reports of %s, whose inputs are not kept",
+                                               json_text(report, "message"), names->str);
+    json_put_text(report, "message", names->len ? message : NULL);
+}
+
 static json_t *judge(const Spool *spool, const Record *record, const Work *work, json_t *reasons)
 {
     g_autofree char *dir = spool_path(spool, record->place);
     json_t *recorded = read_verdict(dir), *replayed = read_verdict(work->dir), *trials = json_array(), *trial;
-    json_t *report = same_verdict(recorded, replayed)
-                         ? report_new(work->id, "holds", "the replay gave the recorded verdict")
-                         : report_new(work->id, "differs", had_earlier_rules(record) ? "today's rules judge it otherwise than the earlier release that ran it did" : "the replay gave another verdict");
+    json_t *report =
+        same_verdict(recorded, replayed)
+            ? report_new(work->id, "holds", "the replay gave the recorded verdict")
+            : report_new(work->id, "differs",
+                         had_earlier_rules(record)
+                             ? "today's rules judge it otherwise than the earlier release that ran it did"
+                             : "the replay gave another verdict");
     if (had_earlier_rules(record))
         json_object_set_new(report, "earlier_rules", json_true());
     size_t i;
     json_array_foreach (json_object_get(record->manifest, "trials"), i, trial)
         json_array_append_new(trials, compare_trial(spool, dir, work->dir, json_text_or(trial, "name", "")));
+    note_kept(report, dir, trials);
     json_object_update_new(
         report, json_pack("{so so so}", "recorded", recorded, "replayed", replayed, "trials", trials));
     json_put(report, "reasons", reasons);

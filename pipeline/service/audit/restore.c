@@ -4,7 +4,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "core/job/tested.h"
 #include "core/spool/jobdir.h"
+#include "core/spool/reports.h"
 
 /* Whether RESTORE_STAGES need the job's file of this name, rather than write it. */
 static gboolean restore_needs(const char *name)
@@ -51,6 +53,21 @@ static gboolean copy_files(const char *from, const char *to, const Record *recor
     return names != NULL;
 }
 
+/* A trial whose inputs were not kept cannot run again, so its reports take their place. */
+static gboolean copy_kept_reports(const Spool *spool, const char *from, const char *to, GError **error)
+{
+    json_auto_t *kept = jobdir_read(from, JOB_KEPT);
+    const char *trial;
+    json_t *result;
+    json_object_foreach (json_object_get(kept, "trials"), trial, result) {
+        g_autofree char *source = jobdir_trial_path(from, trial, TRIAL_OUTPUTS, NULL);
+        g_autofree char *copy = jobdir_trial_path(to, trial, TRIAL_OUTPUTS, NULL);
+        if (file_exists(source) && !reports_copy(spool, source, copy, FALSE, error))
+            return FALSE;
+    }
+    return TRUE;
+}
+
 Work *restore_job(const Spool *spool, const char *job, const Record *record, const char *root, GError **error)
 {
     const Spool scratch = {.root = (char *)root};
@@ -58,7 +75,8 @@ Work *restore_job(const Spool *spool, const char *job, const Record *record, con
     g_autofree char *dir = spool_path(spool, record->place);
     g_autoptr(Work) work = g_new(Work, 1);
     *work = (Work){.id = g_strdup(job), .dir = spool_work_path(&scratch, job), .lock = -1};
-    return copy_file(settings, settings_copy, error) && copy_files(dir, work->dir, record, error)
+    return copy_file(settings, settings_copy, error) && copy_files(dir, work->dir, record, error) &&
+                   copy_kept_reports(spool, dir, work->dir, error)
                ? g_steal_pointer(&work)
                : NULL;
 }

@@ -1,5 +1,5 @@
-/* Asking the database how large a query's result is, without moving it. After FALSE or COUNT_FAILED, the
- * cause is in db->problem and the session needs recovering. */
+/* Asking the database how large a query's result is, without moving it. After FALSE, NULL or COUNT_FAILED,
+ * the cause is in db->problem and the session needs recovering. */
 #pragma once
 
 #include "postgres/db/db.h"
@@ -11,18 +11,15 @@ enum {
 
 typedef struct {
     gint64 rows;
-    double bytes;
+    double cost; /* in the planner's own units */
 } Estimate;
 
 /* The planner's guess, which may be far too high or too low. */
 gboolean measure_estimate(Db *db, const char *sql, Estimate *estimate);
 
+/* All that EXPLAIN VERBOSE says. */
+char *measure_plan_text(Db *db, const char *sql);
+
 /* The first counts no further than `most` rows. */
 gint64 measure_rows(Db *db, const char *sql, gint64 most);
 gint64 measure_all_rows(Db *db, const char *sql);
-
-/* The bytes that fetching the rows would move. */
-gint64 measure_bytes(Db *db, const char *sql);
-
-/* Text that differs when the rows do, whatever their order. NULL after a failure. */
-char *measure_digest(Db *db, const char *sql);

@@ -1,0 +1,49 @@
+/* fetched.json: what each trial's inputs hold, and what it took to fetch them. */
+#pragma once
+
+#include "core/job/job.h"
+
+typedef struct {
+    char *filename;
+    gint64 rows;
+    gint64 bytes; /* as the server sent them; 0 for a file that is made from another trial's rows */
+    double seconds;
+    char *sha256; /* of a file that history does not keep; else NULL */
+} FetchedInput;
+
+typedef struct {
+    char *name;
+    char *skipped;       /* why it has no inputs; else NULL */
+    char *snapshot_time; /* now() for its queries, and the time of day for its script */
+    GArray *inputs;      /* of FetchedInput */
+    gint64 rows, bytes;  /* these three are totals over the inputs */
+    double seconds;
+    gboolean transient; /* its inputs are removed when the testrun stage has done with them */
+} FetchedTrial;
+
+typedef struct {
+    char *snapshot_time; /* of the result */
+    GPtrArray *trials;   /* of FetchedTrial */
+} Fetched;
+
+Fetched *fetched_new(void);
+void fetched_free(Fetched *fetched);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Fetched, fetched_free)
+
+FetchedTrial *fetched_add_trial(Fetched *fetched, const char *name, const char *snapshot_time);
+/* Copies the input and its strings. */
+void fetched_add_input(FetchedTrial *trial, const FetchedInput *input);
+
+/* NULL when the trial is not listed. */
+const FetchedTrial *fetched_find(const Fetched *fetched, const char *name);
+
+static inline const FetchedInput *fetched_input(const FetchedTrial *trial, guint index)
+{
+    return &g_array_index(trial->inputs, FetchedInput, index);
+}
+
+/* Removes the input files of the transient trials. */
+void fetched_remove_transient(const Job *job, const Fetched *fetched);
+
+Fetched *fetched_load(const Job *job);
+void fetched_publish(const Job *job, const Fetched *fetched);

@@ -1,0 +1,94 @@
+#include "stages/fetch/query.h"
+
+#include <unistd.h>
+
+Allowance allowance_of(const Trial *trial, const Settings *settings)
+{
+    gint64 rows = settings->limits.reference_rows, bytes = megabytes(settings->limits.reference_mb);
+    if (trial->role == ROLE_REFERENCE)
+        return (Allowance){rows, bytes, rows, bytes, settings->limits.reference_seconds};
+    return (Allowance){.rows = settings->limits.input_rows,
+                       .bytes = megabytes(settings->limits.input_mb),
+                       .total_rows = trial->total_rows ? trial->total_rows : G_MAXINT64,
+                       .total_bytes = G_MAXINT64,
+                       .seconds = settings->database.query_seconds};
+}
+
+static void query_free(gpointer data)
+{
+    Query *query = data;
+    for (int rows = 0; rows < ROWS_KINDS; rows++)
+        g_ptr_array_unref(query->paths[rows]);
+    g_clear_pointer(&query->input, input_free);
+    g_free(query);
+}
+
+Query *queries_find(const GPtrArray *queries, const char *sql)
+{
+    for (guint i = 0; i < queries->len; i++)
+        if (g_str_equal(((const Query *)queries->pdata[i])->order.sql, sql))
+            return queries->pdata[i];
+    return NULL;
+}
+
+/* It runs within the limits of the first trial that reads it. */
+static Query *query_new(const char *sql, Allowance allowance, const Constants *constants)
+{
+    Query *query = g_new(Query, 1);
+    *query = (Query){.order = {.sql = sql,
+                               .max_rows = MIN(allowance.rows, allowance.total_rows),
+                               .max_bytes = allowance.bytes,
+                               .seconds = allowance.seconds,
+                               .constants = constants}};
+    for (int rows = 0; rows < ROWS_KINDS; rows++)
+        query->paths[rows] = g_ptr_array_new_with_free_func(g_free);
+    return query;
+}
+
+static void add_trial(GPtrArray *queries, const Job *job, const Trial *trial, const Constants *constants)
+{
+    /* An earlier pass may have left a trial of this name, on other rows. */
+    g_autofree char *own = jobdir_trial_path(job->dir, trial->name, NULL, NULL);
+    g_autofree char *folder = jobdir_trial_path(job->dir, trial->name, TRIAL_INPUTS, NULL);
+    g_autoptr(GError) error = NULL;
+    if (!tree_remove(own, &error) || !dir_make(folder, &error))
+        die_error(error);
+    for (guint i = 0; i < trial->inputs->len; i++) {
+        const PlanInput *planned = trial->inputs->pdata[i];
+        Query *query = queries_find(queries, planned->sql);
+        if (!query) {
+            query = query_new(planned->sql, allowance_of(trial, job->settings), constants);
+            g_ptr_array_add(queries, query);
+        }
+        g_ptr_array_add(query->paths[trial->rows], g_build_filename(folder, planned->filename, NULL));
+        query->order.paths[trial->rows] = query->paths[trial->rows]->pdata[0];
+    }
+}
+
+GPtrArray *queries_of(const Job *job, const Plan *plan, const Constants *constants)
+{
+    GPtrArray *queries = g_ptr_array_new_with_free_func(query_free);
+    for (guint i = 0; i < plan->trials->len; i++)
+        if (!((const Trial *)plan->trials->pdata[i])->screened)
+            add_trial(queries, job, plan->trials->pdata[i], constants);
+    return queries;
+}
+
+static void link_to_first(const GPtrArray *paths)
+{
+    for (guint i = 1; i < paths->len; i++) {
+        if (link(paths->pdata[0], paths->pdata[i]) != 0) {
+            g_autoptr(GError) error = NULL;
+            file_fail(&error, "link", paths->pdata[i]);
+            die_error(error);
+        }
+    }
+}
+
+void query_run(Query *query, Db *db)
+{
+    g_clear_pointer(&query->input, input_free);
+    query->input = input_fetch(db, &query->order);
+    for (int rows = 0; rows < ROWS_KINDS && query->input->status == INPUT_FETCHED; rows++)
+        link_to_first(query->paths[rows]);
+}
