@@ -32,7 +32,7 @@ def test_a_saved_rewrite_holds_and_history_is_untouched(history, offline):
     assert (report["holds"], report["result"]) == (True, "holds")
     assert report["recorded"] == report["replayed"] and report["replayed"]["comparison"] == "matched"
     assert {"original", "reference", "target"} <= {trial["name"] for trial in report["trials"]}
-    assert {trial["reports"] for trial in report["trials"]} == {"identical"}
+    assert {trial["reports"] for trial in report["trials"]} == {"identical", "kept"}
     assert snapshot(offline.root) == before and not leftovers()
 
 

@@ -1,7 +1,7 @@
 """The example's rewrite on its large table, in units of the rewritten query's time in psql.
 
-`python -m bench.target [--times N] [--rounds N]`. With --times 10 the table has ten times its 4.2M rows, and
-the reference's budget is as it ships, so the verdict comes from a sample unless --whole raises it.
+`python -m bench.target [--times N] [--rounds N]`. With --times 10 the table holds each of its 4.2M rows ten
+times. That is past the reference's budget, so the verdict comes from a sample unless --whole raises it.
 """
 
 import argparse
@@ -40,10 +40,8 @@ def peak_megabytes(pid):
         return 0
 
 
-def watch_memory(spool, request):
-    """The peak of each stage and of the largest Python process, over a job of their own."""
-    spool.stop()
-    spool.start("-j", 1)
+def watch_memory(spool, action):
+    """The peak of each stage, and of the largest Python process, until the action is over."""
     peaks, done = {}, threading.Event()
 
     def look():
@@ -53,13 +51,13 @@ def watch_memory(spool, request):
             peaks[name] = max(peaks.get(name, 0), peak_megabytes(pid))
 
     def keep_looking():
-        while not done.wait(0.02):
+        while not done.wait(0.1):
             look()
 
     watcher = threading.Thread(target=keep_looking)
     watcher.start()
     try:
-        ask(spool, request)
+        action()
     finally:
         done.set()
         watcher.join()
@@ -69,15 +67,22 @@ def watch_memory(spool, request):
 
 def measure(label, spool, request, query, rounds):
     """Interleaves the request with the query, and prints the medians and each stage's part."""
-    replies = [ask(spool, request)]
-    pairs = [(timed(query), timed(lambda: replies.append(ask(spool, request)))) for _ in range(rounds)]
+    spool.stop()
+    spool.start("-j", 1)
+    ask(spool, load(RECIPES / "events-by-hour") | {"dry_run": True})
+    replies, pairs = [], []
+
+    def race():
+        for _ in range(rounds):
+            pairs.append((timed(query), timed(lambda: replies.append(ask(spool, request)))))
+
+    peaks = watch_memory(spool, race)
     unit, own = (median(side) for side in zip(*pairs, strict=True))
     ratio = median(ours / theirs for theirs, ours in pairs)
     checked = f", checked on {replies[-1]['checked_on']}" if "checked_on" in replies[-1] else ""
     busy = os.getloadavg()[0]
     print(f"{label}: {own:.2f} s against {unit:.2f} s, {ratio:.2f} units{checked} (load {busy:.1f})")
-    manifests = [json.loads(spool.job_file(reply, "manifest.json").read_text()) for reply in replies[1:]]
-    peaks = watch_memory(spool, request)
+    manifests = [json.loads(spool.job_file(reply, "manifest.json").read_text()) for reply in replies]
     for stage in STAGES:
         seconds = median(
             entry["seconds"] for m in manifests for entry in m["stages"] if entry["name"] == stage
@@ -99,8 +104,10 @@ def main():
     sql = rewrite["inputs"][0]["sql"].replace("FROM events", "FROM events_enterprise")
     with Server() as server, tempfile.TemporaryDirectory(dir=BUILD) as folder:
         db = server.new_database()
-        db.execute((RECIPES / "data.sql").read_text().replace(str(ROWS), str(ROWS * options.times)))
-        db.execute("VACUUM")
+        db.execute((RECIPES / "data.sql").read_text())
+        copies = "INSERT INTO events_enterprise SELECT e.* FROM events_enterprise e, generate_series(2, %s)"
+        db.execute(copies, [options.times])
+        db.execute("VACUUM ANALYZE")
         # The session's settings are Assay's, so that both sides get the same plan.
         settings = os.environ | {"PGOPTIONS": "-c jit=off -c TimeZone=UTC"}
 
@@ -113,8 +120,11 @@ def main():
             if options.whole:
                 spool.configure("limits", reference_rows=str(ROWS * options.times), reference_mb="100000")
             candidate = rewrite | {"replaces": spool.save(load(RECIPES / "events-by-hour"))}
+            tables = rewrite.pop("optimization")["target"]
             measure("a verdict", spool, candidate | {"dry_run": True}, query, options.rounds)
-            measure("a run", spool, {"analysis": spool.save(candidate)}, query, options.rounds)
+            measure(
+                "a run", spool, {"analysis": spool.save(rewrite), "tables": tables}, query, options.rounds
+            )
 
 
 if __name__ == "__main__":
