@@ -10,7 +10,7 @@ AM_PROG_AR
 AC_PROG_RANLIB
 PKG_PROG_PKG_CONFIG
 
-PKG_CHECK_MODULES([DEPS], [glib-2.0 >= 2.74 jansson >= 2.14 libpq libxml-2.0 libmicrohttpd nettle snappy uuid])
+PKG_CHECK_MODULES([DEPS], [glib-2.0 >= 2.74 jansson >= 2.14 libpq libmicrohttpd nettle snappy uuid])
 PKG_CHECK_MODULES([SECCOMP], [libseccomp])
 PKG_CHECK_MODULES([CMOCKA], [cmocka])
 AC_CHECK_HEADER([pg_query.h], [], [AC_MSG_ERROR([libpg_query is missing (Debian: libpg-query-dev)])])

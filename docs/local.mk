@@ -1,6 +1,7 @@
 dist_man_MANS += docs/man/assay.1 docs/man/assay-spool.5 docs/man/assay-stages.8
 
 nobase_dist_doc_DATA = \
+	CHANGELOG.md \
 	README.md \
 	docs/agents.md \
 	docs/auditing.md \

@@ -33,6 +33,14 @@ MADE_UP = {
         "fig = px.box(y=rng.normal(size=len(df)), color=df.region)",
         sales.RAW_SQL,
     ),
+    "one for each row, averaged": (
+        'fig = px.bar(df.assign(score=rng.random(len(df))).groupby("region").score.mean())',
+        sales.RAW_SQL,
+    ),
+    "one for each row, in a picture": (
+        PICTURE.format("plt.hist(rng.normal(size=len(df)))", "png"),
+        sales.RAW_SQL,
+    ),
     "beside a real series": (
         'fig = px.bar(df, "region", "amount").add_bar(x=df.region, y=rng.random(5))',
         sales.GROUPED_SQL,

@@ -7,7 +7,7 @@ from random import Random
 import plotly.offline
 import pytest
 from support.comparing import compare, figure, page, typed
-from support.figure_pairs import OUTSIDE, SAME, bars, markers, moved
+from support.figure_pairs import NAMES, OUTSIDE, SAME, bars, counts, markers, moved, reordered
 from support.pages import new_browser
 
 SEEDS = range(4)
@@ -15,8 +15,8 @@ SEEDS = range(4)
 DRAW = """
 const [chart, done] = arguments;
 Plotly.newPlot("chart", chart.data, {...chart.layout, width: 700, height: 450}).then(async (div) => {
-    const bins = div.calcdata.flat().map((bin) => bin.ph0 === undefined ? [] : [bin.ph0, bin.ph1, bin.s.toFixed(6)]);
-    done([await Plotly.toImage(div, {format: "png"}), bins]);
+    const bins = div.calcdata.flat().filter((bin) => bin.ph0 !== undefined);
+    done([await Plotly.toImage(div), bins.map((bin) => [bin.ph0, bin.ph1, bin.s.toFixed(6)])]);
 });
 """
 
@@ -50,6 +50,40 @@ def test_plotly_draws_just_the_accepted_pairs_alike(tmp_path, thorough):
             assert [name for name, make in OUTSIDE.items() if alike(make, 0)] == []
 
 
+@pytest.mark.parametrize("seed", SEEDS)
+def test_places_on_a_map(seed):
+    """Not drawn here, since plotly.js fetches a map's outlines."""
+    random = Random(seed)
+    regions = {"type": "choropleth", "locations": NAMES, "z": counts(random)}
+    places = {"type": "scattergeo", "lat": counts(random), "lon": counts(random), "text": NAMES}
+    for trace, same in [
+        (regions, True),
+        (places, True),
+        (places | {"mode": "lines"}, False),
+        (places | {"marker": {"color": counts(random)}}, False),
+    ]:
+        assert (compare(*map(page, reordered(random, trace))) == []) == same
+
+
+def test_markers_that_share_a_hover():
+    trace = {"mode": "markers", "x": [1, 1], "y": [20, 80]}
+    assert compare(*map(page, reordered(Random(0), trace))) == []
+    assert compare(*map(page, reordered(Random(0), trace, hovermode="x unified")))
+
+
+def test_dates_in_a_scene_are_on_no_date_axis():
+    def scene(time):
+        trace = {"type": "scatter3d", "x": ["2024-03-01" + time], "y": [1], "z": [2]}
+        return page(figure(trace, scene={"xaxis": {"type": "category"}}))
+
+    assert compare(scene(""), scene("T00:00:00"))
+
+
+def test_key_order_counts_where_a_script_reads_it():
+    script = "<script>const counts = COUNTS; list.innerHTML = `<li>${Object.keys(counts).join()}`</script>"
+    assert compare(*(script.replace("COUNTS", keys) for keys in ('{"a": 2, "b": 1}', '{"b": 1, "a": 2}')))
+
+
 def test_key_order_and_escapes():
     chart = figure({"type": "bar", "x": ["Åre <1>", "東京 🗼"], "y": [3, 4]}, title={"text": "a/b"})
     assert compare(page(chart), page(chart, sort_keys=True, ensure_ascii=False, indent=2)) == []
@@ -78,7 +112,7 @@ def test_a_figure_in_a_script_of_the_authors(script):
     [
         "var fig = CHART; fig.data[0].mode = 'lines'; Plotly.newPlot('c', fig.data, fig.layout);",
         "Plotly.newPlot('c', CHART); Plotly.restyle('c', {mode: 'lines'});",
-        "Plotly.newPlot('c', CHART);</script><button onclick=\"Plotly.restyle('c', {mode: 'lines'})\"><script>",
+        "Plotly.newPlot('c', CHART);</script><a onclick=\"Plotly.restyle('c', {mode: 'lines'})\"><script>",
     ],
 )
 def test_no_order_is_forgiven_where_other_code_can_change_the_figure(script):
@@ -124,7 +158,7 @@ def test_random_element_ids(seed):
 
     def styled(shown=""):
         first, second = (f"T_{random.getrandbits(20):05x}" for _ in range(2))
-        text = f'<style>#{first}_row0 {{color: red}}</style><td id="{first}_row0">1</td><td id="{second}_row0">2</td>'
+        text = f'<style>#{first}_row0 {{color: red}}</style><td id="{first}_row0">1<td id="{second}_row0">2'
         return text + shown.replace("ID", first), first, second
 
     current = styled()[0]

@@ -68,7 +68,9 @@ def test_an_input_that_went_empty(shared_spool, db, told):
     db.execute("TRUNCATE emptied")
     reply = rerun(shared_spool, analysis)
     assert "empty_input" in codes(reply, "findings")
-    assert [event["finding"]["kind"] for event in told(reply)] == codes(reply, "findings")
+    assert [event["finding"]["kind"] for event in told(reply) if "finding" in event] == codes(
+        reply, "findings"
+    )
 
 
 def test_a_run_on_other_tables_leaves_the_latest_report_alone(shared_spool, told):

@@ -16,6 +16,9 @@ libassay_a_SOURCES += \
 	pipeline/report/normal/element_ids.c \
 	pipeline/report/normal/float_noise.c pipeline/report/normal/float_noise.h \
 	pipeline/report/normal/hashed_names.c \
+	pipeline/report/normal/infinity.c \
+	pipeline/report/normal/missing_points.c \
+	pipeline/report/normal/place_order.c \
 	pipeline/report/normal/marker_layers.c pipeline/report/normal/marker_layers.h \
 	pipeline/report/normal/marker_order.c \
 	pipeline/report/normal/normal.c pipeline/report/normal/normal.h \
@@ -39,3 +42,4 @@ libassay_a_SOURCES += \
 	pipeline/report/explain/words.c
 
 include pipeline/report/facts/local.mk
+include pipeline/report/typed_in/local.mk

@@ -281,22 +281,33 @@ static void reject(Job *job, const char *output, const char *place, int line)
              "df.sample(), pick rows by a rule, such as sort_values() and head().");
 }
 
+static const char *rerun_of(const Trials *trials, const char *trial, RerunKind kind)
+{
+    g_autoptr(GPtrArray) reruns = tested_reruns(trials->tested, trial, kind);
+    return reruns->len ? ((const TrialResult *)reruns->pdata[0])->name : NULL;
+}
+
 gboolean check_made_up(const Trials *trials)
 {
-    const char *names[RUNS] = {[ORIGINAL] = trials_passed_in_role(trials, ROLE_ORIGINAL)};
-    g_autoptr(GPtrArray) reseeded = tested_reruns(trials->tested, names[ORIGINAL], RERUN_RESEEDED);
-    if (!reseeded->len)
+    const char *original = trials_passed_in_role(trials, ROLE_ORIGINAL),
+               *reseeded = rerun_of(trials, original, RERUN_RESEEDED);
+    if (!reseeded || trials_rows(trials, original) == 0)
         return FALSE;
-    names[RESEEDED] = ((const TrialResult *)reseeded->pdata[0])->name;
-    /* Inputs without rows differ for certain. That trial is run only if altering changed nothing. */
-    names[ALTERED] = trials_passed_in_role(trials, inputs_were_altered(trials) ? ROLE_ALTERED : ROLE_EMPTY);
-    gboolean found = FALSE;
+    /* Inputs without rows differ for certain, and are tried only if altering changed nothing. Scaled ones
+     * keep every row, so a draw for each row stands still there even if it is then grouped or drawn as a
+     * picture. */
+    gboolean altered = inputs_were_altered(trials), found = FALSE;
+    const char *others[] = {trials_passed_in_role(trials, altered ? ROLE_ALTERED : ROLE_EMPTY),
+                            altered ? rerun_of(trials, original, RERUN_SCALED) : NULL};
     const GPtrArray *outputs = trials->task->recipe->outputs;
-    for (guint i = 0; names[ALTERED] && trials_rows(trials, names[ORIGINAL]) > 0 && i < outputs->len; i++) {
-        g_autofree char *place = find_made_up(trials, names, outputs->pdata[i]);
+    for (guint i = 0; i < outputs->len; i++) {
+        g_autofree char *place = NULL;
+        for (size_t other = 0; other < G_N_ELEMENTS(others) && !place; other++)
+            if (others[other])
+                place = find_made_up(trials, (const char *[RUNS]){original, reseeded, others[other]},
+                                     outputs->pdata[i]);
         if (place)
-            reject(trials->job, outputs->pdata[i], place,
-                   tested_find(trials->tested, names[ORIGINAL])->random_line);
+            reject(trials->job, outputs->pdata[i], place, tested_find(trials->tested, original)->random_line);
         found |= place != NULL;
     }
     return found;

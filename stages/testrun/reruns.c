@@ -10,10 +10,9 @@
 
 /* What python/variations.py does in each rerun of a kind. */
 static const char *const WAYS[RERUN_KINDS][4] = {
-    [RERUN_REPEATED] = {"again"},
-    [RERUN_REORDERED] = {"like-inputs", "like-page", "against-page"},
-    [RERUN_NUDGED] = {"up", "down"},
-    [RERUN_RESEEDED] = {"reseeded"},
+    [RERUN_REPEATED] = {"again"},    [RERUN_REORDERED] = {"like-inputs", "like-page", "against-page"},
+    [RERUN_NUDGED] = {"up", "down"}, [RERUN_RESEEDED] = {"reseeded"},
+    [RERUN_SCALED] = {"scaled"},
 };
 
 /* Shows the script's jail a file of the candidate's trial, under a name that no input can have. */
@@ -47,6 +46,16 @@ static void steer(Attempt *attempt, const Trial *guide, const char *way)
         json_pack("{ss so ss}", "way", way, "sort_keys", sort_keys, "script", attempt->recipe->script));
 }
 
+static void vary_numbers(Attempt *attempt, const char *way)
+{
+    json_t *queries = json_object();
+    for (guint i = 0; i < attempt->recipe->inputs->len; i++) {
+        const RecipeInput *input = attempt->recipe->inputs->pdata[i];
+        json_put_text(queries, input->filename, input->sql);
+    }
+    json_object_set_new(attempt->script->task, "variation", json_pack("{ss so}", "way", way, "sql", queries));
+}
+
 /* `guide` is the trial whose page a reordered rerun tries to draw. */
 static gboolean rerun(const Reruns *reruns, const Trial *trial, RerunKind kind, const Trial *guide)
 {
@@ -64,8 +73,8 @@ static gboolean rerun(const Reruns *reruns, const Trial *trial, RerunKind kind, 
             die_error(error);
         if (kind == RERUN_REORDERED)
             steer(attempt, guide, *way);
-        if (kind == RERUN_NUDGED)
-            json_object_set_new(attempt->script->task, "variation", json_pack("{ss}", "way", *way));
+        if (kind == RERUN_NUDGED || kind == RERUN_SCALED)
+            vary_numbers(attempt, *way);
         g_ptr_array_add(attempts, attempt);
         g_ptr_array_add(scripts, attempt->script);
     }
@@ -149,7 +158,7 @@ gboolean reruns_make(const Reruns *reruns)
 {
     const Trial *original = plan_first_in_role(reruns->plan, ROLE_ORIGINAL);
     if (passed(reruns, original) && tested_find(reruns->tested, original->name)->used_randomness &&
-        !rerun(reruns, original, RERUN_RESEEDED, NULL))
+        !(rerun(reruns, original, RERUN_RESEEDED, NULL) && rerun(reruns, original, RERUN_SCALED, NULL)))
         return FALSE;
     gboolean agreed = TRUE;
     for (guint i = 0; i < reruns->plan->checks->len && agreed; i++) {

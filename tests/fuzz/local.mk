@@ -6,7 +6,8 @@ FUZZ_CC = clang -std=c11 -g -O1 -fsanitize=fuzzer,address,undefined -fno-sanitiz
 
 FUZZ_SOURCES_copy = stages/fetch/alter.c stages/fetch/copy.c stages/fetch/grouping.c stages/fetch/meaning.c \
 	stages/fetch/profile.c stages/fetch/scalar.c
-FUZZ_SOURCES_report = `echo $(COMPARE_CORE) stages/compare/reading.c | tr ' ' '\n' | grep '\.c$$'`
+FUZZ_SOURCES_report = `cd $(srcdir) && ls pipeline/report/document/*.c pipeline/report/normal/*.c \
+	pipeline/report/judge/*.c pipeline/report/explain/*.c pipeline/report/facts/*.c`
 FUZZ_SOURCES_swap = pipeline/postgres/sql/columns.c pipeline/postgres/sql/cuts.c pipeline/postgres/sql/functions.c pipeline/postgres/sql/names.c \
 	pipeline/postgres/sql/places.c pipeline/postgres/sql/query.c pipeline/postgres/sql/swap.c pipeline/postgres/sql/syntax.c pipeline/postgres/sql/tokens.c \
 	pipeline/postgres/sql/keys.c pipeline/postgres/sql/walk.c

@@ -1,6 +1,7 @@
 """Generated pairs of Plotly figures: those that a normal form accepts, and those just outside one.
 
-Each function takes a seeded random.Random. The verdicts are model-labelled, and test_normal_forms.py has plotly.js confirm them."""
+Each function takes a seeded random.Random. The verdicts are model-labelled, and test_normal_forms.py has
+plotly.js confirm them."""
 
 import collections
 import math
@@ -75,7 +76,10 @@ def typed_array_or_list(random):
 @pair(SAME)
 def nan_or_null(random):
     heights = counts(random)
-    return changed({"x": days(), "y": [*heights[:3], None, *heights[4:]]}, y=typed([*heights[:3], math.nan, *heights[4:]]))
+    return changed(
+        {"x": days(), "y": [*heights[:3], None, *heights[4:]]},
+        y=typed([*heights[:3], math.nan, *heights[4:]]),
+    )
 
 
 @pair(SAME)
@@ -87,7 +91,9 @@ def grid_with_a_shape(random):
 @pair(OUTSIDE)
 def grid_in_another_shape(random):
     cells = counts(random, 6)
-    return changed({"type": "heatmap", "z": typed([cells[:3], cells[3:]])}, z=typed([cells[:2], cells[2:4], cells[4:]]))
+    return changed(
+        {"type": "heatmap", "z": typed([cells[:3], cells[3:]])}, z=typed([cells[:2], cells[2:4], cells[4:]])
+    )
 
 
 @pair(OUTSIDE)
@@ -102,7 +108,10 @@ def digits_for_numbers(random):
 @pair(SAME)
 def sums_in_another_order(random):
     parts = [[random.uniform(1, 99) for _ in range(50)] for _ in NAMES]
-    return changed(bars(random, y=[float(sum(part[::-1])) * (1 + 1e-13) for part in parts]), y=list(map(math.fsum, parts)))
+    return changed(
+        bars(random, y=[float(sum(part[::-1])) * (1 + 1e-13) for part in parts]),
+        y=list(map(math.fsum, parts)),
+    )
 
 
 @pair(SAME)
@@ -219,8 +228,14 @@ def slices(random):
 @pair(SAME)
 def tiles(random):
     leaves = counts(random, 6)
-    tree = {"labels": NAMES, "parents": ["", "", *NAMES[:2] * 3], "values": [sum(leaves[::2]), sum(leaves[1::2]) + 1000, *leaves]}
-    return reordered(random, {"type": random.choice(["treemap", "sunburst"]), "branchvalues": "total", **tree})
+    tree = {
+        "labels": NAMES,
+        "parents": ["", "", *NAMES[:2] * 3],
+        "values": [sum(leaves[::2]), sum(leaves[1::2]) + 1000, *leaves],
+    }
+    return reordered(
+        random, {"type": random.choice(["treemap", "sunburst"]), "branchvalues": "total", **tree}
+    )
 
 
 @pair(OUTSIDE)
@@ -233,13 +248,55 @@ def slices_left_unsorted(random):
     return reordered(random, {"type": "pie", "labels": NAMES, "values": counts(random), "sort": False})
 
 
+@pair(OUTSIDE)
+def see_through_markers_of_other_colours(random):
+    marker = {"color": ["red", "blue", "green"], "size": 30, "opacity": 0.7}
+    trace = {"mode": "markers", "x": [1, 1.05, 5], "y": [2, 2, random.randint(4, 9)], "marker": marker}
+    return figure(trace), figure(moved(trace, [1, 0, 2]))
+
+
+@pair(OUTSIDE)
+def the_first_colour_in_a_legend(random):
+    trace = bars(random, x=list(range(8)), marker={"color": ["red", *["blue"] * 7]}, showlegend=True)
+    return figure(trace), figure(moved(trace, [*range(1, 8), 0]))
+
+
+@pair(SAME)
+def rows_without_a_value(random):
+    trace = random.choice([{"type": "box"}, {"type": "violin"}, {"mode": "markers"}])
+    trace |= {"x": NAMES[:2] * 4, "y": counts(random)}
+    return changed(trace, x=trace["x"] + NAMES[:2], y=typed([*trace["y"], math.nan, math.inf]))
+
+
+@pair(OUTSIDE)
+def a_row_without_a_value_that_stretches_an_axis(random):
+    trace = {"mode": "markers", "x": list(range(8)), "y": counts(random)}
+    return changed(trace, x=[*trace["x"], 30], y=[*trace["y"], None])
+
+
+@pair(OUTSIDE)
+def infinity_in_a_label(random):
+    return changed(
+        bars(random, text=typed([math.inf] * 8)), text=typed([random.choice([-math.inf, math.nan])] * 8)
+    )
+
+
+@pair(OUTSIDE)
+def two_small_results(random):
+    heights = counts(random, 7)
+    return changed(bars(random, y=[3.1e-13, *heights], texttemplate="%{y:.1e}"), y=[7.1e-15, *heights])
+
+
 # Counted rows
 
 
 @pair(SAME)
 def counted_into_given_bins(random):
     rows = [value / 4 for value in samples(random)]
-    return counted({"type": "histogram", "x": rows, "xbins": {"start": 0, "size": 1.5}, "histnorm": "percent"}, histfunc="sum")
+    return counted(
+        {"type": "histogram", "x": rows, "xbins": {"start": 0, "size": 1.5}, "histnorm": "percent"},
+        histfunc="sum",
+    )
 
 
 @pair(SAME)
@@ -250,7 +307,9 @@ def counted_whole_numbers(random):
 
 @pair(SAME)
 def counted_categories(random):
-    return counted({"type": "histogram", "y": random.choices(NAMES, k=99)}, "y", "x", histfunc="sum", orientation="h")
+    return counted(
+        {"type": "histogram", "y": random.choices(NAMES, k=99)}, "y", "x", histfunc="sum", orientation="h"
+    )
 
 
 @pair(SAME)
@@ -266,3 +325,8 @@ def counted_into_automatic_bins(random):
 @pair(OUTSIDE)
 def counts_that_are_not_summed(random):
     return counted({"type": "histogram", "x": samples(random), "xbins": {"start": 0, "size": 5}})
+
+
+@pair(OUTSIDE)
+def counted_strings_of_digits(random):
+    return counted({"type": "histogram", "x": list(map(str, samples(random) * 20))}, histfunc="sum")

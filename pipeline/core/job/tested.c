@@ -3,7 +3,8 @@
 #include "core/job/choice.h"
 
 static const char *const STATUS_NAMES[TRIAL_STATUSES] = {"passed", "failed", "skipped"};
-static const char *const RERUN_NAMES[RERUN_KINDS] = {NULL, "repeated", "reordered", "nudged", "reseeded"};
+static const char *const RERUN_NAMES[RERUN_KINDS] = {NULL,     "repeated", "reordered",
+                                                     "nudged", "reseeded", "scaled"};
 
 const char *rerun_kind_name(RerunKind kind)
 {

@@ -13,6 +13,7 @@ typedef enum {
     RERUN_REORDERED, /* the rows in another order that their SQL allows */
     RERUN_NUDGED,    /* fractions moved by float noise */
     RERUN_RESEEDED,  /* other random numbers */
+    RERUN_SCALED,    /* the same rows, with every number in them changed */
     RERUN_KINDS
 } RerunKind;
 

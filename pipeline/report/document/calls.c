@@ -74,7 +74,17 @@ static void skip_word(Calls *calls, Cursor *cursor)
     char *name = is_member ? NULL : cursor_take_name(&name_only);
     if (name)
         g_hash_table_add(calls->other_names, name);
+    char *template = cursor_peek(cursor) == '`' ? cursor->at : NULL;
     cursor_skip(cursor);
+    /* Any word of a template may be in its code. */
+    for (Cursor inside = {.at = template, .end = cursor->at}; template && inside.at < inside.end;) {
+        char *word = g_ascii_isspace(*inside.at) || *inside.at == '/' ? NULL : cursor_take_name(&inside);
+        calls->other_calls |= g_strcmp0(word, "Plotly") == 0;
+        if (word)
+            g_hash_table_add(calls->other_names, word);
+        else
+            inside.at++;
+    }
 }
 
 /* Reads the arguments after the first, which names the element. Returns whether all of them are data. */

@@ -119,9 +119,9 @@ static json_t *read_value(Cursor *cursor, LiteralScope *scope)
 {
     double number, sign = cursor_take(cursor, "-") ? -1 : 1;
     if (cursor_take_number(cursor, &number))
-        return isfinite(number) ? json_real(sign * number) : json_null();
+        return number_value(sign * number);
     if (cursor_take(cursor, "Infinity"))
-        return json_null();
+        return number_value(sign * INFINITY);
     if (sign < 0)
         return NULL;
     if (at_string(cursor))

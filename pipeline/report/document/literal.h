@@ -1,8 +1,8 @@
 /* Reads a JavaScript expression that is only data: JSON with JavaScript's liberties (bare keys, single
  * quotes, NaN, comments), variables that hold such data and their members, and JSON.parse() of a string.
  *
- * It keeps the value and forgets the spelling, as the browser does. Every number is a real, one that is not
- * finite is null, and Plotly's typed arrays become lists. */
+ * It keeps the value and forgets the spelling, as the browser does. Every number is a real (see
+ * number_value()), and Plotly's typed arrays become lists. */
 #pragma once
 
 #include "core/base/json.h"

@@ -7,6 +7,13 @@ enum {
     MAX_DIMENSIONS = 3
 };
 
+json_t *number_value(double number)
+{
+    return isfinite(number) ? json_real(number)
+           : isnan(number)  ? json_null()
+                            : json_pack("{sf}", "Infinity", copysign(1, number));
+}
+
 static double decode(const char *type, size_t size, const guchar *bytes)
 {
     union {
@@ -68,9 +75,7 @@ json_t *typed_array_expand(const json_t *object, gint64 *budget)
     if (!g_str_equal(text, again) || length % size || (*budget -= (gint64)(length / size)) < 0)
         return NULL;
     g_autoptr(json_t) numbers = json_array();
-    for (size_t i = 0; i < length; i += size) {
-        double number = decode(type, size, bytes + i);
-        json_array_append_new(numbers, isfinite(number) ? json_real(number) : json_null());
-    }
+    for (size_t i = 0; i < length; i += size)
+        json_array_append_new(numbers, number_value(decode(type, size, bytes + i)));
     return shape ? reshape(numbers, shape) : g_steal_pointer(&numbers);
 }

@@ -107,8 +107,7 @@ static gboolean is_allowed(const FactChange *change, const Rules *rules)
         return FALSE;
     double before = change->before->number, after = change->after->number;
     gboolean exact = rules->exact_whole_numbers && before == floor(before) && after == floor(after);
-    return (fabs(change->ratio) <= rules->tolerance && !exact) ||
-           (noise_is_speck(before, 1000) && noise_is_speck(after, 1000));
+    return (fabs(change->ratio) <= rules->tolerance && !exact) || noise_makes_specks(before, after, 1000);
 }
 
 static int order_by_place(gconstpointer a, gconstpointer b, gpointer ranks)

@@ -10,5 +10,3 @@ libassay_a_SOURCES += \
 	pipeline/report/facts/spelling.h pipeline/report/facts/table.c pipeline/report/facts/table.h \
 	pipeline/report/facts/tags.h pipeline/report/facts/trace.c pipeline/report/facts/trace.h \
 	pipeline/report/facts/vega.c pipeline/report/facts/wording.c pipeline/report/facts/wording.h
-
-include pipeline/report/typed_in/local.mk

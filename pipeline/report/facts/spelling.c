@@ -1,6 +1,5 @@
 #include "report/facts/spelling.h"
 
-#include <libxml/HTMLparser.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -191,6 +190,22 @@ static size_t tag_length(const char *at)
     return 0;
 }
 
+/* The named characters that reports use. Any other stays as it is written, which costs only a label's looks.
+ */
+static gunichar entity_named(const char *name)
+{
+    static const char NAMED[] = " amp=& lt=< gt=> quot=\" apos=' nbsp=\u00a0 ensp=\u2002 emsp=\u2003 "
+                                "thinsp=\u2009 ndash=– mdash=— hellip=… bull=• middot=· "
+                                "lsquo=‘ rsquo=’ ldquo=“ rdquo=” laquo=« raquo=» larr=← uarr=↑ rarr=→ darr=↓ "
+                                "harr=↔ minus=− plusmn=± times=× divide=÷ "
+                                "le=≤ ge=≥ ne=≠ asymp=≈ infin=∞ deg=° permil=‰ sup2=² sup3=³ frac12=½ "
+                                "micro=µ mu=μ sigma=σ Delta=Δ euro=€ pound=£ yen=¥ "
+                                "cent=¢ copy=© reg=® trade=™ sect=§";
+    g_autofree char *key = g_strconcat(" ", name, "=", NULL);
+    const char *found = strstr(NAMED, key);
+    return found ? g_utf8_get_char(found + strlen(key)) : 0;
+}
+
 static size_t append_entity(GString *out, const char *at)
 {
     char name[ENTITY_LENGTH + 1] = "";
@@ -199,11 +214,9 @@ static size_t append_entity(GString *out, const char *at)
         name[length] = at[length + 1];
     if (at[length + 1] != ';')
         return 0;
-    const htmlEntityDesc *entity = htmlEntityLookup((const xmlChar *)name);
     gboolean hex = name[1] == 'x';
-    gunichar code = name[0] == '#' ? (gunichar)g_ascii_strtoull(name + 1 + hex, NULL, hex ? 16 : 10)
-                    : entity       ? entity->value
-                                   : 0;
+    gunichar code =
+        name[0] == '#' ? (gunichar)g_ascii_strtoull(name + 1 + hex, NULL, hex ? 16 : 10) : entity_named(name);
     if (!code || !g_unichar_validate(code))
         return 0;
     g_string_append_unichar(out, code);

@@ -89,10 +89,10 @@ static void compare_texts(Walk *walk, const char *a, size_t a_length, const char
     }
 }
 
-/* Among the values of its array or, in a row, those of its column. A heatmap's cells are all of one kind. */
+/* Among the values of its array or, in a row of customdata or of a dataset, those of its column. */
 static double largest_neighbour(const Context *context)
 {
-    gboolean by_column = context->rows && g_strcmp0(context->key, "z") != 0;
+    gboolean by_column = context->rows && (!context->list || g_strcmp0(context->key, "customdata") == 0);
     const json_t *items = by_column ? context->rows : context->list;
     double largest = 0;
     for (size_t i = 0; i < MIN(json_array_size(items), NEIGHBOURS_SEARCHED); i++) {
@@ -114,8 +114,7 @@ static gboolean numbers_agree(const Walk *walk, double a, double b, const Contex
         return TRUE;
     if (walk->has_log_scale || !walk->rules->tolerance || fabs(a) > 1 || fabs(b) > 1)
         return FALSE;
-    double largest = largest_neighbour(context);
-    return noise_is_speck(a, largest) && noise_is_speck(b, largest);
+    return noise_makes_specks(a, b, largest_neighbour(context));
 }
 
 static void compare_values(Walk *walk, const json_t *a, const json_t *b, const Context *context);

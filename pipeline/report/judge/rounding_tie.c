@@ -1,9 +1,10 @@
 /* Rounding tie: 2.675 is printed as 2.67 or as 2.68, by its last bit.
  *
  * Sound because the candidate itself shows the current figure once the fractions in its inputs are moved by a
- * part in 10^12. Without that proof, version 3.12 would equal 3.13. It stops at numbers that are more than
- * one off in their last place, since such a nudge can also carry a value over a threshold that the candidate
- * has wrong. */
+ * part in 10^12. Without that proof, version 3.12 would equal 3.13. It stops at whole numbers, and at
+ * decimals that are more than one off in their last place, since a nudge can also carry a value over a
+ * threshold that the candidate has wrong. A value that the SQL may have rounded is not nudged: its tie would
+ * be of the candidate's own making. */
 #include "report/judge/excuses.h"
 
 #include <math.h>
@@ -25,7 +26,7 @@ gboolean may_be_rounding_tie(const Difference *difference)
     gboolean printed = difference->kind == DIFFERENCE_PRINTED;
     if (!printed && !(json_is_number(a->value) && json_is_number(b->value)))
         return FALSE;
-    for (int decimals = 0; decimals <= MAX_DECIMALS; decimals++)
+    for (int decimals = 1; decimals <= MAX_DECIMALS; decimals++)
         if (printed ? decimals == MAX(a->printed.decimals, b->printed.decimals) &&
                           one_apart(a->printed.value, b->printed.value, decimals)
                     : one_apart(json_number_value(a->value), json_number_value(b->value), decimals))

@@ -1,5 +1,9 @@
 #include "report/judge/verdict.h"
 
+#include <math.h>
+
+#include "core/facts/changes.h"
+#include "report/facts/reading.h"
 #include "report/judge/excuses.h"
 #include "report/normal/normal.h"
 
@@ -70,14 +74,32 @@ gboolean verdict_wants(const Verdict *verdict, RerunKind kind)
     return FALSE;
 }
 
+/* Chance may move a mark, or pick one of several that tie. A number that follows the order, as a running
+ * total does, is not its to change. */
+static gboolean keeps_values(const Document *current, const Document *reordered, const Rules *rules)
+{
+    g_autoptr(Reading) before = reading_new(NULL, -1), after = reading_new(NULL, -1);
+    reading_add(before, "", current);
+    reading_add(after, "", reordered);
+    g_autoptr(GArray) changes = facts_changes(before->facts, after->facts, 1e-9);
+    for (guint i = 0; i < changes->len; i++) {
+        const FactChange *change = &g_array_index(changes, FactChange, i);
+        if (fabs(change->ratio) > fmax(rules->tolerance, 1e-9) && change->before->source == FACT_CHART)
+            return FALSE;
+    }
+    return TRUE;
+}
+
 static void try_reordered(Verdict *verdict, const Pages *pages, const char *expected)
 {
     g_autoptr(GPtrArray) reruns = tested_reruns(pages->tested, expected, RERUN_REORDERED);
     for (guint i = 0; i < reruns->len && verdict->differences->len; i++) {
         g_autoptr(Document) page = load_rerun(pages, reruns->pdata[i]);
         g_autoptr(GArray) differences = judge(page, verdict->candidate, &pages->rules);
-        if (!all_slight(page, differences) || (all_slight(verdict->current, verdict->differences) &&
-                                               differences->len >= verdict->differences->len))
+        if (!all_slight(page, differences) ||
+            (all_slight(verdict->current, verdict->differences) &&
+             differences->len >= verdict->differences->len) ||
+            !keeps_values(verdict->current, page, &pages->rules))
             continue;
         g_array_unref(verdict->differences);
         document_free(verdict->current);

@@ -34,7 +34,7 @@ void normal_bar_order(Chart *chart, json_t *trace)
     const Axis *axis = trace_axis(chart, trace, trace_position_letter(chart, trace));
     const json_t *places = json_object_get(trace, axis->letter);
     g_autoptr(Points) points = points_new(trace, other_letter(axis->letter));
-    if (points && json_is_array(places) && axis->kind &&
+    if (points && !legend_shows_first(chart, points) && json_is_array(places) && axis->kind &&
         trace_axis(chart, trace, other_letter(axis->letter))->kind &&
         !trace_attribute(chart, trace, "xperiod") && !trace_attribute(chart, trace, "yperiod") &&
         !may_overlap(trace_attribute(chart, trace, "width"), axis, places))

@@ -97,7 +97,8 @@ void normal_category_order(Chart *chart)
         for (const char *const *letter = (const char *const[]){"x", "y", NULL}; *letter; letter++) {
             Axis *axis = trace_axis(chart, trace, *letter);
             g_autofree char *key = g_strconcat(axis->leader, CATEGORY_ORDER, NULL);
-            if (axis->kind != AXIS_CATEGORY || json_object_get(axis->traces->pdata[0], key))
+            if (axis->kind != AXIS_CATEGORY || !is_cartesian(trace) ||
+                json_object_get(axis->traces->pdata[0], key))
                 continue;
             if (json_object_set_new(axis->traces->pdata[0], key, order_of(chart, axis)) != 0)
                 axis->kind = AXIS_UNKNOWN;

@@ -11,6 +11,7 @@ enum {
 static void axis_free(gpointer data)
 {
     Axis *axis = data;
+    json_decref(axis->categories);
     g_free(axis->name);
     g_free(axis->leader);
     g_ptr_array_unref(axis->traces);
@@ -20,7 +21,10 @@ static void axis_free(gpointer data)
 Chart *chart_new(const Figure *figure)
 {
     Chart *chart = g_new(Chart, 1);
-    *chart = (Chart){figure, g_hash_table_new_full(g_str_hash, g_str_equal, NULL, axis_free)};
+    *chart = (Chart){figure, g_hash_table_new_full(g_str_hash, g_str_equal, NULL, axis_free), FALSE};
+    for (size_t i = 0; i < json_array_size(figure->traces); i++)
+        chart->fills_to_next |=
+            g_str_has_prefix(trace_text(chart, json_array_get(figure->traces, i), "fill", ""), "tonext");
     return chart;
 }
 
@@ -79,6 +83,18 @@ const char *trace_text(const Chart *chart, const json_t *trace, const char *path
     return !value ? unset : json_is_string(value) ? json_string_value(value) : "?";
 }
 
+gboolean draws_points_alone(const Chart *chart, const json_t *trace)
+{
+    static const char *const ORDERED[] = {
+        "stackgroup", "marker.maxdisplayed", "marker.angleref", "xperiod", "yperiod", "cluster"};
+    for (size_t i = 0; i < G_N_ELEMENTS(ORDERED); i++)
+        if (trace_attribute(chart, trace, ORDERED[i]))
+            return FALSE;
+    const char *unset = word_in(trace_type(trace), "scatter scattergl") ? "lines" : "markers";
+    return word_in(trace_text(chart, trace, "mode", unset), "markers text markers+text text+markers") &&
+           g_str_equal(trace_text(chart, trace, "fill", "none"), "none") && !chart->fills_to_next;
+}
+
 const char *trace_position_letter(const Chart *chart, const json_t *trace)
 {
     const char *lone = g_str_equal(trace_type(trace), "histogram") ? "y" : "x";
@@ -111,7 +127,7 @@ static char *leader_of(const Chart *chart, const char *id)
 }
 
 /* A bit for each AxisKind that the trace's values suggest. */
-static unsigned kinds_in(const json_t *trace, const char *letter)
+static unsigned kinds_in(const json_t *trace, const char *letter, gboolean digits_are_text)
 {
     const json_t *values = json_object_get(trace, letter), *value;
     if (!json_is_array(values)) {
@@ -128,10 +144,12 @@ static unsigned kinds_in(const json_t *trace, const char *letter)
         const char *text = json_string_value(value);
         if (json_is_null(value) || g_strcmp0(text, "NaT") == 0)
             continue;
-        kinds |= 1U << (json_is_number(value)      ? AXIS_NUMBER
-                        : !text                    ? AXIS_UNKNOWN
-                        : date_respell(text, date) ? AXIS_DATE
-                                                   : AXIS_CATEGORY);
+        gboolean unsure =
+            !text || (!digits_are_text && *text && !text[strspn(text, "0123456789.,+-eE$%#'\" ")]);
+        kinds |= 1U << (json_is_number(value)              ? AXIS_NUMBER
+                        : text && date_respell(text, date) ? AXIS_DATE
+                        : unsure                           ? AXIS_UNKNOWN
+                                                           : AXIS_CATEGORY);
     }
     return kinds;
 }
@@ -160,17 +178,23 @@ Axis *chart_axis(Chart *chart, const char *id)
                    .name = g_steal_pointer(&name),
                    .leader = leader_of(chart, id),
                    .traces = g_ptr_array_new()};
+    const char *type = json_string_value(axis_attribute(chart, axis->name, "type"));
+    const json_t *own_rule = axis_attribute(chart, axis->name, "autotypenumbers");
+    /* Unless told otherwise, as Python's templates do, plotly.js takes strings of digits for numbers. */
+    gboolean digits_are_text =
+        word_in(type, "category") ||
+        word_in(json_string_value(own_rule ? own_rule : chart_layout(chart, "autotypenumbers")), "strict");
     unsigned kinds = 0;
     size_t i;
     json_t *trace;
     json_array_foreach (chart->figure->traces, i, trace) {
         g_autofree char *leader = leader_of(chart, id_on(trace, axis->letter));
-        if (!g_str_equal(leader, axis->leader))
+        if (!is_cartesian(trace) || !g_str_equal(leader, axis->leader))
             continue;
         g_ptr_array_add(axis->traces, trace);
-        kinds |= kinds_in(trace, axis->letter);
+        kinds |= kinds_in(trace, axis->letter, digits_are_text);
     }
-    axis->kind = kind_of(json_string_value(axis_attribute(chart, axis->name, "type")), kinds);
+    axis->kind = kind_of(type, kinds);
     g_hash_table_insert(chart->axes, axis->name, axis);
     return axis;
 }

@@ -42,12 +42,10 @@ static void count_rows(Points *points, const json_t *labels, const json_t *weigh
     g_autoptr(GArray) kept = g_array_new(FALSE, FALSE, sizeof(guint));
     g_autoptr(json_t) sums = json_array();
     for (guint i = 0; i < points->count; i++) {
-        const json_t *label = json_array_get(labels, i), *weight = json_array_get(weights, i);
-        if ((weights && !(json_number_value(weight) > 0)) ||
-            !(json_is_string(label) || json_is_number(label)))
+        const json_t *weight = json_array_get(weights, i);
+        g_autofree char *name = entry_label(json_array_get(labels, i));
+        if (!name || (weights && json_number_value(weight) <= 0))
             return;
-        g_autofree char *name = json_is_string(label) ? g_strdup(json_string_value(label))
-                                                      : g_strdup_printf("%.17g", json_number_value(label));
         guint place = GPOINTER_TO_UINT(g_hash_table_lookup(places, name));
         if (place && may_merge && !may_merge(points, g_array_index(kept, guint, place - 1), i))
             return;

@@ -44,10 +44,11 @@ static void respell_trace(Chart *chart, json_t *trace, const json_t *model)
 {
     for (const char *const *letter = (const char *const[]){"x", "y", NULL}; *letter; letter++) {
         const Axis *axis = trace_axis(chart, model, *letter);
-        if (axis->kind != AXIS_DATE)
+        if (axis->kind != AXIS_DATE || !is_cartesian(model))
             continue;
         respell_members(trace, *letter);
         if (g_str_equal(trace_type(model), "bar") &&
+            !strstr(trace_text(chart, model, "texttemplate", ""), "base") &&
             !g_str_equal(*letter, trace_position_letter(chart, model)))
             respell_members(trace, "base");
         respell_members(json_object_get(chart->figure->layout, axis->name), "range tickvals tick0");

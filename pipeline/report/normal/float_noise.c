@@ -18,11 +18,26 @@ gboolean noise_divides(double a, double b, const Rules *rules)
     return within(a, b, fmin(NOISE, rules->tolerance));
 }
 
-gboolean noise_is_speck(double number, double largest)
+static gboolean is_speck(double number, double largest)
 {
     /* What is far smaller than a float's last bit is no remainder of a sum: it is a result, such as a
      * p-value. */
     return number == 0 || (fabs(number) <= fmin(1e-12 * largest, 1e-6) && fabs(number) >= 1e-20 * largest);
+}
+
+/* A remainder is made of the last few bits of its terms, where a small result has a float's full precision.
+ */
+static gboolean has_few_bits(double number)
+{
+    int exponent;
+    double bits = ldexp(frexp(number, &exponent), 30);
+    return bits == floor(bits);
+}
+
+gboolean noise_makes_specks(double a, double b, double largest)
+{
+    return is_speck(a, largest) && is_speck(b, largest) &&
+           (a == 0 || b == 0 || (has_few_bits(a) && has_few_bits(b)));
 }
 
 gboolean noise_divides_printed(const Printed *a, const Printed *b)

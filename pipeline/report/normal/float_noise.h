@@ -11,9 +11,9 @@
 /* Two numbers of a chart's data. */
 gboolean noise_divides(double a, double b, const Rules *rules);
 
-/* Whether it may be what is left of a sum that cancels, given the size of the largest value beside it. On a
- * logarithmic axis a reader sees such a speck, so the caller must rule that out. */
-gboolean noise_is_speck(double number, double largest);
+/* Whether both may be what is left of a sum that cancels, given the size of the largest value beside them. On
+ * a logarithmic axis a reader sees such a speck, so the caller must rule that out. */
+gboolean noise_makes_specks(double a, double b, double largest);
 
 /* Two printed numbers, of which one shows every digit that a float has. They must agree to 12 digits. */
 gboolean noise_divides_printed(const Printed *a, const Printed *b);

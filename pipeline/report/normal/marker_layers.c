@@ -19,8 +19,9 @@ typedef struct {
     double layer;
 } Marker;
 
-static double number_on(const Chart *chart, const Axis *axis, const json_t *value, json_t *categories)
+static double number_on(const Chart *chart, const Axis *axis, const json_t *value)
 {
+    json_t *categories = axis->categories;
     if (axis->kind == AXIS_CATEGORY && json_is_string(value)) {
         if (!json_object_get(categories, json_string_value(value)))
             json_object_set_new(categories, json_string_value(value),
@@ -36,35 +37,45 @@ static double number_on(const Chart *chart, const Axis *axis, const json_t *valu
     return !json_is_number(value) ? NAN : log ? log10(json_number_value(value)) : json_number_value(value);
 }
 
+static void measure_axis(const Chart *chart, Axis *axis)
+{
+    axis->categories = json_object();
+    axis->lowest = INFINITY;
+    axis->highest = -INFINITY;
+    size_t i;
+    const json_t *value;
+    for (guint trace = 0; trace < axis->traces->len; trace++)
+        json_array_foreach (json_object_get(axis->traces->pdata[trace], axis->letter), i, value) {
+            double number = number_on(chart, axis, value);
+            axis->lowest = isfinite(number) ? fmin(axis->lowest, number) : axis->lowest;
+            axis->highest = isfinite(number) ? fmax(axis->highest, number) : axis->highest;
+        }
+}
+
 /* Errs on the side of a crowded plot. */
 static void place_on(Chart *chart, const json_t *trace, const char *letter, Marker *markers)
 {
-    const Axis *axis = trace_axis(chart, trace, letter);
-    g_autoptr(json_t) categories = json_object();
-    double low = INFINITY, high = -INFINITY;
+    Axis *axis = trace_axis(chart, trace, letter);
+    if (!axis->categories)
+        measure_axis(chart, axis);
     size_t i;
     const json_t *value, *range = axis_attribute(chart, axis->name, "range"),
                          *domain = axis_attribute(chart, axis->name, "domain");
-    for (guint other = 0; other < axis->traces->len; other++)
-        json_array_foreach (json_object_get(axis->traces->pdata[other], letter), i, value) {
-            double number = number_on(chart, axis, value, categories);
-            low = isfinite(number) ? fmin(low, number) : low;
-            high = isfinite(number) ? fmax(high, number) : high;
-        }
-    double span = fmax(high - low, fabs(json_number_value(json_array_get(range, 1)) -
-                                        json_number_value(json_array_get(range, 0))));
+    double span = fmax(axis->highest - axis->lowest, fabs(json_number_value(json_array_get(range, 1)) -
+                                                          json_number_value(json_array_get(range, 0))));
     double given = json_number_value(chart_layout(chart, *letter == 'x' ? "width" : "height"));
     double pixels = given > 0 ? fmax(given - MARGINS, 1) : *letter == 'x' ? PLOT_WIDTH : PLOT_HEIGHT;
     pixels *=
         domain ? json_number_value(json_array_get(domain, 1)) - json_number_value(json_array_get(domain, 0))
                : 1;
     json_array_foreach (json_object_get(trace, letter), i, value) {
-        double number = number_on(chart, axis, value, categories);
+        double number = number_on(chart, axis, value);
         /* Which categories are neighbours is not known here, so they count as apart if a marker fits between
          * two. */
         if (axis->kind == AXIS_CATEGORY && pixels / (span + 1) < 2 * markers[i].radius)
             number = NAN;
-        *(*letter == 'x' ? &markers[i].x : &markers[i].y) = span > 0 ? (number - low) / span * pixels : 0;
+        *(*letter == 'x' ? &markers[i].x : &markers[i].y) =
+            span > 0 ? (number - axis->lowest) / span * pixels : 0;
     }
 }
 
@@ -97,23 +108,30 @@ static gboolean look_different(const GPtrArray *looks, size_t a, size_t b)
     return FALSE;
 }
 
-/* An opaque marker hides what it touches. One that is not tints what it wholly covers, and leaves the rest
- * plain to see. */
+/* An opaque marker hides what it touches. One that is not changes the colour of any whose centre it covers.
+ */
 static gboolean can_hide(const Marker *a, const Marker *b, gboolean opaque)
 {
     double across = isnan(a->x - b->x) ? 0 : a->x - b->x, up = isnan(a->y - b->y) ? 0 : a->y - b->y;
-    double reach = opaque ? a->radius + b->radius : fabs(a->radius - b->radius) + 1;
+    double reach = opaque ? a->radius + b->radius : fmax(a->radius, b->radius);
     return across * across + up * up <= reach * reach;
+}
+
+GPtrArray *marker_looks(const Chart *chart, const Points *points)
+{
+    gboolean opaque = is_opaque(chart, points->trace);
+    GPtrArray *looks = g_ptr_array_new();
+    for (guint i = 0; i < points->paths->len; i++)
+        if (g_str_has_prefix(points->paths->pdata[i], "marker.") &&
+            (opaque || !g_str_equal(points->paths->pdata[i], "marker.size")))
+            g_ptr_array_add(looks, points_array(points, i));
+    return looks;
 }
 
 json_t *marker_layers(Chart *chart, const Points *points)
 {
     gboolean opaque = is_opaque(chart, points->trace);
-    g_autoptr(GPtrArray) looks = g_ptr_array_new();
-    for (guint i = 0; i < points->paths->len; i++)
-        if (g_str_has_prefix(points->paths->pdata[i], "marker.") &&
-            (opaque || !g_str_equal(points->paths->pdata[i], "marker.size")))
-            g_ptr_array_add(looks, points_array(points, i));
+    g_autoptr(GPtrArray) looks = marker_looks(chart, points);
     if (!looks->len)
         return json_array();
     if (points->count > MAX_MARKERS)

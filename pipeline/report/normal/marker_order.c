@@ -7,23 +7,6 @@
 
 #include "report/normal/marker_layers.h"
 
-static gboolean draws_points_alone(const Chart *chart, const json_t *trace)
-{
-    if (!word_in(trace_text(chart, trace, "mode", "lines"), "markers text markers+text text+markers") ||
-        !g_str_equal(trace_text(chart, trace, "fill", "none"), "none") ||
-        trace_attribute(chart, trace, "stackgroup") || trace_attribute(chart, trace, "marker.maxdisplayed") ||
-        trace_attribute(chart, trace, "marker.angleref") || trace_attribute(chart, trace, "xperiod") ||
-        trace_attribute(chart, trace, "yperiod"))
-        return FALSE;
-    size_t i;
-    json_t *other;
-    /* A fill "to next" runs along this trace's points. */
-    json_array_foreach (chart->figure->traces, i, other)
-        if (g_str_has_prefix(trace_text(chart, other, "fill", ""), "tonext"))
-            return FALSE;
-    return TRUE;
-}
-
 void normal_marker_order(Chart *chart, json_t *trace)
 {
     const json_t *x = json_object_get(trace, "x"), *y = json_object_get(trace, "y");
@@ -32,6 +15,12 @@ void normal_marker_order(Chart *chart, json_t *trace)
         return;
     g_autoptr(Points) points = points_new(trace, "x");
     g_autoptr(json_t) layers = points ? marker_layers(chart, points) : NULL;
-    if (layers)
+    if (!layers || legend_shows_first(chart, points))
+        return;
+    /* Under such a hover mode, markers that share one coordinate are in one place. */
+    const char *hover = json_string_value(chart_layout(chart, "hovermode"));
+    if (!hover || g_str_equal(hover, "closest"))
         points_sort(points, (const json_t *[]){layers, x, y, NULL});
+    else if (!json_array_size(layers))
+        points_sort(points, (const json_t *[]){*hover == 'y' ? y : x, NULL});
 }

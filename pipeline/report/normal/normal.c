@@ -7,6 +7,8 @@ static const struct {
     const char *types;
     void (*apply)(Chart *, json_t *trace);
 } TRACE_FORMS[] = {
+    {"scatter scattergl box violin", normal_missing_points},
+    {"choropleth choroplethmap choroplethmapbox scattergeo scattermap scattermapbox", normal_place_order},
     {"bar", normal_bar_order},
     {"scatter scattergl", normal_marker_order},
     {"histogram histogram2d histogram2dcontour box violin", normal_sample_order},
@@ -24,13 +26,15 @@ static gboolean has_other_states(const Chart *chart)
 static void normalize_figure(const Figure *figure, const Rules *rules)
 {
     g_autoptr(Chart) chart = chart_new(figure);
+    size_t i;
+    json_t *trace;
+    json_array_foreach (figure->traces, i, trace)
+        normal_infinity(chart, trace);
     normal_dates(chart);
     if (has_other_states(chart))
         return;
     if (!rules->ignore_order)
         normal_category_order(chart);
-    size_t i;
-    json_t *trace;
     json_array_foreach (figure->traces, i, trace)
         for (size_t form = 0; form < G_N_ELEMENTS(TRACE_FORMS); form++)
             if (word_in(trace_type(trace), TRACE_FORMS[form].types))

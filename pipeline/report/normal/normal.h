@@ -11,8 +11,11 @@ void normalize(Document *document, const Rules *rules);
 
 void normal_element_ids(Document *document);
 void normal_hashed_names(json_t *vega);
+void normal_infinity(Chart *chart, json_t *trace);
 void normal_dates(Chart *chart);
 void normal_category_order(Chart *chart);
+void normal_missing_points(Chart *chart, json_t *trace);
+void normal_place_order(Chart *chart, json_t *trace);
 void normal_bar_order(Chart *chart, json_t *trace);
 void normal_marker_order(Chart *chart, json_t *trace);
 void normal_sample_order(Chart *chart, json_t *trace);

@@ -68,6 +68,26 @@ gboolean points_have_only(const Points *points, const char *paths)
     return TRUE;
 }
 
+gboolean legend_shows_first(const Chart *chart, const Points *points)
+{
+    const json_t *listed = trace_attribute(chart, points->trace, "showlegend"),
+                 *legend = chart_layout(chart, "showlegend");
+    if (json_is_false(listed) || json_is_false(legend) ||
+        (!listed && !legend && json_array_size(chart->figure->traces) == 1))
+        return FALSE;
+    for (guint i = 0; i < points->paths->len; i++)
+        if (g_str_has_prefix(points->paths->pdata[i], "marker.") &&
+            !g_str_equal(points->paths->pdata[i], "marker.size"))
+            return TRUE;
+    return FALSE;
+}
+
+char *entry_label(const json_t *entry)
+{
+    return json_is_number(entry) ? g_strdup_printf("%.17g", json_number_value(entry))
+                                 : g_strdup(json_string_value(entry));
+}
+
 /* A script may give one array or one marker to several traces, so each object on the way is replaced by a
  * copy. */
 static void replace(json_t *object, const char *path, json_t *array)

@@ -20,6 +20,9 @@ json_t *points_array(const Points *points, guint path);
 /* Whether there are no arrays but those in a list that spaces divide. */
 gboolean points_have_only(const Points *points, const char *paths);
 
+/* Whether the trace has an entry in a legend, whose swatch takes a look from the first point. */
+gboolean legend_shows_first(const Chart *chart, const Points *points);
+
 /* Keeps the points with these indexes, in this order. */
 void points_keep(Points *points, const GArray *indexes);
 
@@ -28,3 +31,6 @@ void points_sort(Points *points, const json_t *const *keys);
 
 /* The order of two entries, in which numbers that only float noise divides are equal. */
 int entries_order(const json_t *a, const json_t *b);
+
+/* A string or a number as the text by which plotly.js tells labels apart. NULL for anything else. */
+char *entry_label(const json_t *entry);

@@ -20,11 +20,10 @@ static size_t count_different(const json_t *labels)
 {
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (size_t i = 0; i < json_array_size(labels); i++) {
-        const json_t *label = json_array_get(labels, i);
-        if (!json_is_string(label) && !json_is_number(label))
+        char *label = entry_label(json_array_get(labels, i));
+        if (!label)
             return 0;
-        g_hash_table_add(seen, json_is_string(label) ? g_strdup(json_string_value(label))
-                                                     : g_strdup_printf("%.17g", json_number_value(label)));
+        g_hash_table_add(seen, label);
     }
     return g_hash_table_size(seen);
 }

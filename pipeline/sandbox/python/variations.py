@@ -1,15 +1,22 @@
-"""Changes a trial's inputs for a rerun, in a way that the same query on the same tables could have.
+"""Changes a trial's inputs for a rerun: see core/job/tested.h.
 
-The rows come in another order that the SQL allows, or fractions move by float noise. That is all that a
-verdict rests on. steering.py guesses which order to try, and a bad guess can only refuse a right rewrite."""
+Where the rerun is to excuse a difference, the change is one that the same query could have given: another
+order that the SQL allows, or float noise. steering.py guesses which order to try, and a bad guess can only
+refuse a right rewrite."""
 
 import importlib
 import os
+import re
 from typing import Any
 
 import steering
 
 NUDGES = {"up": 1 + 1e-12, "down": 1 - 1e-12}
+# What a query can call, or write before a bracket, and still give its fractions unrounded.
+EXACT_WORDS = frozenset(
+    "sum avg count min max coalesce nullif cast extract date_trunc percentile_cont stddev stddev_samp "
+    "stddev_pop select from join using on where filter group by over as in and or not when then else".split()
+)
 
 np: Any = importlib.import_module("numpy")
 pa: Any = importlib.import_module("pyarrow")
@@ -17,13 +24,33 @@ pc: Any = importlib.import_module("pyarrow.compute")
 parquet: Any = importlib.import_module("pyarrow.parquet")
 
 
-def nudge(table: Any, factor: float) -> Any:
-    """Whole numbers stay, since a sum of them has no noise."""
+def may_round(sql: str) -> bool:
+    words = set(re.findall(r"(\w+)\s*\(", sql.lower()))
+    return not words <= EXACT_WORDS or bool(re.search(r"(::|\bas\s)\s*(\w*int\w*|real|money)\b", sql.lower()))
+
+
+def is_unrounded(column: Any) -> bool:
+    """Whether one of its values has more digits than rounding leaves."""
+    return any(value and float(f"{value:.12g}") != value for value in column.to_pylist() if value == value)
+
+
+def nudge(table: Any, factor: float, sql: str) -> Any:
+    """Whole numbers stay, since a sum of them has no noise. So do columns that the query may have rounded."""
     for index, field in enumerate(table.schema):
-        if pa.types.is_float64(field.type):
-            column = table.column(index)
+        column = table.column(index)
+        if pa.types.is_float64(field.type) and (not may_round(sql) or is_unrounded(column)):
             whole = pc.equal(column, pc.floor(column))
             table = table.set_column(index, field, pc.if_else(whole, column, pc.multiply(column, factor)))
+    return table
+
+
+def scale(table: Any) -> Any:
+    """Each number grows by another share, so that a chart's shape changes and not only its axis."""
+    for index, field in enumerate(table.schema):
+        if pa.types.is_integer(field.type) or pa.types.is_floating(field.type):
+            shares = np.random.default_rng(index).uniform(1.15, 1.85, table.num_rows)
+            grown = pc.multiply(table.column(index).cast(pa.float64(), safe=False), pa.array(shares))
+            table = table.set_column(index, field, grown.cast(field.type, safe=False))
     return table
 
 
@@ -45,10 +72,12 @@ def apply(variation: dict[str, Any], data_dir: str, temporary_dir: str) -> str:
     names = [name for name in sorted(os.listdir(data_dir)) if not name.startswith(".")]
     tables = {name: parquet.read_table(os.path.join(data_dir, name)) for name in names}
     way = variation["way"]
-    guide = None if way in NUDGES else steering.Guide(way, data_dir, variation["script"], tables, folder)
+    guide = (
+        steering.Guide(way, data_dir, variation["script"], tables, folder) if "script" in variation else None
+    )
     for name, table in tables.items():
         if guide is None:
-            table = nudge(table, NUDGES[way])
+            table = nudge(table, NUDGES[way], variation["sql"][name]) if way in NUDGES else scale(table)
         elif name in variation["sort_keys"]:
             ties = runs_of_ties(table, variation["sort_keys"][name])
             table = table.take(np.lexsort([*reversed(guide.ranks(table)), ties]))
