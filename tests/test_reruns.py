@@ -16,7 +16,8 @@ def visits(db):
     db.execute("""
         CREATE TABLE visits AS
         SELECT 'shop' || lpad(shop::text, 2, '0') AS shop,
-               (ARRAY['tea', 'cake', 'soup'])[1 + visit % 3] AS kind, (100 + shop * 37 + visit * 11)::int AS amount
+               (ARRAY['tea', 'cake', 'soup'])[1 + visit % 3] AS kind,
+               (100 + shop * 37 + visit * 11)::int AS amount
         FROM generate_series(1, 23) AS shop, generate_series(1, greatest(70, 140 - 20 * shop)) AS visit""")
 
 
