@@ -267,6 +267,27 @@ def test_a_rejected_candidate_shows_the_values_and_both_reports(tab, shared_spoo
             tab.shows(f"north\t{value}", "tr")
 
 
+def test_a_dry_run_of_an_edit_shows_both_reports(tab, shared_spool, db):
+    analysis = shared_spool.save(table_recipe())
+    reply = shared_spool.ask(table_recipe(WRONG["inputs"][0]["sql"], replaces=analysis, dry_run=True))
+    ((total, most),) = db.execute("SELECT sum(amount), max(amount) FROM sales WHERE region = 'north'")
+    tab.open(f"/jobs/{reply['job']}")
+    tab.shows("different on sales", "#difference")
+    tab.shows("Version 1", ".pair h2")
+    for number, value in enumerate((total, most)):
+        with tab.frame(number):
+            tab.shows(f"north\t{value}", "tr")
+    assert shared_spool.json("show", analysis)["version"] == 1
+
+
+def test_a_rewrite_shows_where_it_was_checked_and_what_it_bought(tab, shared_spool):
+    reply = shared_spool.ask(sales.candidate(shared_spool.save(table_recipe()), script=table_script()))
+    tab.open(f"/jobs/{reply['job']}")
+    tab.shows("the whole target", "#checked-on")
+    tab.shows("Before\t120,000", "#measured tr")
+    tab.shows("After\t5", "#measured tr")
+
+
 PICTURES = """import base64, io
 import matplotlib.pyplot as plt
 totals = df.groupby("region")["amount"].sum()

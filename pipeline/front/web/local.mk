@@ -23,6 +23,8 @@ nobase_dist_pkgdata_DATA += \
 	pipeline/front/web/templates/bottom.html \
 	pipeline/front/web/templates/brief.html \
 	pipeline/front/web/templates/choice.html \
+	pipeline/front/web/templates/cost.html \
+	pipeline/front/web/templates/measured.html \
 	pipeline/front/web/templates/entry.html \
 	pipeline/front/web/templates/finding.html \
 	pipeline/front/web/templates/frame.html \

@@ -62,7 +62,9 @@ static json_t *name_expected(const json_t *story, const char *trial)
 {
     if (trial && !runs_current(find_named(json_object_get(story, "trials"), trial)))
         return json_sprintf("Its %s trial", trial);
-    return json_sprintf("Version %d", (int)json_count(json_object_get(story, "analysis"), "version"));
+    /* A saved edit's reply names the version that it made. */
+    gboolean saved = g_strcmp0(json_text(story, "status"), "saved") == 0;
+    return json_sprintf("Version %d", (int)json_count(json_object_get(story, "analysis"), "version") - saved);
 }
 
 /* [{name, data, expected, current, candidate}] for each report that both trials still have. */
@@ -95,7 +97,8 @@ static json_t *side_by_side(const json_t *story)
         if (trials)
             return pair_reports(story, json_text(trials, "current"), json_text(trials, "candidate"));
     }
-    const json_t *trials = json_object_get(story, "reasons") ? json_object_get(story, "trials") : NULL;
+    gboolean shown = json_object_get(story, "reasons") || json_object_get(story, "difference");
+    const json_t *trials = shown ? json_object_get(story, "trials") : NULL;
     size_t j;
     json_t *current, *candidate;
     json_array_foreach (trials, i, current)
@@ -147,7 +150,7 @@ gboolean page_job(Visit *visit, GError **error)
             json_put_text(json_array_get(inputs, j), "trial", json_text(trial, "name"));
     }
     prepare_differences(story, json_object_get(story, "reasons"));
-    prepare_differences(story, json_object_get(story, "warnings"));
+    prepare_differences(story, json_object_get(json_object_get(story, "difference"), "changes"));
     json_object_set_new(story, "reports", list_reports(story));
     json_object_set_new(story, "pairs", side_by_side(story));
     if (request_kind_named(json_text(story, "kind")) != REQUEST_KINDS)
