@@ -121,9 +121,9 @@ def test_rows_in_another_form_than_was_asked_for_are_no_report(spool, db, tmp_pa
 
 def test_a_failed_search_for_rare_rows_is_a_warning(spool, db, tmp_path):
     with proxy(spool, db, tmp_path, lambda data: data.replace(b"FROM unusual", b"FROM nowhere")):
-        keys = {"current": "SELECT region, amount FROM sales", "limits": {"input_rows": 500}}
+        keys = {"current": "SELECT region, amount FROM sales", "limits": {"reference_rows": 500}}
         job = Fit(spool, "SELECT max(amount) FROM sales", {"sales": "sales_west"}, **keys).run()
-    assert set(codes(job.notes, "warnings")) == {"no_rare_rows"}
+    assert set(codes(job.notes, "warnings")) == {"no_rare_rows", "over_budget"}
 
 
 @pytest.mark.parametrize(

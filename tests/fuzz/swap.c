@@ -47,11 +47,9 @@ static void check_swap(const SqlQuery *query, guint8 choices, guint cut_count)
 
 static void check_cut(const SqlQuery *query, const SqlCut *cut)
 {
-    g_autofree char *whole = sql_without_cut(query, cut),
-                    *alone = cut->is_cap ? NULL : sql_cut_select(query, cut);
+    g_autofree char *whole = sql_without_cut(query, cut);
     g_autoptr(SqlQuery) lifted = sql_parse(whole);
     g_assert_cmpuint(lifted->problems->len, ==, 0);
-    g_assert_true(cut->is_cap || *alone);
 }
 
 int LLVMFuzzerTestOneInput(const guint8 *data, size_t size)

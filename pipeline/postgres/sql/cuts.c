@@ -14,18 +14,6 @@ static guint group_end(const SqlQuery *query, guint bracket)
     return bracket == NO_TOKEN ? query->tokens->len : sql_token(query, bracket)->partner;
 }
 
-/* The order may come from a subquery or a WITH clause. That of a window or an aggregate is another matter. */
-static gboolean is_ordered(const SqlQuery *query, guint limit)
-{
-    for (guint i = 0; i < limit; i++) {
-        int opening = sql_kind(query, group_start(query, sql_token(query, i)->inside));
-        if (sql_is_word(query, i, TOKEN(ORDER)) &&
-            (opening == TOKEN(SELECT) || opening == TOKEN(WITH) || opening == TOKEN(TABLE) || opening == '('))
-            return TRUE;
-    }
-    return FALSE;
-}
-
 static gint64 integer_at(const SqlQuery *query, guint token)
 {
     return sql_kind(query, token) == TOKEN(ICONST) ? (gint64)sql_number(query, token) : -1;
@@ -38,7 +26,7 @@ static SqlCut read_limit(const SqlQuery *query, guint first)
     guint end = group_end(query, sql_token(query, first)->inside), next = first + 1;
     while (next < end && !sql_is_word(query, next, TOKEN(OFFSET)))
         next = sql_step(query, next);
-    SqlCut cut = {.first = first, .last = next - 1, .rows = -1, .ordered = is_ordered(query, first)};
+    SqlCut cut = {.first = first, .last = next - 1, .rows = -1};
     if (sql_kind(query, first) == TOKEN(LIMIT) && cut.last == first + 1)
         cut.rows = integer_at(query, cut.last);
     else if (sql_kind(query, cut.last) == TOKEN(ONLY) && cut.last <= first + 4)
@@ -70,7 +58,7 @@ GArray *sql_cuts(const SqlQuery *query)
             continue;
         gboolean strict =
             sql_kind(query, bound->token - 1) == '<' || sql_kind(query, bound->token + 1) == '>';
-        SqlCut cut = {bound->token, bound->token, TRUE, (gint64)MIN(bound->number, 1e18) - strict, TRUE};
+        SqlCut cut = {bound->token, bound->token, TRUE, (gint64)MIN(bound->number, 1e18) - strict};
         g_array_append_val(cuts, cut);
     }
     return cuts;
@@ -84,52 +72,11 @@ static void append_tokens(GString *text, const SqlQuery *query, guint first, gui
         g_string_append_len(text, query->text + start, sql_token(query, end - 1)->end - start);
 }
 
-static void append_lifted(GString *text, const SqlQuery *query, guint bracket, const SqlCut *cut)
-{
-    append_tokens(text, query, group_start(query, bracket), cut->first);
-    g_string_append(text, cut->is_cap ? " 9223372036854775807 " : " ");
-    append_tokens(text, query, cut->last + 1, group_end(query, bracket));
-}
-
 char *sql_without_cut(const SqlQuery *query, const SqlCut *cut)
 {
     GString *text = g_string_new(NULL);
-    append_lifted(text, query, NO_TOKEN, cut);
-    return g_string_free(text, FALSE);
-}
-
-/* The end of the CTEs that the token `inner` can see in the WITH clause at `with`; `with` when there are
- * none. */
-static guint end_of_ctes(const SqlQuery *query, guint with, guint inner)
-{
-    gboolean recursive = sql_kind(query, with + 1) == TOKEN(RECURSIVE);
-    guint last_comma = with;
-    for (guint i = with; i < query->tokens->len; i = sql_step(query, i)) {
-        int here = sql_kind(query, i);
-        if (here == TOKEN(SELECT) || here == TOKEN(TABLE) ||
-            ((here == '(' || here == TOKEN(VALUES)) && sql_kind(query, i - 1) == ')'))
-            return i;
-        if (!recursive && sql_step(query, i) > inner)
-            break;
-        last_comma = here == ',' ? i : last_comma;
-    }
-    return last_comma;
-}
-
-char *sql_cut_select(const SqlQuery *query, const SqlCut *cut)
-{
-    guint bracket = sql_token(query, cut->first)->inside;
-    GString *text = g_string_new(NULL);
-    append_lifted(text, query, bracket, cut);
-    for (; bracket != NO_TOKEN; bracket = sql_token(query, bracket)->inside) {
-        guint with = group_start(query, sql_token(query, bracket)->inside);
-        guint end = sql_kind(query, with) == TOKEN(WITH) ? end_of_ctes(query, with, bracket) : with;
-        if (end == with)
-            continue;
-        g_autoptr(GString) head = g_string_new(NULL);
-        append_tokens(head, query, with, end);
-        g_string_prepend(text, g_string_append(head, " SELECT FROM (")->str);
-        g_string_append(text, ") AS q");
-    }
+    append_tokens(text, query, group_start(query, NO_TOKEN), cut->first);
+    g_string_append(text, cut->is_cap ? " 9223372036854775807 " : " ");
+    append_tokens(text, query, cut->last + 1, group_end(query, NO_TOKEN));
     return g_string_free(text, FALSE);
 }

@@ -6,8 +6,7 @@
 typedef struct {
     guint first, last; /* its tokens; for a cap, the number alone */
     gboolean is_cap;
-    gint64 rows;      /* how many it keeps; -1 when that takes working out */
-    gboolean ordered; /* something says which rows are the first */
+    gint64 rows; /* how many it keeps; -1 when that takes working out */
 } SqlCut;
 
 /* An array of SqlCut. A table swap changes neither their number nor their order. */
@@ -15,7 +14,3 @@ GArray *sql_cuts(const SqlQuery *query);
 
 /* The whole query with the cut lifted. */
 char *sql_without_cut(const SqlQuery *query, const SqlCut *cut);
-
-/* Only the SELECT that a LIMIT belongs to, with the cut lifted, under the WITH clauses that it can see. It
- * cannot run if it refers to an outer query. */
-char *sql_cut_select(const SqlQuery *query, const SqlCut *cut);
