@@ -55,16 +55,48 @@ static Fd lock_analysis(const Job *job, const char *id)
     return lock;
 }
 
+/* Holds the names still, if the job gives its analysis a new one. Of two jobs that want it, the first wins.
+ */
+static Fd claim_name(Job *job, const Task *task, const char *id)
+{
+    const char *name = task->recipe->name;
+    if (task->kind == REQUEST_RUN || !name || (task->current && g_strcmp0(name, task->current->name) == 0))
+        return -1;
+    g_autofree char *holder = NULL;
+    g_autoptr(GError) error = NULL;
+    Fd lock = store_lock_name(job->spool, name, &holder, &error);
+    if (lock < 0)
+        die_error(error);
+    if (holder && !g_str_equal(holder, id))
+        task_reject_name(job, name, holder);
+    return lock;
+}
+
+/* Where the job's latest/ is, or NULL if a newer version has taken it. Saving a version does not run it on
+ * the datasets, so there a run of the one before still counts. */
+static char *find_place(const Job *job, const Task *task, const char *id)
+{
+    gboolean saves = task->kind != REQUEST_RUN;
+    const char *dataset = saves ? NULL : json_text(task->dataset, "name");
+    return dataset || store_current_version(job->spool, id) == task->version + saves
+               ? store_place(id, dataset)
+               : NULL;
+}
+
 static void update_store(Job *job, const Task *task, const Plan *plan, const char *time)
 {
     g_autofree char *id = task->analysis ? g_strdup(task->analysis) : store_id_for_job(job->id);
+    g_auto(Fd) names = claim_name(job, task, id);
+    if (job_failed(job))
+        return;
     g_auto(Fd) lock = lock_analysis(job, id);
     gboolean saves = task->kind != REQUEST_RUN;
     if (saves && !save_version(job, task, plan, id, time))
         return;
     g_autoptr(GError) error = NULL;
-    if (store_current_version(job->spool, id) == task->version + saves &&
-        !store_set_latest(job->spool, id, job->id, saves ? LATEST_ALWAYS : LATEST_IF_LATER, &error))
+    g_autofree char *place = find_place(job, task, id);
+    if (place &&
+        !store_set_latest(job->spool, place, job->id, saves ? LATEST_ALWAYS : LATEST_IF_LATER, &error))
         die_error(error);
 }
 
@@ -76,8 +108,8 @@ static void mark_stale(const Job *job, const Task *task, const json_t *verdict)
                                               json_text(verdict, "time"), why);
     g_auto(Fd) lock = lock_analysis(job, task->analysis);
     g_autoptr(GError) error = NULL;
-    if (store_current_version(job->spool, task->analysis) == task->version &&
-        !store_mark_stale(job->spool, task->analysis, job->id, notice, &error))
+    g_autofree char *place = find_place(job, task, task->analysis);
+    if (place && !store_mark_stale(job->spool, place, job->id, notice, &error))
         die_error(error);
 }
 

@@ -199,8 +199,40 @@ static gboolean is_seen_at_work(const Gate *gate, const PlanCheck *check)
     return FALSE;
 }
 
+/* The values matter, since the current version fails under them. So the usual reports cannot be right. */
+static void check_values_matter(Gate *gate, const PlanCheck *check)
+{
+    if (!check->unlike || tested_find(gate->tested, check->expected->name)->status != TRIAL_FAILED ||
+        !passed(gate, check->actual))
+        return;
+    const GPtrArray *outputs = gate->task->recipe->outputs;
+    for (guint i = 0; i < outputs->len; i++) {
+        g_autoptr(Verdict) verdict = verdict_of_trials(gate->job, gate->tested, check->unlike->name,
+                                                       check->actual->name, outputs->pdata[i]);
+        if (verdict->differences->len)
+            return;
+    }
+    job_hint(job_reject(gate->job, CODE_PARAMETER_IGNORED,
+                        "the rewrite ignores a parameter: on %s it gives the reports of the default values, "
+                        "and the current version does not",
+                        check->actual->data),
+             "use :name in the SQL, or PARAMETERS in the script, rather than the default.");
+    gate->different = TRUE;
+}
+
+static void pass_over(Gate *gate, const PlanCheck *check)
+{
+    check_values_matter(gate, check);
+    if (!check->unlike)
+        job_warn(gate->job, CODE_DATASET_NOT_CHECKED,
+                 "the rewrite is not compared on %s, where the current version gave no report: %s",
+                 check->actual->data, tested_find(gate->tested, check->expected->name)->error);
+}
+
 static gboolean applies(const Gate *gate, const PlanCheck *check)
 {
+    if (check->if_expected_runs)
+        return TRUE;
     /* An edit that is too large for the target writes no report there, right or wrong. */
     if (check->actual->optional && tested_find(gate->tested, check->actual->name)->status == TRIAL_SKIPPED)
         return FALSE;
@@ -247,7 +279,9 @@ static void keep_results(Gate *gate)
 {
     const Plan *plan = gate->plan;
     for (guint i = 0; i < plan->checks->len && !gate->different; i++)
-        if (applies(gate, plan_check(plan, i)) && both_ran(gate, plan_check(plan, i)))
+        if (plan_check(plan, i)->if_expected_runs && !passed(gate, plan_check(plan, i)->expected))
+            pass_over(gate, plan_check(plan, i));
+        else if (applies(gate, plan_check(plan, i)) && both_ran(gate, plan_check(plan, i)))
             hold(gate, plan_check(plan, i));
     if (plan->no_sample)
         add_gap(gate, "the target", plan->no_sample);

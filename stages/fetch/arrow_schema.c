@@ -128,7 +128,8 @@ static void put_string(GString *out, size_t from, const char *text)
 }
 
 /* Returns the vector of the field's children, which has one for a list. */
-static size_t put_field(GString *out, size_t from, const char *name, const ArrowType *type)
+static size_t put_field(GString *out, size_t from, const char *name, const ArrowType *type,
+                        const char *timezone)
 {
     const guint32 slots[FIELD_SLOTS] = {
         [FIELD_NULLABLE] = TRUE, [FIELD_TYPE_TAG] = type->tag, [FIELD_DICTIONARY] = ABSENT};
@@ -136,7 +137,7 @@ static size_t put_field(GString *out, size_t from, const char *name, const Arrow
     put_string(out, slot(field, FIELD_NAME), name);
     size_t details = put_table(out, slot(field, FIELD_TYPE), type->slots, G_N_ELEMENTS(type->slots));
     if (type == &TYPES[TYPE_TIMESTAMPTZ])
-        put_string(out, slot(details, 1), "UTC");
+        put_string(out, slot(details, 1), timezone ? timezone : "UTC");
     return put_vector(out, slot(field, FIELD_CHILDREN), type == &LIST_TYPE);
 }
 
@@ -150,18 +151,20 @@ static void put_message(GString *out, const Columns *columns)
     for (int i = 0; i < columns->count; i++) {
         const Column *column = &columns->items[i];
         const ArrowType *type = &TYPES[column->type];
-        size_t children = put_field(out, slot(fields, i), column->name, column->is_list ? &LIST_TYPE : type);
+        size_t children = put_field(out, slot(fields, i), column->name, column->is_list ? &LIST_TYPE : type,
+                                    columns->timezone);
         if (column->is_list)
-            put_field(out, slot(children, 0), "element", type);
+            put_field(out, slot(children, 0), "element", type, columns->timezone);
     }
     pad_to(out, sizeof(guint64));
 }
 
 char *arrow_schema_encode(const Columns *columns)
 {
-    gboolean needed = FALSE;
+    gboolean is_utc = !columns->timezone || g_str_equal(columns->timezone, "UTC"), needed = FALSE;
     for (int i = 0; i < columns->count; i++)
-        needed |= columns->items[i].type == TYPE_INTERVAL;
+        needed |= columns->items[i].type == TYPE_INTERVAL ||
+                  (columns->items[i].type == TYPE_TIMESTAMPTZ && !is_utc);
     if (!needed)
         return NULL;
 

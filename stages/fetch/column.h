@@ -31,6 +31,7 @@ typedef struct {
 typedef struct {
     Column *items;
     int count;
+    const char *timezone; /* in which a reader is to show a timestamptz; NULL is UTC */
 } Columns;
 
 /* A row is an array of these, one for each column. It owns nothing. */

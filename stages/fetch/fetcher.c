@@ -57,7 +57,7 @@ static gboolean fetch_input(Fetcher *fetcher, const Trial *trial, guint index, T
     Allowance allowance = allowance_of(trial, fetcher->job->settings);
     gint64 max_rows = MIN(allowance.rows, allowance.total_rows - totals->rows);
     gint64 max_bytes = MIN(allowance.bytes, allowance.total_bytes - totals->bytes);
-    Query *query = queries_find(fetcher->queries, planned->sql);
+    Query *query = queries_find(fetcher->queries, trial, planned->sql);
     if (helpers_take(fetcher->helpers, query) || !query->input) {
         query->order.max_rows = max_rows;
         query->order.max_bytes = max_bytes;
@@ -107,7 +107,7 @@ static void record(Fetcher *fetcher, const Trial *trial, gboolean transient)
     json_auto_t *profile = json_object();
     for (guint i = 0; i < trial->inputs->len; i++) {
         const PlanInput *planned = trial->inputs->pdata[i];
-        const Input *input = queries_find(fetcher->queries, planned->sql)->input;
+        const Input *input = queries_find(fetcher->queries, trial, planned->sql)->input;
         g_autofree char *sha256 = transient ? digest_input(fetcher->job, trial, planned->filename) : NULL;
         fetched_add_input(entry, &(FetchedInput){.filename = planned->filename,
                                                  .rows = input->rows[trial->rows],
@@ -147,7 +147,7 @@ void fetcher_skip(Fetcher *fetcher, const Trial *trial, const char *why)
     const Failure *failure = &fetcher->failure;
     if (failure->trial == trial && failure->input->status != INPUT_FETCHED) {
         const PlanInput *planned = trial->inputs->pdata[failure->index];
-        g_clear_pointer(&queries_find(fetcher->queries, planned->sql)->input, input_free);
+        g_clear_pointer(&queries_find(fetcher->queries, trial, planned->sql)->input, input_free);
     }
 }
 

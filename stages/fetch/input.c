@@ -148,7 +148,11 @@ Input *input_fetch(Db *db, const InputOrder *order)
     Input *input = g_new(Input, 1);
     *input = (Input){.db = db, .inexact = g_ptr_array_new_with_free_func(g_free)};
     gint64 start = g_get_monotonic_time();
-    g_autoptr(Shape) shape = db_set_seconds(db, order->seconds) ? shape_of(db, order->sql) : NULL;
+    g_autoptr(Shape) shape = db_set_seconds(db, order->seconds) && db_set_timezone(db, order->timezone)
+                                 ? shape_of(db, order->sql)
+                                 : NULL;
+    if (shape)
+        shape->columns.timezone = order->timezone;
     if (!shape)
         input->status = INPUT_FAILED;
     else if (shape->columns.count == 0)

@@ -11,6 +11,7 @@ enum {
 
 typedef struct {
     const char *sql;
+    const char *timezone;          /* NULL is UTC */
     const char *paths[ROWS_KINDS]; /* by TrialRows; NULL where no trial needs that file */
     gint64 max_rows, max_bytes;
     double seconds; /* the query's time limit */

@@ -23,11 +23,13 @@ static void query_free(gpointer data)
     g_free(query);
 }
 
-Query *queries_find(const GPtrArray *queries, const char *sql)
+Query *queries_find(const GPtrArray *queries, const Trial *trial, const char *sql)
 {
-    for (guint i = 0; i < queries->len; i++)
-        if (g_str_equal(((const Query *)queries->pdata[i])->order.sql, sql))
+    for (guint i = 0; i < queries->len; i++) {
+        const InputOrder *order = &((const Query *)queries->pdata[i])->order;
+        if (g_str_equal(order->sql, sql) && g_strcmp0(order->timezone, trial->timezone) == 0)
             return queries->pdata[i];
+    }
     return NULL;
 }
 
@@ -55,9 +57,10 @@ static void add_trial(GPtrArray *queries, const Job *job, const Trial *trial, co
         die_error(error);
     for (guint i = 0; i < trial->inputs->len; i++) {
         const PlanInput *planned = trial->inputs->pdata[i];
-        Query *query = queries_find(queries, planned->sql);
+        Query *query = queries_find(queries, trial, planned->sql);
         if (!query) {
             query = query_new(planned->sql, allowance_of(trial, job->settings), constants);
+            query->order.timezone = trial->timezone;
             g_ptr_array_add(queries, query);
         }
         g_ptr_array_add(query->paths[trial->rows], g_build_filename(folder, planned->filename, NULL));

@@ -1,4 +1,5 @@
-/* One SQL text that some of the plan's trials read. It is run once, into the files of them all. */
+/* One SQL text, in one time zone, that some of the plan's trials read. It is run once, into the files of them
+ * all. */
 #pragma once
 
 #include "stages/fetch/input.h"
@@ -21,7 +22,7 @@ Allowance allowance_of(const Trial *trial, const Settings *settings);
 
 /* An array of Query, in the order of the trials that are still to be fetched. Their folders are made. */
 GPtrArray *queries_of(const Job *job, const Plan *plan, const Constants *constants);
-Query *queries_find(const GPtrArray *queries, const char *sql);
+Query *queries_find(const GPtrArray *queries, const Trial *trial, const char *sql);
 
 /* Sets `input`. Any thread may call it, with a session of its own. */
 void query_run(Query *query, Db *db);

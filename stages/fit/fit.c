@@ -27,6 +27,12 @@ static char *describe(const Binding *binding, Side side)
     return g_string_free(text, FALSE);
 }
 
+void fit_clear(Fit *fit)
+{
+    g_clear_pointer(&fit->recipe, binding_free);
+    g_clear_pointer(&fit->current, binding_free);
+}
+
 Data *data_new(const Binding *binding, Side side)
 {
     Data *data = g_new(Data, 1);
@@ -57,6 +63,8 @@ Trial *fit_add_trial(Fit *fit, const char *name, TrialRole role, const Binding *
     Trial *trial = plan_add_trial(fit->plan, name, role, data->description);
     trial->runs_current = binding == fit->current;
     trial->share = data->share;
+    trial->timezone = g_strdup(binding->recipe->timezone);
+    trial->parameters = binding->recipe->parameters ? json_incref(binding->recipe->values) : NULL;
     for (guint i = 0; i < binding->queries->len; i++) {
         g_autofree char *sql = binding_sql(binding, i, data->side, data->filters);
         trial_add_input(trial, binding_filename(binding, i), sql)->sort_keys =

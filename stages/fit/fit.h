@@ -11,10 +11,15 @@ typedef struct {
     Db *db; /* with a mark to recover to */
     Plan *plan;
     GPtrArray *relations;
+    json_t *datasets;   /* see settle_read_datasets() */
+    GPtrArray *recipes; /* owns the copies that bindings under other values need */
     const json_t *tables;
     Binding *recipe;
     Binding *current; /* NULL unless the request replaces a version */
 } Fit;
+
+void fit_clear(Fit *fit);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Fit, fit_clear)
 
 /* Some rows of some relations, or all rows when `filters` is NULL. */
 typedef struct {

@@ -2,6 +2,7 @@ pkglibexec_PROGRAMS += assay-fit
 assay_fit_SOURCES = \
 	stages/fit/comparison.c stages/fit/comparison.h \
 	stages/fit/draw.c stages/fit/draw.h \
+	stages/fit/elsewhere.c stages/fit/elsewhere.h \
 	stages/fit/features.c stages/fit/features.h \
 	stages/fit/fit.c stages/fit/fit.h \
 	stages/fit/joins.c stages/fit/joins.h \
@@ -11,6 +12,7 @@ assay_fit_SOURCES = \
 	stages/fit/rare.c stages/fit/rare.h \
 	stages/fit/sample.c stages/fit/sample.h \
 	stages/fit/queries.c stages/fit/queries.h \
+	stages/fit/settle.c stages/fit/settle.h \
 	stages/fit/tables.c stages/fit/tables.h \
 	stages/fit/thinning.c stages/fit/thinning.h \
 	stages/fit/trials.c stages/fit/trials.h \

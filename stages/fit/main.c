@@ -1,18 +1,14 @@
 /* fit: checks a job's queries against their tables, and plans its trials and what must hold of them.
  *
  * Reads task.json, script-cuts.json and what earlier passes left (see passes.h). Reads the tables' rows only
- * to draw a sample, or to see whether it needs one. Writes plan.json. Exits as job_main() says: with 1 when a
- * table or column is missing or a query cannot run, and with 75 when the database is away. */
+ * to draw a sample, or to see whether it needs one. Writes plan.json, and task.json again (see settle.h).
+ * Exits as job_main() says: with 1 when a table or column is missing or a query cannot run, and with 75 when
+ * the database is away. */
 #include "postgres/db/casts.h"
+#include "stages/fit/elsewhere.h"
+#include "stages/fit/settle.h"
 #include "stages/fit/tables.h"
 #include "stages/fit/trials.h"
-
-static void fit_clear(Fit *fit)
-{
-    g_clear_pointer(&fit->recipe, binding_free);
-    g_clear_pointer(&fit->current, binding_free);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Fit, fit_clear)
 
 static Fit fit_under(Fit shared, const json_t *tables)
 {
@@ -48,6 +44,12 @@ static GPtrArray *find_relations(const Fit *fit)
     binding_add_names(fit->recipe, fit->task->tables, names);
     if (fit->current)
         binding_add_names(fit->current, fit->task->target, names);
+    const char *name;
+    json_t *dataset;
+    json_object_foreach (fit->task->keeps_results ? fit->datasets : NULL, name, dataset)
+        binding_add_names(fit->recipe, json_object_get(dataset, "tables"), names);
+    if (fit->task->dataset)
+        binding_add_names(fit->recipe, json_object_get(fit->task->dataset, "tables"), names);
     return db_begin(fit->db, NULL) ? relations_load(fit->db, names, FALSE) : NULL;
 }
 
@@ -72,10 +74,15 @@ static void fit_stage(Job *job)
     g_autoptr(Task) task = task_load(job);
     g_autoptr(Plan) plan = plan_screened(job);
     g_autoptr(Db) db = db_new(job->settings);
-    Fit shared = {.job = job, .task = task, .db = db, .plan = plan};
-    gboolean apart = task->keeps_results && !json_equal(task->target, task->tables);
+    json_auto_t *datasets = settle_read_datasets(job, task);
+    g_autoptr(GPtrArray) recipes = g_ptr_array_new_with_free_func((GDestroyNotify)recipe_free);
+    Fit shared = {.job = job, .task = task, .db = db, .plan = plan, .datasets = datasets, .recipes = recipes};
+    gboolean apart = task->keeps_results && (task->dataset || !json_equal(task->target, task->tables));
     g_auto(Fit) fit = fit_under(shared, task->tables);
-    g_auto(Fit) other = apart ? fit_under(shared, task->target) : shared;
+    g_autoptr(GError) unsuited = NULL;
+    g_auto(Fit) other = apart ? fit_on_dataset(&shared, task->dataset, task->target, &unsuited) : shared;
+    if (unsuited)
+        job_reject(job, CODE_BAD_PARAMETER, "%s", unsuited->message);
     Fit *target = apart ? &other : task->keeps_results ? &fit : NULL;
     db->seconds = job->settings->database.count_seconds;
     g_autoptr(GPtrArray) relations = find_relations(&fit);
@@ -84,6 +91,9 @@ static void fit_stage(Job *job)
         db_report(job, db, NULL, NULL);
         return;
     }
+    fit.relations = relations;
+    if (!settle_task(&fit, task))
+        return;
     bind_and_check(&fit, relations);
     if (apart && !job_failed(job))
         bind_and_check(&other, relations);

@@ -2,6 +2,7 @@
 
 #include "core/job/passes.h"
 #include "stages/fit/comparison.h"
+#include "stages/fit/elsewhere.h"
 #include "stages/fit/queries.h"
 
 static const ComparisonNames ON_ORIGINAL = {"reference", "original-sample", "original-sample-reference"},
@@ -129,6 +130,10 @@ void plan_trials(Fit *fit, Fit *target)
         return;
     if (target) {
         plan_rewrite(fit, target);
+        if (!fit->plan->screening && !job_failed(fit->job)) {
+            plan_other_values(fit);
+            plan_other_datasets(fit);
+        }
         return;
     }
     if (has_map(fit))

@@ -27,6 +27,8 @@ static const Trial *add_lifted(Fit *fit, const Trial *trial, const Cut *cut)
     g_autofree char *data = g_strconcat(trial->data, " with the limit lifted", NULL);
     Trial *lifted = plan_add_trial(fit->plan, name, ROLE_REFERENCE, data);
     lifted->large = lifted->optional = TRUE;
+    lifted->timezone = g_strdup(trial->timezone);
+    lifted->parameters = json_incref(trial->parameters);
     lifted->cut = g_strdup(cut->description);
     lifted->lifted = cut->script_rows ? json_pack("[I]", (json_int_t)cut->script_rows) : NULL;
     for (guint i = 0; i < trial->inputs->len; i++) {

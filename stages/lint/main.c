@@ -5,11 +5,13 @@
  * says. */
 #include "stages/lint/checks.h"
 #include "stages/lint/filenames.h"
+#include "stages/lint/properties.h"
 #include "stages/lint/resolve.h"
 #include "stages/lint/shape.h"
 
 static void check_recipe(Job *job, const Task *task)
 {
+    check_properties(job, task);
     if (!check_filenames(job, task->recipe))
         return;
     check_queries(job, task->recipe);
@@ -30,9 +32,11 @@ static void lint(Job *job)
     /* A saved version was checked when it was saved. */
     if (task->kind != REQUEST_RUN)
         check_recipe(job, task);
-    if (job_failed(job))
+    /* A dataset's own run that fails here still leaves that dataset's report stale. */
+    if (job_failed(job) && !(task->kind == REQUEST_RUN && task->dataset && task->default_tables))
         return;
     json_put(job->reply, "tables", task->tables);
+    json_put(job->reply, "parameters", task->recipe->parameters ? task->recipe->values : NULL);
     if (task->kind == REQUEST_CANDIDATE)
         json_put(job->reply, "target", task->target);
     json_put(job->record, "default_tables", json_boolean(task->default_tables));

@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "postgres/sql/names.h"
+#include "postgres/sql/placeholders.h"
 #include "report/typed_in/literals.h"
 #include "stages/lint/checks.h"
 
@@ -53,12 +54,20 @@ static void report_no_table(Job *job, const char *filename, const SqlQuery *quer
     job_hint(job_locate(note, filename, start->line, start->column), "select the values from a table.");
 }
 
+/* A parameter is read as a NULL, since its value is no literal of the recipe's. */
+static SqlQuery *parse_input(const Recipe *recipe, guint index)
+{
+    g_autofree char *sql = placeholders_fill(((const RecipeInput *)recipe->inputs->pdata[index])->sql,
+                                             recipe->parameters, NULL, NULL);
+    return sql_parse(sql);
+}
+
 void check_queries(Job *job, const Recipe *recipe)
 {
     g_autoptr(GPtrArray) queries = g_ptr_array_new_with_free_func((GDestroyNotify)sql_query_free);
     gboolean reads_data = FALSE;
     for (guint i = 0; i < recipe->inputs->len; i++) {
-        SqlQuery *query = sql_parse(((const RecipeInput *)recipe->inputs->pdata[i])->sql);
+        SqlQuery *query = parse_input(recipe, i);
         reads_data |= may_read_data(query);
         g_ptr_array_add(queries, query);
     }
@@ -85,7 +94,7 @@ json_t *tables_still_read(const Recipe *recipe, const json_t *tables)
 {
     json_t *read = json_object();
     for (guint i = 0; json_object_size(tables) && i < recipe->inputs->len; i++) {
-        g_autoptr(SqlQuery) query = sql_parse(((const RecipeInput *)recipe->inputs->pdata[i])->sql);
+        g_autoptr(SqlQuery) query = parse_input(recipe, i);
         const char *key;
         json_t *replacement;
         json_object_foreach ((json_t *)tables, key, replacement)

@@ -4,12 +4,16 @@
 #include "core/request/tables.h"
 #include "core/spool/catalog.h"
 #include "core/spool/store.h"
+#include "core/spool/summary.h"
 #include "core/spool/trials.h"
 #include "stages/lint/checks.h"
+#include "stages/lint/dataset.h"
+#include "stages/lint/properties.h"
 
 /* Reads a stored version into the task's `analysis` and `version`. NULL after a rejection. */
-static json_t *read_stored(Job *job, Task *task, const char *id, int version)
+static json_t *read_stored(Job *job, Task *task, const char *id_or_name, int version)
 {
+    g_autofree char *id = catalog_resolve(job->spool, id_or_name);
     g_autofree char *shown = text_one_line(id, 60);
     g_autoptr(GError) error = NULL;
     json_t *stored = store_read_version(job->spool, shown, version, &error);
@@ -20,7 +24,7 @@ static json_t *read_stored(Job *job, Task *task, const char *id, int version)
         json_t *reason =
             job_reject(job, known ? CODE_UNKNOWN_VERSION : CODE_UNKNOWN_ANALYSIS, "%s", error->message);
         if (!known)
-            job_hint(reason, "Use the id from the reply that saved it, or from `assay list`.");
+            job_hint(reason, "Use the id or the name from the reply that saved it, or from `assay list`.");
         return NULL;
     }
     task->analysis = g_strdup(id);
@@ -60,19 +64,36 @@ static void set_tables(Task *task, json_t *tables)
     task->tables = tables;
 }
 
+static void note_acknowledged(Job *job, const json_t *summary, const char *dataset)
+{
+    json_auto_t *kinds = json_array();
+    size_t i;
+    json_t *finding;
+    json_array_foreach (json_object_get(summary, "findings"), i, finding)
+        if (json_object_get(finding, "acknowledged") && summary_finding_lasts(finding) &&
+            g_strcmp0(json_text(finding, "dataset"), dataset) == 0)
+            json_array_append(kinds, json_object_get(finding, "kind"));
+    json_put(job->reply, "acknowledged", kinds);
+}
+
 static void resolve_run(Job *job, Task *task, const Request *request)
 {
-    const char *id = request->analysis;
-    json_auto_t *stored = id ? read_stored(job, task, id, request->version) : NULL;
-    if (!stored)
+    json_auto_t *stored =
+        request->analysis ? read_stored(job, task, request->analysis, request->version) : NULL;
+    const char *id = task->analysis;
+    json_auto_t *summary = stored ? read_summary(job, id) : NULL;
+    if (!stored || !check_not_archived(job, summary))
         return;
-    const json_t *defaults = json_object_get(stored, "tables");
+    json_auto_t *defaults = tables_merge(NULL, request->dataset ? NULL : json_object_get(stored, "tables"));
     task->recipe = recipe_from_json(stored);
     set_tables(task, tables_merge(defaults, request->tables));
-    task->default_tables =
-        json_equal(task->tables, defaults) && task->version == store_current_version(job->spool, id);
-    json_auto_t *summary = task->default_tables ? read_summary(job, id) : NULL;
-    task->last_good_run = json_incref(json_object_get(summary, "last_good_run"));
+    task->default_tables = settle_run(job, task, request) && json_equal(task->tables, defaults) &&
+                           task->version == store_current_version(job->spool, id);
+    if (!task->default_tables)
+        return;
+    note_acknowledged(job, summary, request->dataset);
+    task->last_good_run =
+        json_incref(json_object_get(summary_state(summary, request->dataset), "last_good_run"));
     json_put(job->reply, "last_good_run", task->last_good_run);
     if (task->last_good_run)
         copy_previous_facts(job, json_text(task->last_good_run, "job"));
@@ -125,6 +146,7 @@ static void warn_of_target(Job *job, const Task *task, const json_t *open)
 static void resolve_target(Job *job, Task *task, const Request *request, const json_t *inherited)
 {
     json_auto_t *summary = read_summary(job, task->analysis);
+    keep_findings_in_reach(job, summary, request);
     const json_t *open = pick_finding(summary), *target = request->target;
     const char *named = request->finding;
     check_finding(job, named);
@@ -139,7 +161,8 @@ static void resolve_target(Job *job, Task *task, const Request *request, const j
     else
         task->target = tables_merge(NULL, json_object_size(task->tables) > 0 ? task->tables : inherited);
     task->keeps_results = TRUE;
-    warn_of_target(job, task, open);
+    if (!settle_target_dataset(job, task, request, open))
+        warn_of_target(job, task, open);
     if (json_equal(json_object_get(open, "tables"), task->target) && !json_flag(open, "at_least"))
         json_put(job->record, "rows_before", json_object_get(open, "rows"));
 }
@@ -166,6 +189,7 @@ static void resolve_edit(Job *job, Task *task, const Request *request)
     task->changes_results = why && why[strspn(why, " \t\r\n")] ? g_strdup(why) : NULL;
     json_put_text(job->reply, "changes_results", task->changes_results);
     json_auto_t *summary = task->changes_results ? NULL : read_summary(job, task->analysis);
+    keep_findings_in_reach(job, summary, request);
     const json_t *open = pick_finding(summary);
     if (!open)
         return;
@@ -202,21 +226,26 @@ static void resolve_save(Job *job, Task *task, const Request *request)
 {
     const char *id = request->replaces;
     const json_t *given = request->tables;
-    task->recipe = recipe_from_json(request->json);
     task->dry_run = request->dry_run;
     task->default_tables = !task->dry_run;
     set_tables(task, tables_merge(NULL, given));
     if (!id)
         check_first_save(job, request);
     json_auto_t *stored = id ? read_stored(job, task, id, 0) : NULL;
+    task->recipe = recipe_inheriting(request->json, stored);
     if (!stored)
         return;
+    json_auto_t *summary = read_summary(job, task->analysis);
+    check_not_archived(job, summary);
     task->current = recipe_from_json(stored);
     check_base_version(job, task, request);
     const json_t *inherited = json_object_get(stored, "tables");
     if (job->kind == REQUEST_CANDIDATE) {
         resolve_target(job, task, request, inherited);
-        if (!given)
+        /* A dataset has a latest/ of its own, so the analysis's stays where it is. */
+        if (!given && task->dataset)
+            set_tables(task, tables_still_read(task->recipe, inherited));
+        else if (!given)
             take_target_as_tables(job, task, inherited);
         return;
     }

@@ -12,7 +12,7 @@ typedef enum {
     FLAG,
     VERSION,
     TABLE_MAP,
-    OBJECT, /* with `members` */
+    OBJECT, /* with `members`, or with any */
     LIST,   /* of such objects */
 } Type;
 
@@ -25,9 +25,17 @@ typedef struct Key {
 
 static const Key INPUT_KEYS[] = {{"filename", TEXT, TRUE, NULL}, {"sql", TEXT, TRUE, NULL}, {0}};
 static const Key OUTPUT_KEYS[] = {{"filename", TEXT, TRUE, NULL}, {0}};
-static const Key OPTIMIZATION_KEYS[] = {
-    {"finding", TEXT, FALSE, NULL}, {"target", TABLE_MAP, FALSE, NULL}, {"note", TEXT, FALSE, NULL}, {0}};
-static const Key RUN_KEYS[] = {{"analysis", TEXT, TRUE, NULL},      {"version", VERSION, FALSE, NULL},
+static const Key THRESHOLD_KEYS[] = {{"moved_ratio", ANY, FALSE, NULL},
+                                     {"slow_query_seconds", ANY, FALSE, NULL},
+                                     {"slow_script_seconds", ANY, FALSE, NULL},
+                                     {0}};
+static const Key OPTIMIZATION_KEYS[] = {{"dataset", TEXT, FALSE, NULL},
+                                        {"finding", TEXT, FALSE, NULL},
+                                        {"target", TABLE_MAP, FALSE, NULL},
+                                        {"note", TEXT, FALSE, NULL},
+                                        {0}};
+static const Key RUN_KEYS[] = {{"analysis", TEXT, TRUE, NULL},      {"dataset", TEXT, FALSE, NULL},
+                               {"parameters", OBJECT, FALSE, NULL}, {"version", VERSION, FALSE, NULL},
                                {"tables", TABLE_MAP, FALSE, NULL},  {"author", SHORT_TEXT, FALSE, NULL},
                                {"reason", SHORT_TEXT, FALSE, NULL}, {0}};
 static const Key RECIPE_KEYS[] = {
@@ -40,6 +48,12 @@ static const Key RECIPE_KEYS[] = {
     {"outputs", LIST, TRUE, OUTPUT_KEYS},
     {"tables", TABLE_MAP, FALSE, NULL},
     {"allow_empty", FLAG, FALSE, NULL},
+    {"name", TEXT, FALSE, NULL},
+    {"tags", ANY, FALSE, NULL},
+    {"schedule", TEXT, FALSE, NULL},
+    {"thresholds", OBJECT, FALSE, THRESHOLD_KEYS},
+    {"timezone", TEXT, FALSE, NULL},
+    {"parameters", OBJECT, FALSE, NULL},
     {"author", SHORT_TEXT, FALSE, NULL},
     {"reason", SHORT_TEXT, FALSE, NULL},
     {"replaces", TEXT, FALSE, NULL},

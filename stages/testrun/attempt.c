@@ -88,6 +88,8 @@ Attempt *attempt_new(const Job *job, const Task *task, const Trial *trial, const
     script->clock = text_parse_time(inputs->snapshot_time);
     if (script->clock < 0)
         die(OUTCOME_FAULT, "%s has no snapshot_time", JOB_FETCHED);
+    json_put_text(script->task, "timezone", trial->timezone);
+    json_put(script->task, "parameters", trial->parameters);
     if (trial->lifted)
         json_object_set(script->task, "lifted", trial->lifted);
     if (trial->role == ROLE_REFERENCE) {

@@ -22,6 +22,8 @@ static void trial_free(gpointer data)
     g_free(trial->name);
     g_free(trial->data);
     g_free(trial->cut);
+    g_free(trial->timezone);
+    json_decref(trial->parameters);
     json_decref(trial->lifted);
     g_ptr_array_unref(trial->inputs);
     g_free(trial);
@@ -126,6 +128,8 @@ static void read_trial(Plan *plan, const json_t *json)
     trial->optional = json_flag(json, "optional");
     trial->screened = json_flag(json, "screened");
     trial->cut = g_strdup(json_text(json, "cut"));
+    trial->timezone = g_strdup(json_text(json, "timezone"));
+    trial->parameters = json_incref(json_object_get(json, "parameters"));
     trial->lifted = json_incref(json_object_get(json, "lifted"));
     size_t i;
     json_t *item;
@@ -142,6 +146,8 @@ static void read_check(Plan *plan, const json_t *json)
                                       plan_trial(plan, json_text(json, "actual")),
                                       plan_trial(plan, json_text(json, "expected")));
     check->on_target = json_flag(json, "on_target");
+    check->if_expected_runs = json_flag(json, "if_expected_runs");
+    check->unlike = plan_trial(plan, json_text(json, "unlike"));
     check->sample = plan_trial(plan, json_text(json, "sample"));
     check->sample_uncut = plan_trial(plan, json_text(json, "sample_uncut"));
 }
@@ -185,13 +191,13 @@ static json_t *trial_to_json(const Trial *trial)
                                                 input->sql, "estimate", integer_unless(input->estimate, -1),
                                                 "sort_keys", input->sort_keys));
     }
-    return json_pack("{ss ss ss ss so* so* so* so* so* ss* sO* so}", "name", trial->name, "recipe",
+    return json_pack("{ss ss ss ss so* so* so* so* so* ss* sO* ss* sO* so}", "name", trial->name, "recipe",
                      trial->runs_current ? "current" : "new", "role", ROLE_NAMES[trial->role], "data",
                      trial->data, "total_rows", integer_unless(trial->total_rows, 0), "share",
                      trial->share < 1 ? json_real(trial->share) : NULL, "large",
                      true_or_nothing(trial->large), "optional", true_or_nothing(trial->optional), "screened",
-                     true_or_nothing(trial->screened), "cut", trial->cut, "lifted", trial->lifted, "inputs",
-                     inputs);
+                     true_or_nothing(trial->screened), "cut", trial->cut, "lifted", trial->lifted, "timezone",
+                     trial->timezone, "parameters", trial->parameters, "inputs", inputs);
 }
 
 static const char *name_of(const Trial *trial)
@@ -201,10 +207,11 @@ static const char *name_of(const Trial *trial)
 
 static json_t *check_to_json(const PlanCheck *check)
 {
-    return json_pack("{ss ss ss* so* ss* ss*}", "kind", CHECK_NAMES[check->kind], "actual",
+    return json_pack("{ss ss ss* so* ss* ss* so* ss*}", "kind", CHECK_NAMES[check->kind], "actual",
                      check->actual->name, "expected", name_of(check->expected), "on_target",
                      true_or_nothing(check->on_target), "sample", name_of(check->sample), "sample_uncut",
-                     name_of(check->sample_uncut));
+                     name_of(check->sample_uncut), "if_expected_runs",
+                     true_or_nothing(check->if_expected_runs), "unlike", name_of(check->unlike));
 }
 
 void plan_publish(const Job *job, const Plan *plan)

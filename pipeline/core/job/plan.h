@@ -44,6 +44,8 @@ typedef struct {
     gboolean screened;     /* an earlier pass has fetched and run it (see passes.h) */
     char *cut;             /* says which of the recipe's cuts it lifts; NULL for most trials */
     json_t *lifted;        /* the sizes of the script's cuts that are to keep every row; may be NULL */
+    char *timezone;        /* of its SQL, its inputs and its script; NULL is UTC */
+    json_t *parameters;    /* their values for its script; may be NULL */
     GPtrArray *inputs;     /* of PlanInput, in the recipe's order */
 } Trial;
 
@@ -63,6 +65,10 @@ typedef struct {
     const Trial *expected; /* may be NULL for CHECK_RUNS */
     gboolean on_target;    /* it gives the reply its `checked_on`, and its figures before and after */
     const Trial *sample, *sample_uncut; /* for CHECK_UNCUT: the same pair on the sample, or NULL */
+    gboolean if_expected_runs;          /* it does not count where `expected` writes no report */
+    /* A trial under other parameter values, or NULL. Where those make the script of `expected` fail, `actual`
+     * must not give this one's reports. */
+    const Trial *unlike;
 } PlanCheck;
 
 typedef struct {

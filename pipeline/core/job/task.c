@@ -16,6 +16,23 @@ json_t *task_reject_current(Job *job, const Task *task, const char *cause)
                     "`changes_results`.");
 }
 
+void task_reject_name(Job *job, const char *name, const char *holder)
+{
+    job_hint(job_reject(job, CODE_NAME_TAKEN, "the name \"%s\" belongs to the analysis %s", name, holder),
+             "Add \"replaces\": \"%s\" to save its next version, or choose another name.", name);
+}
+
+static void adapt_settings(Settings *settings, const Task *task)
+{
+    json_auto_t *rules = json_pack("{sO*}", "findings", task->recipe->thresholds);
+    settings_apply_rules(settings, rules);
+    settings->database.timezone = g_intern_string(task->recipe->timezone);
+    if (json_text(task->dataset, "database")) {
+        g_free(settings->database.conninfo);
+        settings->database.conninfo = g_strdup(json_text(task->dataset, "database"));
+    }
+}
+
 Task *task_load(const Job *job)
 {
     json_auto_t *json = job_read(job, JOB_TASK);
@@ -32,6 +49,7 @@ Task *task_load(const Job *job)
         .keeps_results = job->kind == REQUEST_CANDIDATE || json_object_get(json, "target"),
         .target = json_incref(json_object_get(json, "target")),
         .changes_results = g_strdup(json_text(json, "changes_results")),
+        .dataset = json_incref(json_object_get(json, "dataset")),
         .default_tables = json_flag(json, "default_tables"),
         .finding = g_strdup(json_text(json, "finding")),
         .note = g_strdup(json_text(json, "note")),
@@ -40,6 +58,8 @@ Task *task_load(const Job *job)
     };
     if (task->keeps_results && !task->target) /* as in format 1 */
         task->target = json_incref(task->tables);
+    json_object_update(task->recipe->values, json_object_get(json, "parameters"));
+    adapt_settings(job->spool->settings, task);
     return task;
 }
 
@@ -52,6 +72,8 @@ void task_publish(const Job *job, const Task *task)
                                   task->last_good_run, "recipe", recipe_to_json(task->recipe), "current",
                                   task->current ? recipe_to_json(task->current) : NULL);
     json_put(json, "target", task->target);
+    json_put(json, "dataset", task->dataset);
+    json_put(json, "parameters", task->recipe->parameters ? task->recipe->values : NULL);
     json_put_text(json, "changes_results", task->changes_results);
     job_write(job, JOB_TASK, json);
 }
@@ -63,6 +85,7 @@ void task_free(Task *task)
     recipe_free(task->current);
     json_decref(task->tables);
     json_decref(task->target);
+    json_decref(task->dataset);
     g_free(task->changes_results);
     g_free(task->finding);
     g_free(task->note);

@@ -18,9 +18,12 @@ typedef struct {
     /* Whether the reports must stay as they are: for a candidate, and for an edit that gives no reason to
      * change them while a finding is open. */
     gboolean keeps_results;
-    json_t *target;          /* a table map: where that is shown. NULL unless `keeps_results` */
-    char *changes_results;   /* an edit's reason; may be NULL */
-    gboolean default_tables; /* the result will be the current version on its own `tables` */
+    json_t *target;        /* a table map: where that is shown. NULL unless `keeps_results` */
+    char *changes_results; /* an edit's reason; may be NULL */
+    /* The dataset (see dataset.h) that a run is on, or that is a rewrite's target; else NULL. The fit stage
+     * fills in `tables` or `target` from it. */
+    json_t *dataset;
+    gboolean default_tables; /* the result will be a latest/: of the analysis, or of a run's dataset */
     char *finding, *note;    /* a candidate's; either may be NULL */
     gboolean reduce_rows;    /* a candidate that must meet limits.movement_rows on its target */
     /* For a run on the default tables: the last good one, {job, time, version}, else NULL. Its facts are in
@@ -34,6 +37,11 @@ gboolean task_must_be_faster(const Task *task);
 /* Refuses a request that cannot be compared, since the current version fails. Returns the reason. */
 json_t *task_reject_current(Job *job, const Task *task, const char *cause);
 
+/* Refuses a recipe whose name is the analysis `holder`'s. */
+void task_reject_name(Job *job, const char *name, const char *holder);
+
+/* Also puts the job's settings under the task: its recipe's thresholds and time zone, and its dataset's
+ * database. */
 Task *task_load(const Job *job);
 void task_publish(const Job *job, const Task *task);
 

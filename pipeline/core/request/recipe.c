@@ -1,5 +1,7 @@
 #include "core/request/recipe.h"
 
+#include "core/request/parameters.h"
+
 static void input_free(gpointer data)
 {
     RecipeInput *input = data;
@@ -13,6 +15,38 @@ static char *copy_text(const json_t *json, const char *key)
     return g_strdup(json_text_or(json, key, ""));
 }
 
+static json_t *unless_empty(const json_t *json, const char *key)
+{
+    json_t *value = json_object_get(json, key);
+    gboolean is_empty = json_is_array(value)    ? !json_array_size(value)
+                        : json_is_object(value) ? !json_object_size(value)
+                                                : json_is_null(value);
+    return is_empty ? NULL : json_incref(value);
+}
+
+static void read_properties(Recipe *recipe, const json_t *json)
+{
+    const char *schedule = json_text(json, "schedule");
+    recipe->name = g_strdup(json_text(json, "name"));
+    recipe->schedule = g_strcmp0(schedule, "daily") == 0 ? NULL : g_strdup(schedule);
+    recipe->timezone = g_strdup(json_text(json, "timezone"));
+    recipe->tags = unless_empty(json, "tags");
+    recipe->thresholds = unless_empty(json, "thresholds");
+    recipe->parameters = unless_empty(json, "parameters");
+    recipe->values = parameters_defaults(recipe->parameters);
+}
+
+static json_t *with_properties(const Recipe *recipe, json_t *json)
+{
+    json_put_text(json, "name", recipe->name);
+    json_put(json, "tags", recipe->tags);
+    json_put_text(json, "schedule", recipe->schedule);
+    json_put(json, "thresholds", recipe->thresholds);
+    json_put_text(json, "timezone", recipe->timezone);
+    json_put(json, "parameters", recipe->parameters);
+    return json;
+}
+
 Recipe *recipe_from_json(const json_t *json)
 {
     Recipe *recipe = g_new0(Recipe, 1);
@@ -21,6 +55,7 @@ Recipe *recipe_from_json(const json_t *json)
     recipe->question = copy_text(json, "question");
     recipe->script = copy_text(json, "script");
     recipe->allow_empty = json_flag(json, "allow_empty");
+    read_properties(recipe, json);
     json_t *conversation = json_object_get(json, "conversation");
     recipe->conversation = json_is_null(conversation) ? NULL : json_incref(conversation);
     recipe->inputs = g_ptr_array_new_with_free_func(input_free);
@@ -47,10 +82,11 @@ json_t *recipe_to_json(const Recipe *recipe)
     }
     for (guint i = 0; i < recipe->outputs->len; i++)
         json_array_append_new(outputs, json_pack("{ss}", "filename", recipe->outputs->pdata[i]));
-    return json_pack("{ss ss ss sO? so ss so so*}", "title", recipe->title, "description",
-                     recipe->description, "question", recipe->question, "conversation", recipe->conversation,
-                     "inputs", inputs, "script", recipe->script, "outputs", outputs, "allow_empty",
-                     recipe->allow_empty ? json_true() : NULL);
+    json_t *json = json_pack("{ss ss ss sO? so ss so so*}", "title", recipe->title, "description",
+                             recipe->description, "question", recipe->question, "conversation",
+                             recipe->conversation, "inputs", inputs, "script", recipe->script, "outputs",
+                             outputs, "allow_empty", recipe->allow_empty ? json_true() : NULL);
+    return with_properties(recipe, json);
 }
 
 void recipe_free(Recipe *recipe)
@@ -58,6 +94,13 @@ void recipe_free(Recipe *recipe)
     if (!recipe)
         return;
     g_free(recipe->title);
+    g_free(recipe->name);
+    g_free(recipe->schedule);
+    g_free(recipe->timezone);
+    json_decref(recipe->tags);
+    json_decref(recipe->thresholds);
+    json_decref(recipe->parameters);
+    json_decref(recipe->values);
     g_free(recipe->description);
     g_free(recipe->question);
     g_free(recipe->script);

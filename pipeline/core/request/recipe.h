@@ -13,6 +13,16 @@ typedef struct {
     GPtrArray *inputs;    /* of RecipeInput */
     GPtrArray *outputs;   /* of filenames */
     gboolean allow_empty; /* an empty report is a right one, so its runs are not held */
+
+    /* Each is NULL when there is none. */
+    char *name;
+    char *schedule;     /* NULL is daily */
+    char *timezone;     /* NULL is UTC, except in a first save that the fit stage has not yet seen */
+    json_t *tags;       /* an array */
+    json_t *thresholds; /* in place of the settings under [findings] */
+    json_t *parameters; /* as declared: see parameters.h */
+
+    json_t *values; /* what the parameters are in this job: at first their defaults. Never NULL, nor stored */
 } Recipe;
 
 /* Reads the recipe in a request or a stored version. What is missing or of the wrong type becomes empty:

@@ -2,8 +2,8 @@
 
 #include "core/base/fields.h"
 
-static const char *const STATUSES[] = {"unknown", "saved", "validated", "ran",      "rejected",
-                                       "error",   "lost",  "pruned",    "accepted", "repaired"};
+static const char *const STATUSES[] = {"unknown", "saved",  "validated", "ran",      "rejected", "error",
+                                       "lost",    "pruned", "accepted",  "repaired", "recorded"};
 
 const char *status_name(Status status)
 {
@@ -25,9 +25,10 @@ Status status_named(const char *name)
 static const Field JOB[] = {KEY(job, TEXT), KEY(dir, TEXT), KEY(request_sha256, TEXT), {0}};
 static const Field ENDING[] = {
     KEY(stage, TEXT), KEY(kind, TEXT), KEY(temporary, FLAG), KEY(reasons, JSON), {0}};
-static const Field RESULT[] = {KEY(tables, JSON),   KEY(last_good_run, JSON),     KEY(comparison, TEXT),
-                               KEY(change, TEXT),   KEY(optimization_note, JSON), KEY(outputs, JSON),
-                               KEY(warnings, JSON), KEY(findings, JSON),          {0}};
+static const Field RESULT[] = {KEY(tables, JSON),     KEY(last_good_run, JSON),     KEY(comparison, TEXT),
+                               KEY(change, TEXT),     KEY(optimization_note, JSON), KEY(outputs, JSON),
+                               KEY(warnings, JSON),   KEY(findings, JSON),          KEY(dataset, TEXT),
+                               KEY(parameters, JSON), KEY(acknowledged, JSON),      {0}};
 
 Reply reply_read(const json_t *json)
 {
@@ -55,4 +56,12 @@ json_t *reply_write(const Reply *reply)
                             json_pack("{ss si}", "id", reply->analysis, "version", reply->version));
     fields_write(RESULT, reply, json);
     return json;
+}
+
+gboolean reply_has_acknowledged(const Reply *reply, const json_t *finding)
+{
+    for (size_t i = 0; i < json_array_size(reply->acknowledged); i++)
+        if (json_equal(json_array_get(reply->acknowledged, i), json_object_get(finding, "kind")))
+            return TRUE;
+    return FALSE;
 }

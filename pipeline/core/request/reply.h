@@ -14,6 +14,7 @@ typedef enum {
     STATUS_PRUNED, /* only in history, as are those after it */
     STATUS_ACCEPTED,
     STATUS_REPAIRED,
+    STATUS_RECORDED,
 } Status;
 
 const char *status_name(Status status);
@@ -27,6 +28,9 @@ typedef struct {
     const char *analysis; /* the id */
     int version;
     const char *comparison, *change;
+    const char *dataset;
+    json_t *parameters;
+    json_t *acknowledged;                  /* the kinds of finding that need not be brought up */
     json_t *reasons, *warnings, *findings; /* arrays of notes (see job.h) */
     const char *code;                      /* the first reason's; not written */
     json_t *tables, *outputs, *last_good_run, *optimization_note;
@@ -36,3 +40,5 @@ typedef struct {
 /* `json` may be NULL. */
 Reply reply_read(const json_t *json);
 json_t *reply_write(const Reply *reply);
+
+gboolean reply_has_acknowledged(const Reply *reply, const json_t *finding);

@@ -51,8 +51,14 @@ static const Field KEYS[] = {KEY(analysis, TEXT),
                              KEY(author, TEXT),
                              KEY(reason, TEXT),
                              KEY(changes_results, TEXT),
+                             KEY(dataset, TEXT),
+                             KEY(parameters, JSON),
                              {0}};
-static const Field OPTIMIZATION[] = {KEY(finding, TEXT), KEY(target, JSON), KEY(note, TEXT), {0}};
+static const Field OPTIMIZATION[] = {KEY(finding, TEXT),
+                                     KEY(target, JSON),
+                                     KEY(note, TEXT),
+                                     {"dataset", FIELD_TEXT, offsetof(Request, target_dataset)},
+                                     {0}};
 
 Request request_read(const json_t *json)
 {

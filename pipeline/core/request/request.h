@@ -30,7 +30,10 @@ typedef struct {
     json_t *tables, *id;        /* `id` comes with a stored version that is sent back */
     const char *finding, *note; /* a candidate's "optimization", as is `target` */
     json_t *target;
-    const json_t *json; /* all that was read, for recipe_from_json() */
+    const char *target_dataset;
+    const char *dataset; /* a run's */
+    json_t *parameters;  /* a run's values, or a recipe's declarations */
+    const json_t *json;  /* all that was read, for recipe_from_json() */
 } Request;
 
 Request request_read(const json_t *json);

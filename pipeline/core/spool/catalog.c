@@ -1,7 +1,8 @@
-/* The cache is a header line, "LEDGER_OFFSET LEDGER_FINGERPRINT BODY_BYTES ASSAY_VERSION", then a line for
- * each analysis: its summary, an array of the offsets at which its last few ledger lines end, and its row,
- * between tabs. Lines stay text until they are needed, so that its cost hardly grows with the number of
- * analyses. It is never synced: one that is damaged, or does not match the ledger, is worked out again. */
+/* The cache is a header line, "LEDGER_OFFSET LEDGER_FINGERPRINT BODY_BYTES ASSAY_VERSION", a line of the
+ * datasets, then a line for each analysis: its summary, an array of the offsets at which its last few ledger
+ * lines end, and its row, between tabs. Lines stay text until they are needed, so that its cost hardly grows
+ * with the number of analyses. It is never synced: one that is damaged, or does not match the ledger, is
+ * worked out again. */
 #include "core/spool/catalog.h"
 
 #include <errno.h>
@@ -10,6 +11,8 @@
 
 #include "core/base/install.h"
 #include "core/base/outcome.h"
+#include "core/base/text.h"
+#include "core/request/naming.h"
 #include "core/spool/ledger.h"
 #include "core/spool/store.h"
 #include "core/spool/summary.h"
@@ -25,6 +28,9 @@ typedef struct {
     GPtrArray *lines; /* the cached summaries */
     json_t *changed;  /* by id: summaries that the ledger has changed since, and new ones */
     json_t *recent;   /* by id, for each of those: the offsets, newest first */
+    const char *cached_datasets;
+    json_t *datasets; /* NULL until they are needed */
+    const CatalogFilter *filter;
 } Catalog;
 
 static void catalog_free(Catalog *catalog)
@@ -33,6 +39,7 @@ static void catalog_free(Catalog *catalog)
     g_ptr_array_unref(catalog->lines);
     json_decref(catalog->changed);
     json_decref(catalog->recent);
+    json_decref(catalog->datasets);
     g_free(catalog);
 }
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Catalog, catalog_free)
@@ -63,6 +70,7 @@ static void read_cache(Catalog *catalog)
     if (!g_str_has_prefix(catalog->cache, header))
         return;
     catalog->offset = offset;
+    catalog->cached_datasets = strsep(&body, "\n");
     for (char *line; (line = strsep(&body, "\n"));)
         if (strncmp(line, LINE_START, strlen(LINE_START)) == 0)
             g_ptr_array_add(catalog->lines, line);
@@ -90,9 +98,37 @@ static json_t *take_summary(Catalog *catalog, const char *id)
     return summary;
 }
 
+static json_t *take_datasets(Catalog *catalog)
+{
+    if (!catalog->datasets && !(catalog->datasets = json_loads(catalog->cached_datasets, 0, NULL)))
+        catalog->datasets = json_object();
+    return catalog->datasets;
+}
+
+static void remove_dataset(Catalog *catalog, const char *name)
+{
+    json_object_del(take_datasets(catalog), name);
+    for (guint i = 0; i < catalog->lines->len; i++) {
+        g_autofree char *id = line_id(catalog->lines->pdata[i]);
+        take_summary(catalog, id);
+    }
+    const char *id;
+    json_t *summary;
+    json_object_foreach (catalog->changed, id, summary)
+        summary_remove_dataset(summary, name);
+}
+
 static gboolean apply_entry(json_t *entry, gpointer data)
 {
     Catalog *catalog = data;
+    const char *name;
+    json_t *dataset;
+    json_object_foreach (json_object_get(entry, "datasets"), name, dataset) {
+        if (json_is_object(dataset))
+            json_object_set(take_datasets(catalog), name, dataset);
+        else
+            remove_dataset(catalog, name);
+    }
     const char *id = json_text(entry, "analysis");
     if (!store_is_id(id))
         return TRUE;
@@ -106,8 +142,11 @@ static gboolean apply_entry(json_t *entry, gpointer data)
 static Catalog *catalog_load(const Spool *spool, GError **error)
 {
     g_autoptr(Catalog) catalog = g_new(Catalog, 1);
-    *catalog = (Catalog){
-        .spool = spool, .lines = g_ptr_array_new(), .changed = json_object(), .recent = json_object()};
+    *catalog = (Catalog){.spool = spool,
+                         .lines = g_ptr_array_new(),
+                         .changed = json_object(),
+                         .recent = json_object(),
+                         .cached_datasets = "{}"};
     read_cache(catalog);
     return ledger_scan_from(spool, &catalog->offset, apply_entry, catalog, error) ? g_steal_pointer(&catalog)
                                                                                   : NULL;
@@ -119,8 +158,25 @@ typedef enum {
     FOR_ROWS
 } Joining;
 
-static void append_line(GString *text, const char *line, Joining joining)
+/* A user's text cannot look like a key, since its quotes are escaped. */
+static gboolean is_wanted(const CatalogFilter *filter, const char *line)
 {
+    size_t size = strcspn(line, "\t");
+    if ((g_strstr_len(line, (gssize)size, "\"archived\":true") != NULL) != filter->archived)
+        return FALSE;
+    json_auto_t *summary = filter->tag ? json_loadb(line, size, 0, NULL) : NULL;
+    size_t i;
+    json_t *tag;
+    json_array_foreach (json_object_get(summary, "tags"), i, tag)
+        if (g_strcmp0(json_string_value(tag), filter->tag) == 0)
+            return TRUE;
+    return !filter->tag;
+}
+
+static void append_line(GString *text, const Catalog *catalog, const char *line, Joining joining)
+{
+    if (catalog->filter && !is_wanted(catalog->filter, line))
+        return;
     if (text->len)
         g_string_append(text, joining == FOR_ARRAY ? ",\n" : "\n");
     for (int skipped = 0; joining == FOR_ROWS && skipped < 2 && strchr(line, '\t'); skipped++)
@@ -134,7 +190,7 @@ static void append_changed(GString *text, const Catalog *catalog, const char *id
     g_autofree char *known = json_line(summary), *recent = json_line(json_object_get(catalog->recent, id));
     g_autofree char *row = summary_row(summary), *line = g_strjoin("\t", known, recent, row, NULL);
     if (json_count(summary, "version") > 0)
-        append_line(text, line, joining);
+        append_line(text, catalog, line, joining);
 }
 
 /* A line for every analysis. Empties `changed`. */
@@ -146,7 +202,7 @@ static GString *join_summaries(Catalog *catalog, Joining joining)
         if (json_object_get(catalog->changed, id))
             append_changed(text, catalog, id, joining);
         else
-            append_line(text, catalog->lines->pdata[i], joining);
+            append_line(text, catalog, catalog->lines->pdata[i], joining);
         json_object_del(catalog->changed, id);
     }
     const char *id;
@@ -157,24 +213,33 @@ static GString *join_summaries(Catalog *catalog, Joining joining)
     return text;
 }
 
-char *catalog_list_text(const Spool *spool, GError **error)
+char *catalog_list_text(const Spool *spool, const CatalogFilter *filter, GError **error)
 {
     g_autoptr(Catalog) catalog = catalog_load(spool, error);
     if (!catalog)
         return NULL;
+    catalog->filter = filter;
     g_autoptr(GString) lines = join_summaries(catalog, FOR_ARRAY);
     return lines->len ? g_strconcat("[\n", lines->str, "\n]\n", NULL) : g_strdup("[]\n");
 }
 
-char *catalog_list_rows(const Spool *spool, GError **error)
+char *catalog_list_rows(const Spool *spool, const CatalogFilter *filter, GError **error)
 {
     g_autoptr(Catalog) catalog = catalog_load(spool, error);
-    return catalog ? g_string_free(join_summaries(catalog, FOR_ROWS), FALSE) : NULL;
+    if (!catalog)
+        return NULL;
+    catalog->filter = filter;
+    return g_string_free(join_summaries(catalog, FOR_ROWS), FALSE);
 }
 
 json_t *catalog_list(const Spool *spool, GError **error)
 {
-    g_autofree char *text = catalog_list_text(spool, error);
+    return catalog_list_some(spool, NULL, error);
+}
+
+json_t *catalog_list_some(const Spool *spool, const CatalogFilter *filter, GError **error)
+{
+    g_autofree char *text = catalog_list_text(spool, filter, error);
     json_t *list = text ? json_loads(text, 0, NULL) : NULL;
     if (text && !list) {
         g_autofree char *path = spool_catalog_path(spool);
@@ -182,6 +247,51 @@ json_t *catalog_list(const Spool *spool, GError **error)
                     path);
     }
     return list;
+}
+
+char *catalog_resolve(const Spool *spool, const char *id_or_name)
+{
+    gboolean may_be_name =
+        name_is_valid(id_or_name) && !store_is_id(id_or_name) && !spool_is_job_id(id_or_name);
+    g_autoptr(Catalog) catalog = may_be_name ? catalog_load(spool, NULL) : NULL;
+    if (!catalog)
+        return g_strdup(id_or_name);
+    g_autofree char *needle = g_strdup_printf("\"name\":\"%s\"", id_or_name);
+    for (guint i = 0; i < catalog->lines->len; i++) {
+        g_autofree char *id =
+            strstr(catalog->lines->pdata[i], needle) ? line_id(catalog->lines->pdata[i]) : NULL;
+        if (id)
+            take_summary(catalog, id);
+    }
+    const char *id;
+    json_t *summary;
+    json_object_foreach (catalog->changed, id, summary)
+        if (g_strcmp0(json_text(summary, "name"), id_or_name) == 0)
+            return g_strdup(id);
+    return g_strdup(id_or_name);
+}
+
+json_t *catalog_datasets(const Spool *spool, GError **error)
+{
+    g_autoptr(Catalog) catalog = catalog_load(spool, error);
+    return catalog ? json_incref(take_datasets(catalog)) : NULL;
+}
+
+json_t *catalog_dataset(const Spool *spool, const char *name, GError **error)
+{
+    json_auto_t *all = catalog_datasets(spool, error);
+    json_t *dataset = json_object_get(all, name);
+    if (!all || dataset)
+        return json_incref(dataset);
+    g_autoptr(GPtrArray) names = g_ptr_array_new_null_terminated(8, NULL, TRUE);
+    const char *known;
+    json_object_foreach (all, known, dataset)
+        g_ptr_array_add(names, (char *)known);
+    g_autofree char *shown = text_one_line(name, 70);
+    g_set_error(error, ASSAY_ERROR, OUTCOME_REJECT, "there is no dataset \"%s\"; %s%s", shown,
+                names->len ? "the nearest name is " : "`assay dataset add` makes one",
+                names->len ? text_nearest(shown, (const char *const *)names->pdata) : "");
+    return NULL;
 }
 
 static json_t *find_summary(Catalog *catalog, const char *id, GError **error)
@@ -219,6 +329,8 @@ gboolean catalog_refresh(const Spool *spool, GError **error)
     if (!catalog)
         return FALSE;
     g_autoptr(GString) text = join_summaries(catalog, FOR_CACHE);
+    g_autofree char *datasets = catalog->datasets ? json_line(catalog->datasets) : NULL;
+    g_string_prepend(g_string_prepend_c(text, '\n'), datasets ? datasets : catalog->cached_datasets);
     g_autofree char *header = header_for(spool, catalog->offset, text->len);
     g_string_prepend(text, header);
     /* Written among the locks, so that what a kill leaves behind is out of sight. */

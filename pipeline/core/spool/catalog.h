@@ -1,11 +1,13 @@
 /* A summary of each analysis, worked out from the ledger and the saved versions.
  *
  *   id, title, description, version, created_at, updated_at, tables, outputs (filenames)
+ *   name, tags, schedule, archived   where they are set
  *   last_run       {job, time, status, version, code}: the last job that ran, or failed to run, the current
  *                  version on its own `tables`; a save counts
  *   last_good_run  {job, time, version}: the last such job that passed
  *   stale          true when last_run failed, so that the latest outputs are not fresh
- *   findings       the open ones, oldest first: {kind, message, tables, job, ...}
+ *   datasets       {name: {last_run, last_good_run, stale}} for each dataset on which it has run
+ *   findings       the open ones, oldest first: {kind, message, tables, dataset, job, acknowledged, ...}
  *
  * catalog.cache only saves work. Readers catch up with the ledger by themselves, and it may be deleted. */
 #pragma once
@@ -15,11 +17,27 @@
 /* An array of every summary, oldest analysis first. */
 json_t *catalog_list(const Spool *spool, GError **error);
 
+typedef struct {
+    const char *tag;   /* only those that have it; may be NULL */
+    gboolean archived; /* only those that are, rather than only those that are not */
+} CatalogFilter;
+
+json_t *catalog_list_some(const Spool *spool, const CatalogFilter *filter, GError **error);
+
 /* The same array as JSON text, which for a large catalog is much quicker. */
-char *catalog_list_text(const Spool *spool, GError **error);
+char *catalog_list_text(const Spool *spool, const CatalogFilter *filter, GError **error);
 
 /* A line for each analysis, for people: see summary_row(). */
-char *catalog_list_rows(const Spool *spool, GError **error);
+char *catalog_list_rows(const Spool *spool, const CatalogFilter *filter, GError **error);
+
+/* The id of the analysis of this name. Any other text comes back as it is, for its user to refuse. */
+char *catalog_resolve(const Spool *spool, const char *id_or_name);
+
+/* An object of every dataset (see dataset.h) by name, oldest first. */
+json_t *catalog_datasets(const Spool *spool, GError **error);
+
+/* One of them. An unknown name is an OUTCOME_REJECT error. */
+json_t *catalog_dataset(const Spool *spool, const char *name, GError **error);
 
 /* An unknown id is an OUTCOME_REJECT error. */
 json_t *catalog_get(const Spool *spool, const char *id, GError **error);

@@ -14,10 +14,11 @@ static gboolean publish_accepted(const Spool *spool, const Work *work, GError **
     if (!manifest.accepted)
         return json != NULL;
     const char *id = manifest.reply.analysis;
+    g_autofree char *place = store_place(id, manifest.reply.dataset);
     g_auto(Fd) lock = store_lock(spool, id, error);
     return lock >= 0 &&
-           (store_current_version(spool, id) != manifest.reply.version ||
-            store_set_latest(spool, id, json_text(manifest.accepted, "job"), LATEST_IF_LATER, error));
+           ((!manifest.reply.dataset && store_current_version(spool, id) != manifest.reply.version) ||
+            store_set_latest(spool, place, json_text(manifest.accepted, "job"), LATEST_IF_LATER, error));
 }
 
 json_t *event_finish(const Spool *spool, Work *work, gboolean resumed, GError **error)

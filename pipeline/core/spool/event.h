@@ -14,6 +14,12 @@ typedef struct {
     const char *filename, *text; /* a further file for the job; may be NULL */
 } Event;
 
+/* The kinds whose whole effect is their ledger line, from which the catalog follows. */
+#define EVENT_ARCHIVE "archive"
+#define EVENT_RESTORE "restore"
+#define EVENT_DATASET "dataset"
+#define EVENT_ACKNOWLEDGE "acknowledge"
+
 /* Records the event durably, and returns its job's id. Needs spool_prepare_writes(). */
 char *event_record(const Spool *spool, const Event *event, GError **error);
 

@@ -10,7 +10,13 @@
  *   analysis, version      when known
  *   version_sha256         of the version file, when the job saved one
  *   tables                 what it ran on, or would have
- *   default_tables         true when that is the then current version on its own `tables`
+ *   dataset, parameters    the dataset that it ran on, and its parameters' values
+ *   other_values           true when the request chose some of those
+ *   default_tables         true when that is the then current version on its own `tables`, or on a dataset
+ *   analysis_name, tags, schedule   of the version that it saved
+ *   target_dataset         the dataset that a rewrite was for
+ *   datasets               {name: its definition, or null when it was removed}, from `assay dataset`
+ *   finding                the kind that was acknowledged
  *   comparison, findings   as in the reply; a finding here has only its summary keys
  */
 #pragma once

@@ -78,6 +78,11 @@ json_t *manifest_entry(const Manifest *manifest, const char *sums)
     json_put_text(entry, "reason", manifest->reason);
     json_put(entry, "after_seq", manifest->after_seq);
     json_put(entry, "accepted", manifest->accepted);
+    json_put_text(entry, "dataset", reply->dataset);
+    json_put(entry, "parameters", reply->parameters);
+    json_copy_keys(entry, manifest->json,
+                   (const char *[]){"other_values", "analysis_name", "tags", "schedule", "target_dataset",
+                                    "datasets", "finding", NULL});
     json_auto_t *findings = json_array();
     for (size_t i = 0; i < json_array_size(reply->findings); i++)
         json_array_append_new(findings, summarize_finding(json_array_get(reply->findings, i)));

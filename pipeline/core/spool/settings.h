@@ -7,6 +7,7 @@ typedef struct {
     gint64 format;
     struct {
         char *conninfo, *search_path;
+        const char *timezone; /* no setting, but a job's (see task_load()). Interned; NULL is UTC */
         gboolean allow_superuser;
         gint64 connections;
         double connect_seconds, query_seconds, count_seconds, lock_seconds;

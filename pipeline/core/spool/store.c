@@ -9,6 +9,7 @@
 #include <uuid.h>
 
 #include "core/base/outcome.h"
+#include "core/request/naming.h"
 #include "core/spool/jobdir.h"
 #include "core/spool/reports.h"
 #include "core/spool/trials.h"
@@ -21,6 +22,7 @@ enum {
 /* `latest` is a link to a folder named this and a job's id, so that one rename swaps all the outputs. */
 #define LATEST "latest"
 #define GENERATION ".outputs-"
+#define DATASETS "datasets"
 
 gboolean store_is_id(const char *text)
 {
@@ -38,6 +40,25 @@ static char *analysis_path(const Spool *spool, const char *id, const char *name)
 {
     g_autofree char *analyses = spool_analyses_path(spool);
     return g_build_filename(analyses, store_is_id(id) ? id : "unknown", name, NULL);
+}
+
+char *store_place(const char *id, const char *dataset)
+{
+    gboolean is_known = store_is_id(id) && (!dataset || name_is_valid(dataset));
+    return g_build_filename(is_known ? id : "unknown", is_known && dataset ? DATASETS : NULL, dataset, NULL);
+}
+
+char *store_place_of(const json_t *entry)
+{
+    return store_place(json_text(entry, "analysis"), json_text(entry, "dataset"));
+}
+
+static char *place_path(const Spool *spool, const char *place, const char *name)
+{
+    g_auto(GStrv) parts = g_strsplit(place ? place : "", "/" DATASETS "/", 2);
+    g_autofree char *analyses = spool_analyses_path(spool),
+                    *checked = store_place(parts[0], parts[0] ? parts[1] : NULL);
+    return g_build_filename(analyses, checked, name, NULL);
 }
 
 char *store_version_path(const Spool *spool, const char *id, int version)
@@ -89,14 +110,34 @@ json_t *store_build_version(const char *id, const json_t *previous, const char *
     return stored;
 }
 
-static gboolean list_analysis(const char *folder, GPtrArray *paths, GError **error)
+static gboolean list_place(const char *folder, gboolean has_datasets, GPtrArray *paths, GError **error);
+
+static gboolean list_datasets(const char *folder, GPtrArray *paths, GError **error)
+{
+    g_autoptr(GPtrArray) names = dir_list(folder, error);
+    for (guint i = 0; names && i < names->len; i++) {
+        g_autofree char *path = g_build_filename(folder, names->pdata[i], NULL);
+        if (!name_is_valid(names->pdata[i]) || !g_file_test(path, G_FILE_TEST_IS_DIR))
+            g_ptr_array_add(paths, g_steal_pointer(&path));
+        else if (!list_place(path, FALSE, paths, error))
+            return FALSE;
+    }
+    return names != NULL;
+}
+
+static gboolean list_place(const char *folder, gboolean has_datasets, GPtrArray *paths, GError **error)
 {
     g_autoptr(GPtrArray) names = dir_list(folder, error);
     for (guint i = 0; names && i < names->len; i++) {
         const char *name = names->pdata[i];
-        if (!g_str_equal(name, LATEST) && !g_str_has_prefix(name, GENERATION) &&
-            !g_str_has_prefix(name, FILE_DRAFT_PREFIX))
-            g_ptr_array_add(paths, g_build_filename(folder, name, NULL));
+        g_autofree char *path = g_build_filename(folder, name, NULL);
+        if (has_datasets && g_str_equal(name, DATASETS) && g_file_test(path, G_FILE_TEST_IS_DIR)) {
+            if (!list_datasets(path, paths, error))
+                return FALSE;
+        } else if (!g_str_equal(name, LATEST) && !g_str_has_prefix(name, GENERATION) &&
+                   !g_str_has_prefix(name, FILE_DRAFT_PREFIX)) {
+            g_ptr_array_add(paths, g_steal_pointer(&path));
+        }
     }
     return names != NULL;
 }
@@ -110,27 +151,26 @@ GPtrArray *store_list_files(const Spool *spool, GError **error)
         g_autofree char *path = g_build_filename(analyses, ids->pdata[i], NULL);
         if (!store_is_id(ids->pdata[i]) || !g_file_test(path, G_FILE_TEST_IS_DIR))
             g_ptr_array_add(paths, g_steal_pointer(&path));
-        else if (!list_analysis(path, paths, error))
+        else if (!list_place(path, TRUE, paths, error))
             return NULL;
     }
     return ids ? g_steal_pointer(&paths) : NULL;
 }
 
-char *store_latest_path(const Spool *spool, const char *id)
+char *store_latest_path(const Spool *spool, const char *place)
 {
-    return analysis_path(spool, id, LATEST);
+    return place_path(spool, place, LATEST);
 }
 
-char *store_latest_job(const Spool *spool, const char *id)
+char *store_latest_job(const Spool *spool, const char *place)
 {
-    g_autofree char *path = store_latest_path(spool, id);
+    g_autofree char *path = store_latest_path(spool, place);
     g_autofree char *target = g_file_read_link(path, NULL);
     return target && g_str_has_prefix(target, GENERATION) ? g_strdup(target + strlen(GENERATION)) : NULL;
 }
 
-Fd store_lock(const Spool *spool, const char *id, GError **error)
+static Fd lock_folder(const char *folder, GError **error)
 {
-    g_autofree char *folder = analysis_path(spool, id, NULL);
     if (!dir_make(folder, error))
         return -1;
     g_auto(Fd) fd = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
@@ -139,6 +179,25 @@ Fd store_lock(const Spool *spool, const char *id, GError **error)
         return -1;
     }
     return g_steal_fd(&fd);
+}
+
+Fd store_lock(const Spool *spool, const char *id, GError **error)
+{
+    g_autofree char *folder = analysis_path(spool, id, NULL);
+    return lock_folder(folder, error);
+}
+
+Fd store_lock_name(const Spool *spool, const char *name, char **holder, GError **error)
+{
+    g_autofree char *analyses = spool_analyses_path(spool);
+    g_auto(Fd) lock = lock_folder(analyses, error);
+    g_autoptr(GPtrArray) ids = lock >= 0 ? dir_list(analyses, error) : NULL;
+    for (guint i = 0; ids && !*holder && i < ids->len; i++) {
+        json_auto_t *stored = store_read_version(spool, ids->pdata[i], 0, NULL);
+        if (g_strcmp0(json_text(stored, "name"), name) == 0)
+            *holder = g_strdup(ids->pdata[i]);
+    }
+    return ids ? g_steal_fd(&lock) : -1;
 }
 
 gboolean store_add_version(const Spool *spool, const char *id, int version, const json_t *stored,
@@ -188,17 +247,25 @@ static void sweep(const char *folder, const char *job, const char *previous_job)
     }
 }
 
-gboolean store_set_latest(const Spool *spool, const char *id, const char *job, LatestRule rule,
+/* A dataset's folder is made by its first good run. */
+static gboolean make_place(const char *folder, GError **error)
+{
+    g_autofree char *datasets = g_path_get_dirname(folder);
+    return dir_make(folder, error) && file_sync(datasets, error) && file_sync_parent(datasets, error);
+}
+
+gboolean store_set_latest(const Spool *spool, const char *place, const char *job, LatestRule rule,
                           GError **error)
 {
-    g_autofree char *latest = store_latest_path(spool, id), *previous = store_latest_job(spool, id);
+    g_autofree char *latest = store_latest_path(spool, place), *previous = store_latest_job(spool, place);
     if (g_strcmp0(previous, job) == 0 || (rule == LATEST_IF_LATER && was_taken_later(spool, previous, job)))
         return file_sync_parent(latest, error);
 
     g_autofree char *name = g_strconcat(GENERATION, job, NULL);
-    g_autofree char *folder = analysis_path(spool, id, NULL), *generation = analysis_path(spool, id, name);
+    g_autofree char *folder = place_path(spool, place, NULL), *generation = place_path(spool, place, name);
     g_autofree char *draft = file_draft_path(latest);
-    if (!fill_generation(spool, job, generation, error))
+    if ((!previous && !store_is_id(place) && !make_place(folder, error)) ||
+        !fill_generation(spool, job, generation, error))
         return FALSE;
     if (symlink(name, draft) != 0 || rename(draft, latest) != 0)
         return file_fail(error, "write", latest);
@@ -208,12 +275,12 @@ gboolean store_set_latest(const Spool *spool, const char *id, const char *job, L
     return TRUE;
 }
 
-gboolean store_mark_stale(const Spool *spool, const char *id, const char *job, const char *notice,
+gboolean store_mark_stale(const Spool *spool, const char *place, const char *job, const char *notice,
                           GError **error)
 {
-    g_autofree char *latest_job = store_latest_job(spool, id);
+    g_autofree char *latest_job = store_latest_job(spool, place);
     if (!latest_job || was_taken_later(spool, latest_job, job))
         return TRUE;
-    g_autofree char *path = analysis_path(spool, id, LATEST "/" STORE_STALE_NOTICE);
+    g_autofree char *path = place_path(spool, place, LATEST "/" STORE_STALE_NOTICE);
     return file_publish(path, notice, strlen(notice), PUBLISH_DURABLE, error);
 }

@@ -26,9 +26,20 @@ json_t *store_build_version(const char *id, const json_t *previous, const char *
 /* The absolute path of everything in analyses/ that is a version or has no business there. */
 GPtrArray *store_list_files(const Spool *spool, GError **error);
 
+/* A place is a folder below analyses/ that has a latest/: an analysis's id, or "ID/datasets/NAME" for its
+ * runs on a dataset. Either argument may be NULL. */
+char *store_place(const char *id, const char *dataset);
+
+/* The same for a ledger entry. */
+char *store_place_of(const json_t *entry);
+
 /* The stable path of the latest good outputs, and the job that made them (NULL when there is none). */
-char *store_latest_path(const Spool *spool, const char *id);
-char *store_latest_job(const Spool *spool, const char *id);
+char *store_latest_path(const Spool *spool, const char *place);
+char *store_latest_job(const Spool *spool, const char *place);
+
+/* Locks the analyses' names until the descriptor is closed. Sets `holder` to the id of the analysis whose
+ * current version has this name, if any. It reads every one, since the catalog lags behind a commit. */
+Fd store_lock_name(const Spool *spool, const char *name, char **holder, GError **error);
 
 /* Lies among the latest outputs from a failed run until the next good one. */
 #define STORE_STALE_NOTICE "STALE.txt"
@@ -48,9 +59,9 @@ typedef enum {
 } LatestRule;
 
 /* Swaps in the job's reports, which must be synced, as the latest. They are whole pages there. */
-gboolean store_set_latest(const Spool *spool, const char *id, const char *job, LatestRule rule,
+gboolean store_set_latest(const Spool *spool, const char *place, const char *job, LatestRule rule,
                           GError **error);
 
 /* Marks the latest outputs as older than the failed `job`. */
-gboolean store_mark_stale(const Spool *spool, const char *id, const char *job, const char *notice,
+gboolean store_mark_stale(const Spool *spool, const char *place, const char *job, const char *notice,
                           GError **error);

@@ -6,5 +6,15 @@
 /* Applies a ledger entry to `summary`, which starts as {"id": ID} and has a "version" once one is saved. */
 void summary_apply(json_t *summary, const Spool *spool, const json_t *entry);
 
-/* Printable cells between tabs: id, version, last run, kinds of open findings, title. */
+/* Closes the dataset's findings. Its last runs stay, marked `removed`, as its latest/ stays. */
+void summary_remove_dataset(json_t *summary, const char *dataset);
+
+/* What holds last_run, last_good_run and stale for a dataset, or with NULL for the analysis's own tables.
+ * NULL when it has never run there. */
+json_t *summary_state(const json_t *summary, const char *dataset);
+
+/* Whether the same finding in the next run is the same news. Values that move again are not. */
+gboolean summary_finding_lasts(const json_t *finding);
+
+/* Printable cells between tabs: id, name, version, last run, kinds of open findings, title. */
 char *summary_row(const json_t *summary);

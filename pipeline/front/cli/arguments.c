@@ -59,9 +59,19 @@ static void set_option(Call *call, Slot *slot)
 {
     g_auto(GStrv) texts = g_steal_pointer(&slot->texts);
     if (texts && slot->argument->type == ARGUMENT_TABLES)
-        json_object_set_new(call->arguments, slot->argument->name, parse_tables(texts));
+        json_object_set_new(call->arguments, slot->argument->name, parse_pairs(slot->argument, texts));
     else if (texts || slot->flag)
         set_text(call, slot->argument, texts ? texts[g_strv_length(texts) - 1] : "");
+}
+
+/* Returns how many words it took. */
+static int set_repeated(Call *call, const Argument *argument, char **words, int count)
+{
+    json_t *all = json_array();
+    for (int i = 0; i < count; i++)
+        json_array_append_new(all, json_string_nocheck(words[i]));
+    json_object_set_new(call->arguments, argument->name, all);
+    return count;
 }
 
 void parse_arguments(Call *call, int argc, char **argv)
@@ -105,6 +115,8 @@ void parse_arguments(Call *call, int argc, char **argv)
     for (size_t i = 0; i < count; i++) {
         if (slots[i].argument->use == OPTION)
             set_option(call, &slots[i]);
+        else if (next < argc && slots[i].argument->repeats)
+            next += set_repeated(call, slots[i].argument, argv + next, argc - next);
         else if (next < argc)
             set_text(call, slots[i].argument, argv[next++]);
         else

@@ -11,13 +11,13 @@ extern const char DEFAULT_SPOOL[];
  * --help, and with OUTCOME_USAGE on a bad option or count of arguments. */
 void parse_arguments(Call *call, int argc, char **argv);
 
-/* A table map from texts of the form OLD=NEW. Exits with OUTCOME_USAGE on any other. */
-json_t *parse_tables(char **swaps);
+/* An object from the texts of an option such as --table OLD=NEW. Exits with OUTCOME_USAGE on any other. */
+json_t *parse_pairs(const Argument *argument, char **pairs);
 
 /* Prints an operation's result for people. */
 typedef void Printer(const Call *call, const json_t *result);
-Printer print_diff, print_doctor, print_gc, print_list, print_log, print_replay, print_revert, print_setup,
-    print_show, print_tables, print_verify;
+Printer print_diff, print_doctor, print_gc, print_grid, print_list, print_log, print_replay, print_revert,
+    print_setup, print_show, print_tables, print_verify;
 
 Outcome start_demo(Call *call);
 Outcome start_mcp(Call *call);

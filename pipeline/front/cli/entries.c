@@ -24,7 +24,9 @@ static char *describe_outcome(const json_t *entry)
         g_string_append_printf(text, ", %s", json_text(entry, "comparison"));
     const json_t *tables = json_object_get(entry, "tables");
     g_autofree char *data = tables_describe(tables);
-    if (json_object_size(tables) > 0)
+    if (json_text(entry, "dataset"))
+        g_string_append_printf(text, ", on the dataset %s", json_text(entry, "dataset"));
+    else if (json_object_size(tables) > 0)
         g_string_append_printf(text, ", on %s", data);
     size_t i;
     json_t *finding;

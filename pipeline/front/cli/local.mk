@@ -4,6 +4,7 @@ assay_SOURCES += \
 	pipeline/front/cli/cli.c pipeline/front/cli/cli.h \
 	pipeline/front/cli/commands.h \
 	pipeline/front/cli/doctor.c \
+	pipeline/front/cli/grid.c \
 	pipeline/front/cli/list.c \
 	pipeline/front/cli/main.c \
 	pipeline/front/cli/tables.c

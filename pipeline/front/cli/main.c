@@ -31,6 +31,7 @@ static const Custom CUSTOM[] = {
     {"diff", print_diff, NULL},
     {"doctor", print_doctor, NULL},
     {"gc", print_gc, NULL},
+    {"grid", print_grid, NULL},
     {"list", print_list, NULL},
     {"log", print_log, NULL},
     {"replay", print_replay, NULL},

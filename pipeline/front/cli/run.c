@@ -1,4 +1,4 @@
-/* assay run: reads its --table options. */
+/* Reads options such as --table OLD=NEW and --set KEY=VALUE. */
 #include "front/cli/commands.h"
 
 /* The first "=" that is not inside a quoted name, or NULL. */
@@ -12,17 +12,18 @@ static const char *find_equals(const char *swap)
     return NULL;
 }
 
-json_t *parse_tables(char **swaps)
+json_t *parse_pairs(const Argument *argument, char **pairs)
 {
-    json_t *tables = json_object();
-    for (; *swaps; swaps++) {
-        const char *swap = *swaps, *equals = find_equals(swap);
-        if (!equals || equals == swap || !equals[1] || !g_utf8_validate(swap, -1, NULL))
-            die(OUTCOME_USAGE, "--table takes OLD=NEW, as in --table videos=videos_ca, not \"%s\"", swap);
-        g_autofree char *old = g_strndup(swap, (gsize)(equals - swap));
-        if (json_object_get(tables, old))
-            die(OUTCOME_USAGE, "--table names \"%s\" twice", old);
-        json_put_text(tables, old, equals + 1);
+    json_t *object = json_object();
+    gboolean may_be_empty = g_str_has_suffix(argument->placeholder, "=VALUE");
+    for (; *pairs; pairs++) {
+        const char *pair = *pairs, *equals = find_equals(pair);
+        if (!equals || equals == pair || (!equals[1] && !may_be_empty) || !g_utf8_validate(pair, -1, NULL))
+            die(OUTCOME_USAGE, "--%s takes %s, not \"%s\"", argument->name, argument->placeholder, pair);
+        g_autofree char *key = g_strndup(pair, (gsize)(equals - pair));
+        if (json_object_get(object, key))
+            die(OUTCOME_USAGE, "--%s names \"%s\" twice", argument->name, key);
+        json_put_text(object, key, equals + 1);
     }
-    return tables;
+    return object;
 }

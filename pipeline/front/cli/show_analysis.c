@@ -1,3 +1,4 @@
+#include "core/request/parameters.h"
 #include "core/request/recipe.h"
 #include "core/request/tables.h"
 #include "front/cli/cli.h"
@@ -10,10 +11,22 @@ static void show_heading(const json_t *version)
     g_autofree char *tables = tables_describe(json_object_get(version, "tables"));
     cli_print("analysis: %s, version %d\n", json_text_or(version, "id", "?"),
               (int)json_count(version, "version"));
+    show_field("name", json_text(version, "name"));
     show_field("title", json_text(version, "title"));
     show_field("description", json_text(version, "description"));
     show_field("question", json_text(version, "question"));
     show_field("runs on", tables);
+    json_auto_t *defaults = parameters_defaults(json_object_get(version, "parameters"));
+    g_autofree char *values = parameters_describe(defaults);
+    g_autoptr(GString) tags = g_string_new(NULL);
+    size_t i;
+    json_t *tag;
+    json_array_foreach (json_object_get(version, "tags"), i, tag)
+        g_string_append_printf(tags, "%s%s", i ? ", " : "", json_string_value(tag));
+    show_field("tags", tags->str);
+    show_field("schedule", json_text(version, "schedule"));
+    show_field("time zone", json_text_or(version, "timezone", "UTC"));
+    show_field("parameters", values);
 }
 
 static void show_optimization(const json_t *version)
@@ -84,13 +97,16 @@ static void show_versions(const json_t *versions)
 void show_analysis(const json_t *analysis)
 {
     show_heading(json_object_get(analysis, "recipe"));
+    if (json_flag(analysis, "archived"))
+        cli_print("ARCHIVED: `assay restore` brings it back\n");
     show_freshness(analysis);
     size_t i;
     json_t *finding;
     json_array_foreach (json_object_get(analysis, "findings"), i, finding) {
-        g_autofree char *text = g_strdup_printf("%s (%s)", json_text_or(finding, "message", ""),
-                                                json_text_or(finding, "kind", ""));
-        show_field("open finding", text);
+        g_autofree char *text = g_strdup_printf(
+            "%s (%s%s%s)", json_text_or(finding, "message", ""), json_text_or(finding, "kind", ""),
+            json_text(finding, "dataset") ? ", on the dataset " : "", json_text_or(finding, "dataset", ""));
+        show_field(json_object_get(finding, "acknowledged") ? "acknowledged finding" : "open finding", text);
     }
     show_versions(json_object_get(analysis, "versions"));
     cli_print("\n");

@@ -6,6 +6,7 @@ assay_SOURCES += \
 	pipeline/front/web/pages/analyses.c \
 	pipeline/front/web/pages/analysis.c \
 	pipeline/front/web/pages/files.c \
+	pipeline/front/web/pages/grid.c \
 	pipeline/front/web/pages/history.c \
 	pipeline/front/web/pages/job.c \
 	pipeline/front/web/pages/pages.h \
@@ -25,15 +26,18 @@ nobase_dist_pkgdata_DATA += \
 	pipeline/front/web/templates/choice.html \
 	pipeline/front/web/templates/cost.html \
 	pipeline/front/web/templates/measured.html \
+	pipeline/front/web/templates/datasets.html \
 	pipeline/front/web/templates/entry.html \
 	pipeline/front/web/templates/finding.html \
 	pipeline/front/web/templates/frame.html \
+	pipeline/front/web/templates/grid.html \
 	pipeline/front/web/templates/head.html \
 	pipeline/front/web/templates/history.html \
 	pipeline/front/web/templates/job.html \
 	pipeline/front/web/templates/note.html \
 	pipeline/front/web/templates/operation.html \
 	pipeline/front/web/templates/optimization.html \
+	pipeline/front/web/templates/parameters.html \
 	pipeline/front/web/templates/picker.html \
 	pipeline/front/web/templates/record.html \
 	pipeline/front/web/templates/refusal.html \
@@ -42,5 +46,6 @@ nobase_dist_pkgdata_DATA += \
 	pipeline/front/web/templates/request.html \
 	pipeline/front/web/templates/running.html \
 	pipeline/front/web/templates/top.html \
+	pipeline/front/web/templates/trend.html \
 	pipeline/front/web/templates/trials.html \
 	pipeline/front/web/templates/version.html

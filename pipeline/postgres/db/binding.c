@@ -1,6 +1,7 @@
 #include "postgres/db/binding.h"
 
 #include "postgres/sql/names.h"
+#include "postgres/sql/placeholders.h"
 #include "postgres/sql/swap.h"
 
 Binding *binding_new(const Recipe *recipe)
@@ -10,7 +11,9 @@ Binding *binding_new(const Recipe *recipe)
                          .queries = g_ptr_array_new_with_free_func((GDestroyNotify)sql_query_free),
                          .mentions = g_array_new(FALSE, FALSE, sizeof(Mention))};
     for (guint input = 0; input < recipe->inputs->len; input++) {
-        SqlQuery *query = sql_parse(((const RecipeInput *)recipe->inputs->pdata[input])->sql);
+        g_autofree char *sql =
+            placeholders_fill_for(((const RecipeInput *)recipe->inputs->pdata[input])->sql, recipe);
+        SqlQuery *query = sql_parse(sql);
         g_ptr_array_add(binding->queries, query);
         for (guint i = 0; i < query->tables->len; i++) {
             Mention mention = {.table = query->tables->pdata[i], .input = input};

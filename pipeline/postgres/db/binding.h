@@ -26,7 +26,7 @@ typedef enum {
     MAPPED_TABLES,
 } Side;
 
-/* Parses the queries. `recipe` must outlive it. */
+/* Parses the queries, with the recipe's parameter values in them. `recipe` must outlive it. */
 Binding *binding_new(const Recipe *recipe);
 void binding_free(Binding *binding);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Binding, binding_free)

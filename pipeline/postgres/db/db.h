@@ -82,6 +82,9 @@ gboolean db_abandon(Db *db);
 /* Changes the time limit on each statement from now on. A change also sets the mark. */
 gboolean db_set_seconds(Db *db, double seconds);
 
+/* Changes the time zone, which starts as the settings', until the next db_recover(). NULL is UTC. */
+gboolean db_set_timezone(Db *db, const char *timezone);
+
 /* Notes the database and the snapshot's time for the manifest, as far as db_begin() got. */
 void db_record(Job *job, const Db *db);
 

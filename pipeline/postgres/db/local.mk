@@ -5,6 +5,7 @@ libassay_a_SOURCES += \
 	pipeline/postgres/db/db.h \
 	pipeline/postgres/db/measure.c pipeline/postgres/db/measure.h \
 	pipeline/postgres/db/needs.c pipeline/postgres/db/needs.h \
+	pipeline/postgres/db/placement.c pipeline/postgres/db/placement.h \
 	pipeline/postgres/db/problem.c pipeline/postgres/db/problem.h \
 	pipeline/postgres/db/relations.c pipeline/postgres/db/relations.h \
 	pipeline/postgres/db/session.c \

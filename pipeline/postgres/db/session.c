@@ -11,7 +11,6 @@
  * first page, so that two queries meet its rows in one order. JIT compiles for longer than most queries run.
  */
 static const char BEGIN[] = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY;"
-                            "SET LOCAL TimeZone = 'UTC';"
                             "SET LOCAL DateStyle = 'ISO, MDY';"
                             "SET LOCAL IntervalStyle = postgres;"
                             "SET LOCAL extra_float_digits = 1;"
@@ -33,7 +32,7 @@ static const char REWRITTEN[] =
 
 /* The time, and a role with a superuser's powers that the login is or can become. */
 static const char SNAPSHOT[] =
-    "SELECT pg_catalog.to_char(pg_catalog.now(), 'YYYY-MM-DD\"T\"HH24:MI:SS.US\"Z\"'),"
+    "SELECT pg_catalog.to_char(pg_catalog.now() AT TIME ZONE 'UTC', 'YYYY-MM-DD\"T\"HH24:MI:SS.US\"Z\"'),"
     " (SELECT rolname FROM pg_catalog.pg_roles WHERE pg_catalog.pg_has_role(session_user, oid, 'MEMBER')"
     "  AND (rolsuper OR rolname IN ('pg_execute_server_program', 'pg_read_server_files', "
     "'pg_write_server_files'))"
@@ -181,9 +180,23 @@ typedef struct {
     gboolean lock_first;
 } Opening;
 
+/* A zone's name has been checked (see naming.h), and so has no quote. */
+static char *zone_statement(const char *timezone)
+{
+    return g_strdup_printf("SET LOCAL TimeZone = '%s';", timezone ? timezone : "UTC");
+}
+
+gboolean db_set_timezone(Db *db, const char *timezone)
+{
+    g_autofree char *statement = zone_statement(timezone);
+    return g_strcmp0(PQparameterStatus(db->connection, "TimeZone"), timezone ? timezone : "UTC") == 0 ||
+           db_command(db, statement);
+}
+
 static PGresult *try_opening(Db *db, const json_t *relations, Opening opening)
 {
-    g_autoptr(GString) script = g_string_new(BEGIN);
+    g_autofree char *zone = zone_statement(db->settings->database.timezone);
+    g_autoptr(GString) script = g_string_append(g_string_new(BEGIN), zone);
     if (db->snapshot)
         g_string_append_printf(script, "SET TRANSACTION SNAPSHOT '%s';", db->snapshot);
     g_string_append_printf(script, "%sSET LOCAL lock_timeout = %.0f;",

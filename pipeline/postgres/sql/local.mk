@@ -5,6 +5,7 @@ libassay_a_SOURCES += \
 	pipeline/postgres/sql/functions.c \
 	pipeline/postgres/sql/keys.c pipeline/postgres/sql/keys.h \
 	pipeline/postgres/sql/names.c pipeline/postgres/sql/names.h \
+	pipeline/postgres/sql/placeholders.c pipeline/postgres/sql/placeholders.h \
 	pipeline/postgres/sql/places.c \
 	pipeline/postgres/sql/query.c pipeline/postgres/sql/query.h \
 	pipeline/postgres/sql/reading.h \

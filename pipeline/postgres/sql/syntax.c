@@ -18,7 +18,7 @@ static const struct {
     {"^syntax error", "\\bis\\s+(not\\s+)?@json\\b", "IS JSON", 16,
      "write pg_input_is_valid(value, 'json') instead."},
     {"^syntax error", "\\b(at\\s+@local|@at\\s+local)\\b", "AT LOCAL", 17,
-     "write AT TIME ZONE 'UTC', which is the session's zone."},
+     "write AT TIME ZONE current_setting('TimeZone')."},
     {"^syntax error", "\\bjson_(table|query|value|exists)\\s*\\([^)]*@", "this SQL/JSON form", 17,
      "use jsonb_path_query(), jsonb_path_exists() or jsonb_to_recordset()."},
     {"^syntax error", "\\bjson_(object|array)(agg)?\\s*\\([^)]*@", "this SQL/JSON form", 16,

@@ -2,6 +2,7 @@
 
 import ast
 import atexit
+import builtins
 import faulthandler
 import gc
 import io
@@ -9,6 +10,7 @@ import linecache
 import os
 import sys
 import threading
+import time
 import traceback
 import types
 from typing import TypedDict
@@ -92,6 +94,13 @@ def reopen_streams() -> None:
         stream = io.TextIOWrapper(raw, "utf-8", "backslashreplace", write_through=True)
         setattr(sys, name, stream)
         setattr(sys, f"__{name}__", stream)
+
+
+def prepare(parameters: dict[str, object], timezone: str) -> None:
+    """As a builtin, PARAMETERS is there for all that runs the script, the search for steering values too."""
+    vars(builtins)["PARAMETERS"] = parameters
+    os.environ["TZ"] = timezone
+    time.tzset()
 
 
 def make_main_module(source: str) -> types.ModuleType:

@@ -68,6 +68,7 @@ def do_task(jail: ctypes.PyDLL) -> NoReturn:
     else:
         libraries.load()
         libraries.load_tier(task["tier"], temporary)
+        execute.prepare(task.get("parameters", {}), task.get("timezone", "UTC"))
         if "variation" in task:
             os.environ["DATA_DIR"] = vary_inputs(task["variation"], data, temporary)
         chance.seed(task["seed"])

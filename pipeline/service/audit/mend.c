@@ -9,6 +9,7 @@
 #include "core/spool/ledger.h"
 #include "core/spool/manifest.h"
 #include "core/spool/store.h"
+#include "core/spool/summary.h"
 #include "service/audit/record.h"
 #include "service/watcher/runner.h"
 
@@ -86,15 +87,13 @@ static gboolean rebuild_version(const Spool *spool, const char *dir, GError **er
     json_auto_t *verdict = jobdir_read(dir, JOB_CHECKED);
     Manifest manifest = manifest_read(json);
     const Reply *reply = &manifest.reply;
-    g_autofree char *path = g_build_filename(dir, JOB_REQUEST, NULL), *sent = NULL;
-    gsize size;
-    if (!store_is_id(reply->analysis) || !json_text(verdict, "time") ||
-        !g_file_get_contents(path, &sent, &size, NULL))
+    /* The task has the recipe with all that it inherited. */
+    json_auto_t *task = jobdir_read(dir, JOB_TASK);
+    if (!store_is_id(reply->analysis) || !json_text(verdict, "time") || !task)
         return TRUE;
-    json_auto_t *request = request_parse(sent, size, NULL);
     json_auto_t *previous =
         reply->version > 1 ? store_read_version(spool, reply->analysis, reply->version - 1, NULL) : NULL;
-    g_autoptr(Recipe) recipe = recipe_from_json(request);
+    g_autoptr(Recipe) recipe = recipe_from_json(json_object_get(task, "recipe"));
     json_auto_t *stored = store_build_version(reply->analysis, previous, json_text(verdict, "time"), recipe,
                                               reply->tables, reply->optimization_note);
     g_autofree char *text = json_pretty(stored), *digest = digest_bytes(text, strlen(text));
@@ -106,17 +105,20 @@ static gboolean rebuild_version(const Spool *spool, const char *dir, GError **er
 
 static gboolean relink_latest(const Spool *spool, const char *folder, GError **error)
 {
-    const char *id = strrchr(folder, '/') + 1;
+    g_autofree char *analyses = spool_analyses_path(spool);
+    const char *place = folder + strlen(analyses) + 1;
+    g_autofree char *id = g_strndup(place, strcspn(place, "/"));
     json_auto_t *summary = catalog_get(spool, id, error);
     g_auto(Fd) lock = summary ? store_lock(spool, id, error) : -1;
-    g_autofree char *latest = store_latest_path(spool, id);
-    const char *good = json_text(json_object_get(summary, "last_good_run"), "job");
-    const char *last = json_text(json_object_get(summary, "last_run"), "job");
+    g_autofree char *latest = store_latest_path(spool, place);
+    const json_t *state = summary_state(summary, store_is_id(place) ? NULL : strrchr(place, '/') + 1);
+    const char *good = json_text(json_object_get(state, "last_good_run"), "job");
+    const char *last = json_text(json_object_get(state, "last_run"), "job");
     g_autofree char *notice = g_strdup_printf(STORE_STALE_START "%s, failed.\n", last);
     /* A copy that followed links has left a folder in the link's place. */
     return lock >= 0 && (!file_exists(latest) || set_aside(spool, latest, error)) &&
-           store_set_latest(spool, id, good, LATEST_ALWAYS, error) &&
-           (!json_flag(summary, "stale") || store_mark_stale(spool, id, last, notice, error));
+           store_set_latest(spool, place, good, LATEST_ALWAYS, error) &&
+           (!json_flag(state, "stale") || store_mark_stale(spool, place, last, notice, error));
 }
 
 static const struct {

@@ -11,7 +11,7 @@ typedef enum {
     MEND_MOVE_TO_HISTORY, /* a job in work/ */
     MEND_RECORD,          /* a job in history */
     MEND_REBUILD_VERSION, /* the job in history that saved it */
-    MEND_RELINK_LATEST,   /* an analysis's folder */
+    MEND_RELINK_LATEST,   /* the folder of an analysis, or of one of its datasets */
 } MendAction;
 
 const char *mend_action_name(MendAction action);

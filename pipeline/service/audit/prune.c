@@ -82,7 +82,7 @@ static gboolean consider_job(json_t *entry, gpointer data)
         return TRUE;
     const char *job = json_text(entry, "job");
     g_autofree char *dir = spool_path(pruning->spool, json_text(entry, "dir"));
-    g_autofree char *latest = store_latest_job(pruning->spool, json_text(entry, "analysis"));
+    g_autofree char *place = store_place_of(entry), *latest = store_latest_job(pruning->spool, place);
     if (g_strcmp0(latest, job) == 0 || !has_bulk(dir))
         return TRUE;
     progress_show("gc: checking job %s", job);

@@ -11,6 +11,7 @@
 #include "core/spool/outputs.h"
 #include "core/spool/reports.h"
 #include "core/spool/store.h"
+#include "core/spool/summary.h"
 #include "core/spool/trials.h"
 #include "service/audit/record.h"
 
@@ -52,11 +53,13 @@ static const char *why_not_acceptable(const Spool *spool, const Manifest *held)
     if (request_kind_named(held->kind) != REQUEST_RUN || !code_holds_run(code_named(held->reply.code)))
         return "is not a run that was held for an empty report";
     if (!json_is_true(held->default_tables))
-        return "did not run the current version on its own tables, so it cannot be the latest report";
+        return "did not run the current version on its own tables or a dataset, so it cannot be the latest "
+               "report";
     json_auto_t *summary = catalog_get(spool, held->reply.analysis, NULL);
-    if (g_strcmp0(json_text(json_object_get(summary, "last_good_run"), "job"), held->job) == 0)
+    const json_t *state = summary_state(summary, held->reply.dataset);
+    if (g_strcmp0(json_text(json_object_get(state, "last_good_run"), "job"), held->job) == 0)
         return "has been accepted already";
-    if (g_strcmp0(json_text(json_object_get(summary, "last_run"), "job"), held->job) != 0)
+    if (g_strcmp0(json_text(json_object_get(state, "last_run"), "job"), held->job) != 0)
         return "is not its analysis's last run. Accept that one, or run the analysis again";
     return NULL;
 }
@@ -85,9 +88,11 @@ json_t *publish_held_run(const Spool *spool, const char *job, const char *author
                                 .reply = {.status = STATUS_ACCEPTED,
                                           .analysis = held.reply.analysis,
                                           .version = held.reply.version,
+                                          .dataset = held.reply.dataset,
                                           .tables = held.reply.tables}}};
     g_autofree char *id = event_record(spool, &event, error),
-                    *latest = store_latest_path(spool, held.reply.analysis);
+                    *place = store_place(held.reply.analysis, held.reply.dataset);
+    g_autofree char *latest = store_latest_path(spool, place);
     return id ? json_pack("{ss ss s{ss si} ss}", "job", id, "accepted", job, "analysis", "id",
                           held.reply.analysis, "version", held.reply.version, "latest",
                           spool_relative(spool, latest))

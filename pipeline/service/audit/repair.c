@@ -156,25 +156,37 @@ static void plan_requests(Round *round)
 }
 
 /* A link that leads elsewhere or to too little. A report whose bytes differ is left, as evidence. */
-static void plan_latest(Round *round)
+static void plan_place(Round *round, const char *id, const char *dataset, const json_t *state)
 {
     const Spool *spool = round->spool;
-    json_auto_t *summaries = catalog_list(spool, NULL);
-    size_t i, j;
-    json_t *summary, *filename;
+    const json_t *run = json_object_get(state, "last_good_run");
+    const char *good = json_text(run, "job");
+    g_autofree char *place = store_place(id, dataset);
+    g_autofree char *latest = store_latest_path(spool, place), *linked = store_latest_job(spool, place);
+    g_autofree char *folder = g_path_get_dirname(latest),
+                    *seal = linked ? work_pending_reply_path(spool, linked) : NULL;
+    json_auto_t *stored = store_read_version(spool, id, (int)json_count(run, "version"), NULL);
+    gboolean right = g_strcmp0(linked, good) == 0 || (seal && file_exists(seal));
+    size_t i;
+    json_t *output;
+    json_array_foreach (json_object_get(stored, "outputs"), i, output) {
+        g_autofree char *path = g_build_filename(latest, json_text(output, "filename"), NULL);
+        right &= file_exists(path);
+    }
+    if (good && !right && is_in_history(spool, good))
+        plan(round, MEND_RELINK_LATEST, folder);
+}
+
+static void plan_latest(Round *round)
+{
+    json_auto_t *summaries = catalog_list(round->spool, NULL);
+    size_t i;
+    json_t *summary, *state;
     json_array_foreach (summaries, i, summary) {
-        const char *id = json_text(summary, "id"),
-                   *good = json_text(json_object_get(summary, "last_good_run"), "job");
-        g_autofree char *latest = store_latest_path(spool, id), *linked = store_latest_job(spool, id);
-        g_autofree char *folder = g_path_get_dirname(latest),
-                        *seal = linked ? work_pending_reply_path(spool, linked) : NULL;
-        gboolean right = g_strcmp0(linked, good) == 0 || (seal && file_exists(seal));
-        json_array_foreach (json_object_get(summary, "outputs"), j, filename) {
-            g_autofree char *path = g_build_filename(latest, json_string_value(filename), NULL);
-            right &= file_exists(path);
-        }
-        if (good && !right && is_in_history(spool, good))
-            plan(round, MEND_RELINK_LATEST, folder);
+        const char *id = json_text(summary, "id"), *dataset;
+        plan_place(round, id, NULL, summary);
+        json_object_foreach (json_object_get(summary, "datasets"), dataset, state)
+            plan_place(round, id, dataset, state);
     }
 }
 

@@ -11,7 +11,7 @@ struct Saved {
     GPtrArray *found;   /* store_list_files() */
     json_t *committing; /* as keys, the times that jobs in progress give to the versions that they save */
     json_t *versions;   /* {path: SHA-256} by the ledger */
-    json_t *latest;     /* {id: {job, after_seq, version, outputs: {filename: SHA-256}}}: the last good run */
+    json_t *latest; /* {place: {job, after_seq, version, outputs: {filename: SHA-256}}}: the last good run */
     json_t
         *doubtful; /* as keys, the jobs of which the ledger cannot tell whether their report is the latest */
 };
@@ -61,18 +61,21 @@ static json_t *output_digests(const json_t *entry, const Record *record)
     return digests;
 }
 
-/* By store_set_latest()'s rule: the newest version, and of its jobs the one that was taken last. */
-static void note_good_run(Saved *saved, const char *id, const json_t *entry, const Record *record)
+/* By store_set_latest()'s rule: the newest version, and of its jobs the one that was taken last. On a
+ * dataset, only the last counts. */
+static void note_good_run(Saved *saved, const json_t *entry, const Record *record)
 {
-    const json_t *known = json_object_get(saved->latest, id);
+    g_autofree char *place = store_place_of(entry);
+    const json_t *known = json_object_get(saved->latest, place);
     const json_t *run = json_object_get(entry, "accepted") ? json_object_get(entry, "accepted") : entry;
     json_int_t version = json_count(entry, "version"), known_version = json_count(known, "version");
     /* An acceptance has its line before it swaps the reports, and ends after. */
     g_autofree char *unfinished = work_pending_reply_path(saved->spool, json_text(entry, "job"));
     if (run != entry && file_exists(unfinished))
         json_object_set(saved->doubtful, json_text(known, "job"), json_true());
-    if (version != known_version ? version > known_version : work_compare_turns(run, known) > 0)
-        json_object_set_new(saved->latest, id,
+    if (version != known_version && store_is_id(place) ? version > known_version
+                                                       : work_compare_turns(run, known) > 0)
+        json_object_set_new(saved->latest, place,
                             json_pack("{ss sO* sI so*}", "job", json_text_or(run, "job", ""), "after_seq",
                                       json_object_get(run, "after_seq"), "version", version, "outputs",
                                       output_digests(entry, record)));
@@ -91,7 +94,7 @@ void saved_add(Saved *saved, const json_t *entry, const Record *record)
                     (status == STATUS_SAVED || status == STATUS_RAN || status == STATUS_ACCEPTED);
     /* A run may overtake the job that saved its version, and a commit may keep failing after its swap. */
     if (good && json_object_get(saved->versions, version))
-        note_good_run(saved, id, entry, record);
+        note_good_run(saved, entry, record);
     else if (good || (status == STATUS_ERROR && g_strcmp0(json_text(entry, "stage"), JOB_LAST_STAGE) == 0))
         json_object_set(saved->doubtful, json_text(entry, "job"), json_true());
 }
@@ -142,19 +145,19 @@ static gboolean may_have_swapped(const Saved *saved, const Chain *chain, const c
     return place && (!chain_has_job(chain, job) || json_object_get(saved->doubtful, job));
 }
 
-static void check_latest(const Saved *saved, const Chain *chain, const char *id, json_t *problems)
+static void check_latest(const Saved *saved, const Chain *chain, const char *place, json_t *problems)
 {
     const Spool *spool = saved->spool;
-    const json_t *run = json_object_get(saved->latest, id);
+    const json_t *run = json_object_get(saved->latest, place);
     const char *job = json_text(run, "job");
-    g_autofree char *folder = store_latest_path(spool, id), *linked = store_latest_job(spool, id);
+    g_autofree char *folder = store_latest_path(spool, place), *linked = store_latest_job(spool, place);
     json_auto_t *found = json_array();
     if (g_strcmp0(linked, job) == 0)
         check_outputs(spool, folder, json_object_get(run, "outputs"), found);
     else if (!may_have_swapped(saved, chain, linked))
         problem_add(found, file_exists(folder) ? "latest_edited" : "latest_removed",
                     spool_relative(spool, folder), "it should lead to the outputs of job %s", job);
-    g_autofree char *linked_now = store_latest_job(spool, id);
+    g_autofree char *linked_now = store_latest_job(spool, place);
     if (g_strcmp0(linked, linked_now) == 0)
         json_array_extend(problems, found);
 }
@@ -162,9 +165,9 @@ static void check_latest(const Saved *saved, const Chain *chain, const char *id,
 size_t saved_check(const Saved *saved, const Chain *chain, json_t *problems)
 {
     check_versions(saved, problems);
-    const char *id;
+    const char *place;
     json_t *run;
-    json_object_foreach (saved->latest, id, run)
-        check_latest(saved, chain, id, problems);
+    json_object_foreach (saved->latest, place, run)
+        check_latest(saved, chain, place, problems);
     return json_object_size(saved->versions);
 }

@@ -2,6 +2,7 @@
 
 #include "core/spool/catalog.h"
 #include "core/spool/store.h"
+#include "service/portfolio/grid.h"
 
 static json_t *describe_version(const json_t *stored)
 {
@@ -46,5 +47,9 @@ json_t *analysis_describe(const Spool *spool, const char *id, GError **error)
     if (!analysis || !add_versions(spool, id, analysis, error))
         return NULL;
     json_object_set_new(analysis, "latest", list_latest(spool, id, json_object_get(analysis, "outputs")));
+    json_auto_t *datasets = catalog_datasets(spool, NULL);
+    json_auto_t *cells = grid_cells(analysis, datasets);
+    json_array_remove(cells, 0);
+    json_put(analysis, "cells", cells);
     return json_incref(analysis);
 }

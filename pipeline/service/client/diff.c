@@ -46,6 +46,12 @@ static char *list_outputs(const Recipe *recipe)
     return g_string_free(lines, FALSE);
 }
 
+static char *spell_key(const json_t *stored, const char *key)
+{
+    const json_t *value = json_object_get(stored, key);
+    return !value || json_is_string(value) ? g_strdup(json_text_or(stored, key, "")) : json_pretty(value);
+}
+
 static json_t *list_changes(const json_t *before, const json_t *after)
 {
     g_autoptr(Recipe) old = recipe_from_json(before);
@@ -58,6 +64,12 @@ static json_t *list_changes(const json_t *before, const json_t *after)
     add_change(changes, "description", NULL, old->description, new->description);
     add_change(changes, "question", NULL, old->question, new->question);
     add_change(changes, "tables", NULL, old_tables, new_tables);
+    for (const char *const *key =
+             (const char *[]){"name", "tags", "schedule", "thresholds", "timezone", "parameters", NULL};
+         *key; key++) {
+        g_autofree char *was = spell_key(before, *key), *is = spell_key(after, *key);
+        add_change(changes, *key, NULL, was, is);
+    }
     add_queries(changes, old, new);
     add_change(changes, "script", NULL, old->script, new->script);
     add_change(changes, "outputs", NULL, old_outputs, new_outputs);

@@ -8,8 +8,6 @@
 #include "core/base/text.h"
 #include "core/request/request.h"
 
-#define FOLDER_RECIPE "recipe.json"
-
 static char *read_text(const char *path, GError **error)
 {
     g_autofree char *text = NULL;
@@ -66,7 +64,7 @@ static gboolean inline_file(json_t *holder, const char *dir, const char *key, co
     return text != NULL;
 }
 
-static json_t *read_recipe(const char *dir, GError **error)
+json_t *folder_read_recipe(const char *dir, GError **error)
 {
     g_autofree char *path = g_build_filename(dir, FOLDER_RECIPE, NULL);
     g_autofree char *text = read_text(path, error);
@@ -93,7 +91,7 @@ static GString *read_folder(const char *dir, GError **error)
                     "%s has no " FOLDER_RECIPE ": give a recipe's folder, or a request's file", dir);
         return NULL;
     }
-    json_auto_t *request = read_recipe(dir, error);
+    json_auto_t *request = folder_read_recipe(dir, error);
     g_autofree char *text = request ? json_pretty(request) : NULL;
     return text ? g_string_new(text) : NULL;
 }
@@ -122,4 +120,43 @@ GString *folder_read_request(const char *path, gint64 limit, GError **error)
     json_auto_t *request =
         text && g_str_equal(name, FOLDER_RECIPE) ? request_parse(text->str, text->len, NULL) : NULL;
     return names_files(request) ? read_folder(dir, error) : g_steal_pointer(&text);
+}
+
+/* Moves the text under `key` into a file, keeping the keys' order. */
+static json_t *put_in_file(const json_t *holder, const char *dir, const char *key, const char *filename,
+                           GError **error)
+{
+    g_autofree char *path = g_build_filename(dir, filename, NULL),
+                    *file_key = g_strconcat(key, "_file", NULL);
+    const char *text = json_text_or(holder, key, ""), *name;
+    if (!file_publish(path, text, strlen(text), PUBLISH_PLAIN, error))
+        return NULL;
+    json_t *rest = json_object(), *value;
+    json_object_foreach ((json_t *)holder, name, value) {
+        if (g_str_equal(name, key))
+            json_put_text(rest, file_key, filename);
+        else
+            json_object_set(rest, name, value);
+    }
+    return rest;
+}
+
+gboolean folder_write_recipe(const char *dir, const json_t *recipe, GError **error)
+{
+    json_auto_t *written =
+        dir_make(dir, error) ? put_in_file(recipe, dir, "script", "report.py", error) : NULL;
+    if (!written)
+        return FALSE;
+    json_t *inputs = json_array(), *input;
+    json_object_set_new(written, "inputs", inputs);
+    size_t i;
+    json_array_foreach (json_object_get(recipe, "inputs"), i, input) {
+        const char *parquet = json_text(input, "filename");
+        g_autofree char *filename =
+            g_strdup_printf("%.*s.sql", (int)(strrchr(parquet, '.') - parquet), parquet);
+        if (json_array_append_new(inputs, put_in_file(input, dir, "sql", filename, error)) != 0)
+            return FALSE;
+    }
+    g_autofree char *path = g_build_filename(dir, FOLDER_RECIPE, NULL);
+    return json_publish(path, written, PUBLISH_PLAIN, error);
 }

@@ -5,6 +5,14 @@
 
 #include "core/base/json.h"
 
+#define FOLDER_RECIPE "recipe.json"
+
+/* The request in a recipe's folder, with its files' texts in it. */
+json_t *folder_read_recipe(const char *dir, GError **error);
+
+/* The reverse, for a request that passes lint. Other files in the folder stay. */
+gboolean folder_write_recipe(const char *dir, const json_t *recipe, GError **error);
+
 /* The bytes of the request at `path`: a file, "-" for standard input, or a recipe's folder, for which its
  * recipe.json may also stand. A file is read only just past `limit`, which is enough for lint to refuse it.
  */

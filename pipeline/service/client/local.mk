@@ -10,3 +10,4 @@ assay_SOURCES += \
 	pipeline/service/client/search.c pipeline/service/client/search.h
 
 include pipeline/service/operations/local.mk
+include pipeline/service/portfolio/local.mk

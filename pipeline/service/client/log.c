@@ -8,8 +8,9 @@
 #include "core/spool/ledger.h"
 
 const char *const LOG_STATUSES[] = {"saved",  "validated", "ran",      "rejected", "error",
-                                    "pruned", "accepted",  "repaired", NULL};
-const char *const LOG_KINDS[] = {"recipe", "candidate", "run", "query", "gc", "accept", "repair", NULL};
+                                    "pruned", "accepted",  "repaired", "recorded", NULL};
+const char *const LOG_KINDS[] = {"recipe", "candidate", "run",     "query",   "gc",          "accept",
+                                 "repair", "archive",   "restore", "dataset", "acknowledge", NULL};
 
 typedef struct {
     const LogFilter *filter;
@@ -77,6 +78,7 @@ static gboolean collect(json_t *entry, gpointer data)
 static json_t *wanted_values(const LogFilter *filter)
 {
     const char *pairs[][2] = {{"analysis", filter->analysis},
+                              {"dataset", filter->dataset},
                               {"stage", filter->stage},
                               {"status", filter->status},
                               {"kind", filter->kind}};

@@ -5,7 +5,7 @@
 
 /* NULL, "" or 0 leaves a filter out. */
 typedef struct {
-    const char *analysis, *status, *stage, *kind;
+    const char *analysis, *dataset, *status, *stage, *kind;
     /* A UTC date (2026-10-08) or an ISO 8601 time. Both ends are included, a date's whole day. */
     const char *since, *until;
     gint64 before; /* only entries whose `seq` is lower */

@@ -3,6 +3,7 @@
 
 #include "core/base/text.h"
 #include "core/job/reasons.h"
+#include "core/request/parameters.h"
 #include "core/request/reply.h"
 #include "core/request/tables.h"
 
@@ -15,7 +16,9 @@ static void append_headline(GString *text, const Reply *reply)
                                reply->status == STATUS_RAN ? "RAN" : "SAVED",
                                reply->analysis ? reply->analysis : "", reply->version);
     g_autofree char *data = tables_describe(reply->tables);
-    if (json_object_size(reply->tables) > 0)
+    if (reply->dataset)
+        g_string_append_printf(text, ", on the dataset %s", reply->dataset);
+    else if (json_object_size(reply->tables) > 0)
         g_string_append_printf(text, ", on %s", data);
     g_string_append(text, "\n");
 }
@@ -48,6 +51,17 @@ void client_append_sizes(GString *text, const json_t *note)
         g_string_append(text, "\n");
 }
 
+/* How an edit's reports differ from the current version's. */
+static void append_difference(GString *text, const json_t *difference)
+{
+    const char *reports = json_text(difference, "reports"), *why = json_text(difference, "why");
+    if (!reports)
+        return;
+    g_string_append_printf(text, "reports, against the current version's: %s%s%s\n", reports, why ? ": " : "",
+                           why ? why : "");
+    append_notes(text, "change", json_object_get(difference, "changes"));
+}
+
 static void append_path(GString *text, const Spool *spool, const char *label, const char *relative)
 {
     g_autofree char *path = spool_path(spool, relative);
@@ -61,8 +75,12 @@ char *client_reply_text(const Spool *spool, const json_t *json)
     g_autoptr(GString) text = g_string_new(failure);
     if (!reply.reasons)
         append_headline(text, &reply);
+    g_autofree char *values = parameters_describe(reply.parameters);
+    if (*values)
+        g_string_append_printf(text, "parameters: %s\n", values);
     if (reply.comparison)
         g_string_append_printf(text, "comparison: %s\n", reply.comparison);
+    append_difference(text, json_object_get(json, "difference"));
     client_append_sizes(text, reply.optimization_note);
     if (reply.change)
         g_string_append_printf(text, "since the last run: %s\n", reply.change);

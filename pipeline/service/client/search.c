@@ -16,8 +16,8 @@ static gboolean holds_all(const json_t *summary, char **words)
     if (!*words)
         return TRUE;
     g_autofree char *text =
-        g_strjoin(" ", json_text_or(summary, "id", ""), json_text_or(summary, "title", ""),
-                  json_text_or(summary, "description", ""), NULL);
+        g_strjoin(" ", json_text_or(summary, "id", ""), json_text_or(summary, "name", ""),
+                  json_text_or(summary, "title", ""), json_text_or(summary, "description", ""), NULL);
     g_autofree char *folded = fold(text);
     while (*words && strstr(folded, *words))
         words++;
@@ -30,9 +30,9 @@ static int last_saved_first(gconstpointer a, gconstpointer b)
                      json_text(*(json_t *const *)a, "updated_at"));
 }
 
-json_t *search_analyses(const Spool *spool, const char *words, GError **error)
+json_t *search_analyses(const Spool *spool, const char *words, const CatalogFilter *filter, GError **error)
 {
-    g_autoptr(json_t) all = catalog_list(spool, error);
+    g_autoptr(json_t) all = catalog_list_some(spool, filter, error);
     if (!all)
         return NULL;
     g_autofree char *folded = fold(words ? words : "");

@@ -2,9 +2,10 @@
 
 #include "core/base/progress.h"
 #include "core/base/text.h"
-#include "core/spool/catalog.h"
+
 #include "core/spool/incoming.h"
 #include "core/spool/work.h"
+#include "service/nightly/schedule.h"
 
 #define NEWEST "current.json"
 
@@ -13,6 +14,7 @@ static void run_free(gpointer data)
     Run *run = data;
     g_free(run->analysis);
     g_free(run->title);
+    g_free(run->dataset);
     g_free(run->ticket.name);
     g_free(run->job);
     json_decref(run->reply);
@@ -28,14 +30,16 @@ static Batch *batch_from_json(const Spool *spool, const json_t *record)
                      .started_at = g_strdup(json_text_or(record, "started_at", "")),
                      .runs = g_ptr_array_new_with_free_func(run_free),
                      .by_name = g_hash_table_new(g_str_hash, g_str_equal)};
-    const char *analysis;
+    const char *pair;
     json_t *title;
-    json_object_foreach (json_object_get(record, "analyses"), analysis, title) {
+    json_object_foreach (json_object_get(record, "analyses"), pair, title) {
+        g_auto(GStrv) parts = g_strsplit(pair, SCHEDULE_SEPARATOR, 2);
         Run *run = g_new(Run, 1);
-        *run = (Run){.analysis = g_strdup(analysis),
-                     .title = g_strdup(json_string_value(title)),
-                     .ticket = {REQUEST_RUN,
-                                g_strconcat(INCOMING_BATCH_PREFIX, batch->id, "-", analysis, ".json", NULL)}};
+        *run = (Run){
+            .analysis = g_strdup(parts[0]),
+            .dataset = g_strdup(parts[0] ? parts[1] : NULL),
+            .title = g_strdup(json_string_value(title)),
+            .ticket = {REQUEST_RUN, g_strconcat(INCOMING_BATCH_PREFIX, batch->id, "-", pair, ".json", NULL)}};
         g_ptr_array_add(batch->runs, run);
         g_hash_table_insert(batch->by_name, run->ticket.name, run);
     }
@@ -59,13 +63,9 @@ char *batch_path(const Spool *spool, const char *id, const char *name)
 
 Batch *batch_begin(const Spool *spool, GError **error)
 {
-    json_auto_t *summaries = catalog_list(spool, error);
-    if (!summaries)
+    json_t *titles = schedule_due(spool, error);
+    if (!titles)
         return NULL;
-    json_t *titles = json_object(), *summary;
-    size_t i;
-    json_array_foreach (summaries, i, summary)
-        json_put_text(titles, json_text(summary, "id"), json_text_or(summary, "title", ""));
     g_autofree char *id = spool_new_job_id(), *now = text_time_now();
     json_auto_t *record = json_pack("{ss ss so}", "batch", id, "started_at", now, "analyses", titles);
     g_autofree char *folder = batch_path(spool, id, NULL), *path = spool_batches_path(spool, NEWEST);
@@ -123,7 +123,7 @@ gboolean batch_locate(Batch *batch, GError **error)
 
 char *run_request(const Run *run)
 {
-    json_auto_t *request = request_write(&(Request){.analysis = run->analysis});
+    json_auto_t *request = request_write(&(Request){.analysis = run->analysis, .dataset = run->dataset});
     return json_pretty(request);
 }
 

@@ -1,7 +1,7 @@
-/* A batch: one run of every analysis. Each run is an ordinary request whose name is made of the batch's id
- * and the analysis's, so the spool itself tells how far an interrupted batch came.
+/* A batch: one run of every pair that is due (see schedule.h). Each run is an ordinary request whose name is
+ * made of the batch's id and the pair's, so the spool itself tells how far an interrupted batch came.
  *
- *   batches/current.json      the newest batch: its id, its start and its analyses
+ *   batches/current.json      the newest batch: its id, its start, and the title of each pair
  *   batches/ID/summary.json   its report; the batch is over once this exists */
 #pragma once
 
@@ -11,6 +11,7 @@
 
 typedef struct {
     char *analysis, *title;
+    char *dataset; /* NULL on its own tables */
     Ticket ticket;
     gboolean queued; /* its request lies in incoming/ */
     char *job;       /* its job in work/, or NULL */
@@ -27,7 +28,7 @@ typedef struct {
     guint answered, failed;
 } Batch;
 
-/* Lists the saved analyses and records them, durably, as the newest batch. Sends nothing. */
+/* Lists the runs that are due and records them, durably, as the newest batch. Sends nothing. */
 Batch *batch_begin(const Spool *spool, GError **error);
 
 /* The newest batch, over or not. NULL with no error when there has been none. */

@@ -6,23 +6,27 @@
 #include "core/request/reply.h"
 #include "core/spool/catalog.h"
 #include "core/spool/store.h"
+#include "core/spool/summary.h"
 
 static json_t *describe_lost(const Batch *batch, const Run *run)
 {
     json_auto_t *summary = catalog_get(batch->spool, run->analysis, NULL);
     json_auto_t *reasons = json_pack("[O]", run->loss);
-    return reply_write(&(Reply){.job = run->job,
-                                .status = STATUS_LOST,
-                                .kind = request_kind_name(REQUEST_RUN),
-                                .reasons = reasons,
-                                .last_good_run = json_object_get(summary, "last_good_run")});
+    return reply_write(
+        &(Reply){.job = run->job,
+                 .status = STATUS_LOST,
+                 .kind = request_kind_name(REQUEST_RUN),
+                 .reasons = reasons,
+                 .last_good_run = json_object_get(summary_state(summary, run->dataset), "last_good_run")});
 }
 
 json_t *report_run(const Batch *batch, const Run *run)
 {
     json_t *entry = json_pack("{s{ss} ss*}", "analysis", "id", run->analysis, "title", run->title);
     json_object_update_new(entry, run->reply ? json_incref(run->reply) : describe_lost(batch, run));
-    g_autofree char *latest = store_latest_path(batch->spool, run->analysis);
+    json_put_text(entry, "dataset", run->dataset);
+    g_autofree char *place = store_place(run->analysis, run->dataset),
+                    *latest = store_latest_path(batch->spool, place);
     json_put_text(entry, "latest", latest + strlen(batch->spool->root) + 1);
     return entry;
 }
@@ -39,6 +43,14 @@ static const char *ending_of(const Reply *run)
     return run->status == STATUS_RAN || run->status == STATUS_LOST ? status_name(run->status) : "failed";
 }
 
+static gboolean has_news(const Reply *run)
+{
+    for (size_t i = 0; i < json_array_size(run->findings); i++)
+        if (!reply_has_acknowledged(run, json_array_get(run->findings, i)))
+            return TRUE;
+    return FALSE;
+}
+
 json_t *report_build(const Batch *batch)
 {
     json_t *counts = json_pack("{si si si si si si si}", "analyses", (int)batch->runs->len, "ran", 0,
@@ -50,7 +62,7 @@ json_t *report_build(const Batch *batch)
         count_one(counts, ending_of(&reply));
         if (reply.change)
             count_one(counts, reply.change);
-        if (reply.findings)
+        if (has_news(&reply))
             count_one(counts, "with_findings");
         json_array_append_new(runs, run);
     }
@@ -82,7 +94,8 @@ static void append_run(GString *text, const Spool *spool, const Reply *run)
     const json_t *reasons = run->reasons, *last_good = run->last_good_run;
     g_autofree char *ending = g_ascii_strup(ending_of(run), -1);
     g_autofree char *title = text_one_line(json_text_or(run->json, "title", ""), 80);
-    g_string_append_printf(text, "%s %s %s\n", ending, run->analysis, title);
+    g_string_append_printf(text, "%s %s %s%s%s\n", ending, run->analysis, title, run->dataset ? ", on " : "",
+                           run->dataset ? run->dataset : "");
     append_notes(text, reasons, "code");
     append_notes(text, run->findings, "kind");
     if (reasons && last_good)
@@ -126,7 +139,7 @@ char *report_text(const Spool *spool, const json_t *report)
         json_t *run;
         json_array_foreach (json_object_get(report, "runs"), i, run) {
             Reply reply = reply_read(run);
-            if (reply.reasons ? failures : !failures && reply.findings)
+            if (reply.reasons ? failures : !failures && has_news(&reply))
                 append_run(text, spool, &reply);
         }
     }

@@ -1,6 +1,7 @@
 #include <string.h>
 
 #include "core/base/text.h"
+#include "core/spool/catalog.h"
 #include "service/operations/functions.h"
 
 Call *call_new(const Operation *operation, Door door, const char *spool_dir)
@@ -145,6 +146,18 @@ gint64 call_number(const Call *call, const char *name, gint64 fallback)
     return json_object_get(call->arguments, name) ? json_count(call->arguments, name) : fallback;
 }
 
+/* So that an analysis's name works wherever its id does, and no operation need know. */
+static void resolve_names(Call *call)
+{
+    for (const Argument *argument = call->operation->arguments; argument->name; argument++) {
+        const char *text = call_text(call, argument->name);
+        if (!text || !argument->placeholder || !g_str_has_prefix(argument->placeholder, "ID"))
+            continue;
+        g_autofree char *id = catalog_resolve(call->spool, text);
+        json_object_set_new(call->arguments, argument->name, json_string_nocheck(id));
+    }
+}
+
 json_t *call_run(Call *call, GError **error)
 {
     for (const Argument *argument = call->operation->arguments; argument->name; argument++)
@@ -152,5 +165,7 @@ json_t *call_run(Call *call, GError **error)
             return refuse(error, OUTCOME_USAGE, "`%s` is missing. %s", argument->name, argument->help);
     if (call->operation->effect != NEEDS_NO_SPOOL && !(call->spool = spool_open(call->spool_dir, error)))
         return NULL;
+    if (call->spool)
+        resolve_names(call);
     return call->operation->run(call, error);
 }

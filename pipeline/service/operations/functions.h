@@ -20,5 +20,8 @@ void call_say(Call *call, const char *format, ...) G_GNUC_PRINTF(2, 3);
 /* Sets an ASSAY_ERROR and returns NULL. */
 gpointer refuse(GError **error, Outcome outcome, const char *format, ...) G_GNUC_PRINTF(3, 4);
 
+/* Refuses a --database that libpq cannot read, or that holds a password. */
+gboolean check_conninfo(const char *conninfo, GError **error);
+
 /* Reads "2" or "v2". Leaves `version` alone when `text` is NULL. */
 gboolean parse_version(const char *text, int *version, GError **error);

@@ -47,12 +47,17 @@ static const char *fault_in(const char *conninfo)
                         : NULL;
 }
 
+gboolean check_conninfo(const char *conninfo, GError **error)
+{
+    const char *fault = fault_in(conninfo);
+    return !fault || refuse(error, OUTCOME_USAGE, "--database %s", fault);
+}
+
 json_t *op_init(Call *call, GError **error)
 {
     g_autofree char *conninfo = g_strdup(call_text(call, "database"));
-    const char *fault = conninfo ? fault_in(g_strstrip(conninfo)) : NULL;
-    if (fault)
-        return refuse(error, OUTCOME_USAGE, "--database %s", fault);
+    if (conninfo && !check_conninfo(g_strstrip(conninfo), error))
+        return NULL;
     if (!spool_create(call->spool_dir, conninfo, error) ||
         !(call->spool = spool_open(call->spool_dir, error)))
         return NULL;

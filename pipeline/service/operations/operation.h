@@ -17,7 +17,7 @@ typedef enum {
     ARGUMENT_FLAG,
     ARGUMENT_NUMBER,  /* whole, from `least` to `most` */
     ARGUMENT_VERSION, /* "2" or "v2" */
-    ARGUMENT_TABLES,  /* a table map, which each door spells in its own way */
+    ARGUMENT_TABLES,  /* an object of texts, such as a table map, which each door spells in its own way */
 } ArgumentType;
 
 typedef enum {
@@ -34,6 +34,7 @@ typedef struct {
     gint64 least, most;         /* a `most` of 0 is G_MAXINT */
     const char *const *choices; /* for help and forms; the operation checks them */
     char letter;                /* its short option */
+    gboolean repeats;           /* it takes all the words that are left, as an array */
 } Argument;
 
 typedef enum {

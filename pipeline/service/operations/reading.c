@@ -25,13 +25,16 @@ enum {
  * the answer is Call.text in either format, and the result is null. */
 json_t *op_list(Call *call, GError **error)
 {
-    call->text = (call->format == FORMAT_JSON ? catalog_list_text : catalog_list_rows)(call->spool, error);
+    CatalogFilter filter = {call_text(call, "tag"), call_flag(call, "archived")};
+    call->text =
+        (call->format == FORMAT_JSON ? catalog_list_text : catalog_list_rows)(call->spool, &filter, error);
     return call->text ? json_null() : NULL;
 }
 
 json_t *op_search(Call *call, GError **error)
 {
-    json_t *found = search_analyses(call->spool, call_text(call, "search"), error);
+    CatalogFilter filter = {call_text(call, "tag"), call_flag(call, "archived")};
+    json_t *found = search_analyses(call->spool, call_text(call, "search"), &filter, error);
     return found ? json_pack("{so}", "analyses", found) : NULL;
 }
 
@@ -71,8 +74,7 @@ json_t *op_show(Call *call, GError **error)
                        : show_job(call, id, error);
     if (!store_is_id(id))
         return refuse(error, OUTCOME_REJECT,
-                      "\"%s\" is neither an analysis's id (see `assay list`) nor a job's (see `assay log`)",
-                      id);
+                      "\"%s\" is neither an analysis (see `assay list`) nor a job (see `assay log`)", id);
     return version ? store_read_version(call->spool, id, version, error)
                    : analysis_describe(call->spool, id, error);
 }
@@ -96,6 +98,7 @@ json_t *op_log(Call *call, GError **error)
     /* --json prints a bare array, whose reader could not tell that it was cut short. */
     gint64 limit = call_number(call, "limit", call->format == FORMAT_JSON ? 0 : DEFAULT_JOBS);
     LogFilter filter = {.analysis = call_text(call, "analysis"),
+                        .dataset = call_text(call, "dataset"),
                         .status = call_text(call, "status"),
                         .stage = call_text(call, "stage"),
                         .kind = call_text(call, "kind"),

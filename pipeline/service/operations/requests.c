@@ -106,11 +106,11 @@ json_t *op_save(Call *call, GError **error)
 static json_t *run_all(Call *call, GError **error)
 {
     if (call_text(call, "analysis") || json_object_get(call->arguments, "table") ||
+        call_text(call, "dataset") || json_object_get(call->arguments, "set") ||
         call_number(call, "version", 0))
-        return refuse(
-            error, OUTCOME_USAGE,
-            "--all runs the current version of every analysis on its own tables, so it takes no ID, "
-            "--table or --version");
+        return refuse(error, OUTCOME_USAGE,
+                      "--all runs the current version of every analysis on its own tables and datasets, so "
+                      "it takes no ID, --table, --dataset, --set or --version");
     if (call_text(call, "author") || call_text(call, "reason"))
         return refuse(error, OUTCOME_USAGE, "--author and --reason go with one run, not with --all");
     NightlyOptions options = {.workers = (int)call_number(call, "jobs", 0),
@@ -138,6 +138,8 @@ json_t *op_run(Call *call, GError **error)
     json_put_text(request, "analysis", call_text(call, "analysis"));
     json_put(request, "version", json_object_get(call->arguments, "version"));
     json_put(request, "tables", json_object_get(call->arguments, "table"));
+    json_put_text(request, "dataset", call_text(call, "dataset"));
+    json_put(request, "parameters", json_object_get(call->arguments, "set"));
     return send_json(call, REQUEST_RUN, NULL, request, error);
 }
 
@@ -153,6 +155,8 @@ json_t *op_revert(Call *call, GError **error)
 
     g_autoptr(Recipe) recipe = recipe_from_json(stored);
     json_auto_t *edit = json_pack("{ss si}", "replaces", id, "base_version", current);
+    /* What the old version lacks must not be inherited from the current one. */
+    json_object_update_new(edit, json_pack("{ss s{}}", "timezone", "UTC", "parameters"));
     json_object_update_new(edit, recipe_to_json(recipe));
     /* The current version's tables may be too large for the old recipe. */
     json_put(edit, "tables", json_object_get(stored, "tables"));

@@ -57,11 +57,13 @@ static char *default_trial(const ChosenTrial *chosen)
 static gboolean choose_trial(const Call *call, ChosenTrial *chosen, GError **error)
 {
     const char *id = call_text(call, "id");
+    g_autofree char *place = store_place(id, call_text(call, "dataset"));
     g_autofree char *job = spool_is_job_id(id) ? g_strdup(id)
-                           : store_is_id(id)   ? store_latest_job(call->spool, id)
+                           : store_is_id(id)   ? store_latest_job(call->spool, place)
                                                : NULL;
     if (!job) {
-        refuse(error, OUTCOME_REJECT, "\"%s\" is neither a job nor an analysis that has a good run", id);
+        refuse(error, OUTCOME_REJECT, "\"%s\" is neither a job nor an analysis that has a good run%s", id,
+               call_text(call, "dataset") ? " on that dataset" : "");
         return FALSE;
     }
     if (!(chosen->story = story_of_job(call->spool, job, error)))

@@ -59,7 +59,9 @@ static json_t *candidate_to_fill_in(const json_t *recipe, const json_t *analysis
 {
     json_t *optimization = json_object();
     json_put(optimization, "finding", json_object_get(finding, "kind"));
-    json_put(optimization, "target", json_object_size(target) ? target : NULL);
+    json_put(optimization, "dataset", json_object_get(finding, "dataset"));
+    json_put(optimization, "target",
+             json_object_size(target) && !json_text(finding, "dataset") ? target : NULL);
     json_put_text(optimization, "note", "");
 
     json_t *candidate = json_pack("{sO sO so}", "replaces", json_object_get(analysis, "id"), "base_version",

@@ -4,6 +4,7 @@
 #include "front/web/pages/pages.h"
 
 #define TABLE_FIELD "table:"
+#define VALUE_FIELD "set:"
 
 /* The picker's fields are "table:OLD=NEW", each name percent-encoded once more, since a browser would
  * otherwise change its line ends. An empty one leaves the version's own. */
@@ -26,6 +27,18 @@ static json_t *picked_tables(const Exchange *exchange, GError **error)
     return g_steal_pointer(&tables);
 }
 
+/* The fields "set:NAME" that are not empty. */
+static json_t *given_values(const Exchange *exchange)
+{
+    json_t *values = json_object();
+    GHashTableIter fields;
+    gpointer field, value;
+    for (g_hash_table_iter_init(&fields, exchange->fields); g_hash_table_iter_next(&fields, &field, &value);)
+        if (g_str_has_prefix((char *)field, VALUE_FIELD) && *(char *)value)
+            json_put_text(values, (char *)field + strlen(VALUE_FIELD), value);
+    return values;
+}
+
 /* Takes over `sent`, the result of an operation that sends a request, which is NULL when it failed. */
 static gboolean go_to_request(Visit *visit, json_t *sent)
 {
@@ -40,9 +53,12 @@ gboolean page_run(Visit *visit, GError **error)
     /* An unknown analysis is "not found" here, rather than a rejected job in history. */
     g_autoptr(json_t) known = visit_call(visit, "recipe", error, "analysis", visit->parts[0], NULL);
     g_autoptr(json_t) tables = known ? picked_tables(visit->exchange, error) : NULL;
+    g_autoptr(json_t) values = given_values(visit->exchange);
     g_autoptr(Call) call = visit_new_call(visit, "run");
     return tables && call_set_text(call, "analysis", visit->parts[0], error) &&
            call_set_text(call, "version", http_field(visit->exchange, "version"), error) &&
+           call_set_text(call, "dataset", http_field(visit->exchange, "dataset"), error) &&
+           call_set_json(call, "set", json_object_size(values) ? values : NULL, error) &&
            call_set_json(call, "table", json_object_size(tables) ? tables : NULL, error) &&
            go_to_request(visit, call_run(call, error));
 }

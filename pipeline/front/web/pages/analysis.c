@@ -63,6 +63,23 @@ static void keep_newest_versions(json_t *data)
     json_object_set_new(data, "older_versions", json_integer((json_int_t)older));
 }
 
+/* The form's `fields`, one for each parameter. */
+static void add_fields(json_t *data)
+{
+    json_t *fields = json_array(), *declaration;
+    const char *name;
+    json_object_foreach (json_object_get(json_object_get(data, "recipe"), "parameters"), name, declaration) {
+        json_t *field = json_copy(declaration), *usual = json_object_get(declaration, "default");
+        g_autofree char *spelled = json_line(usual);
+        json_put_text(field, "name", name);
+        json_put_text(field, "usual", json_text_or(declaration, "default", spelled));
+        json_array_append_new(fields, field);
+    }
+    json_object_set_new(data, "has_form",
+                        json_boolean(json_array_size(fields) || json_object_get(data, "cells")));
+    json_object_set_new(data, "fields", fields);
+}
+
 gboolean page_analysis(Visit *visit, GError **error)
 {
     const char *id = visit->parts[0];
@@ -74,6 +91,7 @@ gboolean page_analysis(Visit *visit, GError **error)
     json_array_foreach (json_object_get(data, "findings"), i, finding)
         json_object_set_new(finding, "can_optimize",
                             json_boolean(code_is_optimizable(code_named(json_text(finding, "kind")))));
+    add_fields(data);
     add_reports(visit, data);
     keep_newest_versions(data);
     if (!visit->site->read_only && !visit_is_refresh(visit))

@@ -1,7 +1,7 @@
 /* History: finished jobs, filtered and paged. */
 #include "front/web/pages/pages.h"
 
-static const char *const FILTERS[] = {"analysis", "kind", "status", "stage", "since", "until"};
+static const char *const FILTERS[] = {"analysis", "dataset", "kind", "status", "stage", "since", "until"};
 
 static json_t *choice_new(const char *value, const char *label, const char *chosen)
 {

@@ -8,6 +8,8 @@ gboolean page_analysis(Visit *visit, GError **error);
 gboolean page_version(Visit *visit, GError **error);
 gboolean page_history(Visit *visit, GError **error);
 gboolean page_job(Visit *visit, GError **error);
+gboolean page_grid(Visit *visit, GError **error);
+gboolean page_trend(Visit *visit, GError **error);
 gboolean page_operation(Visit *visit, GError **error);
 
 /* actions.c: the buttons, and where they lead. */

@@ -1,0 +1,240 @@
+#include "service/portfolio/apply.h"
+
+#include <string.h>
+
+#include "core/base/progress.h"
+#include "core/request/tables.h"
+#include "core/spool/catalog.h"
+#include "core/spool/incoming.h"
+#include "core/spool/store.h"
+#include "service/client/client.h"
+#include "service/client/folder.h"
+
+/* A version as its folder would give it. */
+static json_t *recipe_of(const json_t *stored)
+{
+    g_autoptr(Recipe) recipe = recipe_from_json(stored);
+    json_t *json = recipe_to_json(recipe);
+    json_put(json, "tables", json_object_get(stored, "tables"));
+    /* A version of format 1 names no zone. */
+    json_put_text(json, "timezone", recipe->timezone ? NULL : "UTC");
+    return json;
+}
+
+/* What an edit would inherit. A folder says all, so where it leaves one of these out there is to be none. */
+static json_t *plain_values(void)
+{
+    return json_pack("{s[] ss s{} s{} s{} ss ss sb}", "tags", "schedule", "daily", "parameters", "thresholds",
+                     "tables", "description", "", "question", "", "allow_empty", FALSE);
+}
+
+static json_t *without_plain_values(const json_t *recipe)
+{
+    json_auto_t *plain = plain_values();
+    json_t *rest = json_object(), *value;
+    const char *key;
+    json_object_foreach ((json_t *)recipe, key, value)
+        if (!json_is_null(value) && !json_equal(value, json_object_get(plain, key)))
+            json_put(rest, key, value);
+    return rest;
+}
+
+/* The recipe as text that is the same whatever the order of its keys and the line ends that git gave it. */
+static GString *spell(const json_t *recipe)
+{
+    static const char *const OF_THE_REQUEST[] = {"author",       "reason",          "replaces",
+                                                 "base_version", "changes_results", "optimization"};
+    json_auto_t *json = without_plain_values(recipe);
+    for (size_t i = 0; i < G_N_ELEMENTS(OF_THE_REQUEST); i++)
+        json_object_del(json, OF_THE_REQUEST[i]);
+    json_object_set_new(json, "tables", tables_merge(NULL, json_object_get(json, "tables")));
+    g_autofree char *text = json_dumps(json, JSON_SORT_KEYS | JSON_COMPACT);
+    GString *spelled = g_string_new(text);
+    /* An escaped backslash is set apart first, so that what follows it is not taken for an escape. */
+    g_string_replace(spelled, "\\\\", "\\u005c", 0);
+    g_string_replace(spelled, "\\r\\n", "\\n", 0);
+    return spelled;
+}
+
+static gboolean says_the_same(const json_t *request, const json_t *stored)
+{
+    json_auto_t *current = recipe_of(stored);
+    if (!json_text(request, "timezone"))
+        json_object_del(current, "timezone");
+    if (!json_text(request, "name"))
+        json_object_del(current, "name");
+    g_autoptr(GString) wanted = spell(request);
+    g_autoptr(GString) present = spell(current);
+    return g_string_equal(wanted, present);
+}
+
+static gboolean find_folders(const char *dir, GPtrArray *folders, GError **error)
+{
+    g_autofree char *recipe = g_build_filename(dir, FOLDER_RECIPE, NULL);
+    if (file_exists(recipe)) {
+        g_ptr_array_add(folders, g_strdup(dir));
+        return TRUE;
+    }
+    g_autoptr(GPtrArray) names =
+        g_file_test(dir, G_FILE_TEST_IS_DIR) ? dir_list(dir, error) : g_ptr_array_new();
+    for (guint i = 0; names && i < names->len; i++) {
+        g_autofree char *path = g_build_filename(dir, names->pdata[i], NULL);
+        if (*(char *)names->pdata[i] != '.' && !g_file_test(path, G_FILE_TEST_IS_SYMLINK) &&
+            !find_folders(path, folders, error))
+            return FALSE;
+    }
+    return names != NULL;
+}
+
+static GPtrArray *list_folders(const json_t *paths, GError **error)
+{
+    g_autoptr(GPtrArray) folders = g_ptr_array_new_with_free_func(g_free);
+    for (size_t i = 0; i < json_array_size(paths); i++) {
+        const char *path = json_string_value(json_array_get(paths, i));
+        guint before = folders->len;
+        if (!find_folders(path, folders, error))
+            return NULL;
+        /* So that `assay apply recipes/ *` passes over a README. */
+        if (folders->len == before &&
+            (json_array_size(paths) == 1 || !g_file_test(path, G_FILE_TEST_IS_REGULAR))) {
+            g_set_error(error, ASSAY_ERROR, OUTCOME_USAGE, "there is no " FOLDER_RECIPE " in or below %s",
+                        path);
+            return NULL;
+        }
+    }
+    return g_steal_pointer(&folders);
+}
+
+static json_t *read_named(const char *folder, GError **error)
+{
+    json_auto_t *request = folder_read_recipe(folder, error);
+    if (request && !json_is_object(request)) {
+        g_set_error(error, ASSAY_ERROR, OUTCOME_REJECT, "%s/" FOLDER_RECIPE " must hold an object", folder);
+        return NULL;
+    }
+    g_autofree char *absolute = g_canonicalize_filename(folder, NULL), *name = g_path_get_basename(absolute);
+    const json_t *given = json_object_get(request, "name");
+    if ((!given || json_is_null(given)) && !json_text(request, "replaces"))
+        json_put_text(request, "name", name);
+    return json_incref(request);
+}
+
+static void prepare_request(json_t *request, const json_t *stored, const ApplyOptions *options)
+{
+    json_auto_t *plain = plain_values();
+    const char *key;
+    json_t *value;
+    json_object_foreach (plain, key, value)
+        if (!json_object_get(request, key) || json_is_null(json_object_get(request, key)))
+            json_object_set(request, key, value);
+    json_put(request, "replaces", json_object_get(stored, "id"));
+    json_put(request, "base_version", json_object_get(stored, "version"));
+    json_put(request, "dry_run", options->dry_run ? json_true() : NULL);
+    json_put_text(request, "author", options->author);
+    json_put_text(request, "reason", options->reason);
+}
+
+/* {folder, name, action, request}. `claimed` leads from each analysis so far to its folder. */
+static json_t *plan_folder(const Spool *spool, const char *folder, json_t *claimed,
+                           const ApplyOptions *options, GError **error)
+{
+    json_auto_t *request = read_named(folder, error);
+    if (!request)
+        return NULL;
+    const char *name = json_text_or(request, "replaces", json_text_or(request, "name", ""));
+    g_autofree char *id = catalog_resolve(spool, name);
+    if (json_text(claimed, id)) {
+        g_set_error(error, ASSAY_ERROR, OUTCOME_REJECT, "both %s and %s are the analysis \"%s\"",
+                    json_text(claimed, id), folder, name);
+        return NULL;
+    }
+    json_put_text(claimed, id, folder);
+    gboolean exists = store_current_version(spool, id) > 0;
+    json_auto_t *stored = exists ? store_read_version(spool, id, 0, error) : NULL;
+    if (exists && !stored)
+        return NULL;
+    gboolean is_same = exists && says_the_same(request, stored);
+    json_t *step = json_pack("{so ss ss}", "folder", json_from_text(folder), "name", name, "action",
+                             is_same  ? "unchanged"
+                             : exists ? "update"
+                                      : "create");
+    prepare_request(request, stored, options);
+    json_put(step, "request", is_same ? NULL : request);
+    return step;
+}
+
+typedef struct {
+    json_t *steps; /* by their requests' names */
+    size_t answered;
+} Sending;
+
+static void keep_reply(const Ticket *ticket, json_t *reply, gpointer data)
+{
+    Sending *sending = data;
+    json_object_set(json_object_get(sending->steps, ticket->name), "reply", reply);
+    progress_show("%zu of %zu recipes checked", ++sending->answered, json_object_size(sending->steps));
+}
+
+static gboolean send_all(const Spool *spool, json_t *steps, GError **error)
+{
+    g_autofree char *unique = spool_new_job_id(),
+                    *prefix = g_strconcat(INCOMING_OWN_PREFIX "apply-", unique, NULL);
+    g_autoptr(GPtrArray) tickets = g_ptr_array_new_with_free_func((GDestroyNotify)ticket_free);
+    json_auto_t *by_name = json_object();
+    size_t i;
+    json_t *step;
+    json_array_foreach (steps, i, step) {
+        const json_t *request = json_object_get(step, "request");
+        if (!request)
+            continue;
+        g_autofree char *name = g_strdup_printf("%s-%04zu.json", prefix, i), *text = json_pretty(request);
+        Ticket *ticket = client_send(spool, request_kind_of(request), name, text, strlen(text), error);
+        if (!ticket)
+            return FALSE;
+        g_ptr_array_add(tickets, ticket);
+        json_object_set(by_name, name, step);
+        json_object_del(step, "request");
+    }
+    return client_wait_all(spool, tickets, prefix, 0, keep_reply, &(Sending){by_name, 0}, error);
+}
+
+json_t *apply_folders(const Spool *spool, const json_t *paths, const ApplyOptions *options, GError **error)
+{
+    g_autoptr(GPtrArray) folders = list_folders(paths, error);
+    json_auto_t *steps = json_array();
+    json_auto_t *claimed = json_object();
+    for (guint i = 0; folders && i < folders->len; i++)
+        if (json_array_append_new(steps, plan_folder(spool, folders->pdata[i], claimed, options, error)) != 0)
+            return NULL;
+    return folders && send_all(spool, steps, error) ? json_incref(steps) : NULL;
+}
+
+static json_t *export_one(const Spool *spool, const char *dir, const char *id, GError **error)
+{
+    json_auto_t *stored = store_read_version(spool, id, 0, error);
+    if (!stored)
+        return NULL;
+    g_autofree char *folder = g_build_filename(dir, json_text_or(stored, "name", id), NULL);
+    json_auto_t *present = read_named(folder, NULL);
+    json_auto_t *whole = recipe_of(stored);
+    json_auto_t *recipe = without_plain_values(whole);
+    /* Without a name, only this ties the folder to its analysis. */
+    json_put_text(recipe, "replaces", json_text(stored, "name") ? NULL : id);
+    gboolean written = !present || !says_the_same(present, stored);
+    if (written && !folder_write_recipe(folder, recipe, error))
+        return NULL;
+    return json_pack("{so ss sO sb}", "folder", json_from_text(folder), "id", id, "version",
+                     json_object_get(stored, "version"), "written", written);
+}
+
+json_t *apply_export(const Spool *spool, const char *dir, const char *tag, GError **error)
+{
+    json_auto_t *summaries = catalog_list_some(spool, &(CatalogFilter){.tag = tag}, error);
+    json_auto_t *folders = json_array();
+    size_t i;
+    json_t *summary;
+    json_array_foreach (summaries, i, summary)
+        if (json_array_append_new(folders, export_one(spool, dir, json_text(summary, "id"), error)) != 0)
+            return NULL;
+    return summaries ? json_incref(folders) : NULL;
+}

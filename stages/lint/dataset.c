@@ -1,0 +1,78 @@
+#include "stages/lint/dataset.h"
+
+#include "core/request/dataset.h"
+#include "core/request/parameters.h"
+#include "core/spool/catalog.h"
+
+static gboolean find_dataset(Job *job, Task *task, const char *name, const json_t *tables, const char *key)
+{
+    if (json_object_size(tables) > 0) {
+        job_hint(job_reject(job, CODE_MIXED_DATASETS,
+                            "\"dataset\" and \"%s\" cannot both say which tables to read", key),
+                 "Give one of them.");
+        return FALSE;
+    }
+    g_autoptr(GError) error = NULL;
+    if ((task->dataset = catalog_dataset(job->spool, name, &error)))
+        return TRUE;
+    if (outcome_of_error(error) != OUTCOME_REJECT)
+        die_error(error);
+    job_reject(job, CODE_UNKNOWN_DATASET, "%s", error->message);
+    return FALSE;
+}
+
+gboolean settle_run(Job *job, Task *task, const Request *request)
+{
+    Recipe *recipe = task->recipe;
+    if (request->dataset && !find_dataset(job, task, request->dataset, request->tables, "tables"))
+        return FALSE;
+    Dataset dataset = dataset_read(task->dataset);
+    json_put_text(job->reply, "dataset", dataset.name);
+    g_autoptr(GError) error = NULL;
+    if (!dataset_apply(&dataset, recipe, &error))
+        job_reject(job, CODE_BAD_PARAMETER, "%s", error->message);
+    json_auto_t *usual = json_copy(recipe->values);
+    const char *name;
+    json_t *value;
+    json_object_foreach (request->parameters, name, value) {
+        g_autoptr(GError) problem = NULL;
+        if (json_is_null(value) || parameters_set(recipe->parameters, recipe->values, name, value, &problem))
+            continue;
+        job_reject(job, CODE_BAD_PARAMETER, "%s", problem->message);
+        return FALSE;
+    }
+    gboolean is_usual = json_equal(usual, recipe->values);
+    json_put(job->record, "other_values", is_usual ? NULL : json_true());
+    return is_usual;
+}
+
+void keep_findings_in_reach(const Job *job, json_t *summary, const Request *request)
+{
+    json_t *findings = json_object_get(summary, "findings");
+    json_auto_t *all = json_array_size(findings) ? catalog_datasets(job->spool, NULL) : NULL;
+    for (size_t i = json_array_size(findings); i-- > 0;) {
+        const char *found_on = json_text(json_array_get(findings, i), "dataset");
+        if (request->target_dataset ? g_strcmp0(found_on, request->target_dataset) != 0
+                                    : found_on && dataset_read(json_object_get(all, found_on)).database)
+            json_array_remove(findings, i);
+    }
+}
+
+gboolean settle_target_dataset(Job *job, Task *task, const Request *request, const json_t *open)
+{
+    /* A brief's candidate may spell out the tables of its finding. */
+    gboolean follows = json_object_size(request->target) == 0 ||
+                       json_equal(request->target, json_object_get(open, "tables"));
+    const char *name = request->target_dataset ? request->target_dataset
+                       : follows               ? json_text(open, "dataset")
+                                               : NULL;
+    if (!name || !find_dataset(job, task, name, follows ? NULL : request->target, "target"))
+        return name != NULL;
+    if (dataset_read(task->dataset).database)
+        job_hint(
+            job_reject(job, CODE_DATASET_NOT_APPLICABLE,
+                       "the dataset %s is in another database, so it cannot be a rewrite's target", name),
+            "A rewrite is checked in one snapshot, with the original tables. Name a dataset beside those.");
+    json_put_text(job->record, "target_dataset", name);
+    return TRUE;
+}
