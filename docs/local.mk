@@ -6,6 +6,7 @@ nobase_dist_doc_DATA = \
 	docs/agents.md \
 	docs/auditing.md \
 	docs/comparison.md \
+	docs/datasets.md \
 	docs/developing.md \
 	docs/images/analysis.png \
 	docs/inputs.md \
@@ -16,5 +17,6 @@ nobase_dist_doc_DATA = \
 	docs/settings.md \
 	docs/spool.md \
 	docs/sql.md \
+	docs/tutorial.md \
 	docs/typed-in.md \
 	docs/web.md

@@ -30,4 +30,14 @@ $$;
 CREATE TABLE videos AS SELECT * FROM pg_temp.generate_videos(4000, 'Music');
 CREATE TABLE videos_ca AS SELECT * FROM pg_temp.generate_videos(3000, 'Gaming');
 
+-- Three customers, each with the same table in a schema of its own.
+CREATE SCHEMA shop_acme;
+CREATE SCHEMA shop_globex;
+CREATE SCHEMA shop_initech;
+CREATE TABLE shop_acme.orders AS
+SELECT timestamptz '2024-01-01 00:00Z' + random() * interval '182 days' AS placed_at, (20 + 90 * random())::int AS amount
+FROM generate_series(1, 3000);
+CREATE TABLE shop_globex.orders AS SELECT placed_at, amount * 3 AS amount FROM shop_acme.orders;
+CREATE TABLE shop_initech.orders AS SELECT * FROM shop_acme.orders WHERE random() < 0.3;
+
 ANALYZE;

@@ -1,5 +1,6 @@
 nobase_dist_pkgdata_DATA += \
 	recipes/README.md \
+	recipes/ci/github-actions.yml \
 	recipes/data.sql \
 	recipes/events-by-hour-rewrites/changed-results/counts.sql \
 	recipes/events-by-hour-rewrites/changed-results/recipe.json \
@@ -12,6 +13,9 @@ nobase_dist_pkgdata_DATA += \
 	recipes/events-by-hour/events.sql \
 	recipes/events-by-hour/recipe.json \
 	recipes/events-by-hour/report.py \
+	recipes/revenue-by-week/recipe.json \
+	recipes/revenue-by-week/report.py \
+	recipes/revenue-by-week/weeks.sql \
 	recipes/views-by-category-edit/recipe.json \
 	recipes/views-by-category-edit/report.py \
 	recipes/views-by-category-edit/videos.sql \

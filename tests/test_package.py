@@ -27,7 +27,15 @@ def commands():
 
 
 def check_story(story):
-    for expected in ("data_movement", "too_many_rows", "value_differs", "120 after", "videos_ca"):
+    for expected in (
+        "data_movement",
+        "too_many_rows",
+        "value_differs",
+        "120 after",
+        "videos_ca",
+        "shop_globex",
+        "6 of 6 ran",
+    ):
         assert expected in story
     places = re.findall(r"/\S+/(?:report\.html|reasons\.txt)$", story.partition("\nDone.")[2], re.MULTILINE)
     assert len(places) == 3 and all(Path(place).stat().st_size for place in places)
@@ -135,7 +143,7 @@ def test_completion_offers_commands_and_options():
             "bash", "-c", script, "-", SOURCE / "pipeline/front/cli/completion/assay", ASSAY, *words
         ).split()
 
-    assert complete("--spool", "x", "re") == ["revert", "replay"]
+    assert complete("--spool", "x", "re") == ["revert", "reports", "readers", "restore", "replay"]
     assert complete("submit", "--d") == ["--dry-run"]
 
 

@@ -4,6 +4,7 @@ RUN_BENCH = ASSAY_BUILD=$(abs_builddir) PYTHONDONTWRITEBYTECODE=1 PYTHONPATH=$(a
 
 bench:
 	$(MAKE) bench-pipeline
+	$(MAKE) bench-datasets
 	$(MAKE) bench-target
 	$(MAKE) bench-target-10x
 	$(MAKE) bench-fetch
@@ -23,6 +24,9 @@ bench-nightly: all
 bench-verdict: all
 	$(RUN_BENCH) -m bench.pipeline candidates
 
+bench-datasets: all
+	$(RUN_BENCH) -m bench.datasets
+
 bench-target: all
 	$(RUN_BENCH) -m bench.target
 
@@ -38,5 +42,5 @@ bench-compare: all
 bench-sizes: all
 	$(RUN_BENCH) -m bench.sizes
 
-.PHONY: bench bench-compare bench-fetch bench-nightly bench-pipeline bench-run bench-sizes \
+.PHONY: bench bench-compare bench-datasets bench-fetch bench-nightly bench-pipeline bench-run bench-sizes \
 	bench-target bench-target-10x bench-verdict

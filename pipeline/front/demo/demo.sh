@@ -98,7 +98,17 @@ switch_and_edit() {
     expect 0 run "$videos" --table videos=videos_ca
     say "9. Edit it to sort the other way. The id stays, and version 1 is kept."
     expect 0 submit "$recipes/views-by-category-edit" --replaces "$videos"
-    say "10. All of it is on record."
+}
+
+run_for_every_customer() {
+    say "10. Apply a recipe that is kept in git, and run it with another value of its parameter."
+    expect 0 apply "$recipes/revenue-by-week"
+    expect 0 run revenue-by-week --set since=2024-04-01
+    say "11. Make a dataset of each customer's schema, and run the nightly batch over them all."
+    expect 0 dataset add --schema 'shop_acme=shop_*'
+    expect 0 run --all
+    expect 0 grid
+    say "12. All of it is on record."
     expect 0 list
     expect 0 verify
 }
@@ -129,6 +139,7 @@ start_assay
 as_superuser -f "$recipes/data.sql"
 promote_a_rewrite
 switch_and_edit
+run_for_every_customer
 
 say "Done. The paths above are inside $ASSAY_SPOOL."
 cat <<TEXT
