@@ -7,8 +7,11 @@ from support.spool import Spool
 LONGEST = {f"test_{name}.py" for name in ("compare", "typed_in", "faults", "watcher", "target", "gc")}
 
 
-def pytest_collection_modifyitems(items):
-    """A file is one worker's, so a long one that started late would leave the other cores idle."""
+def pytest_collection_modifyitems(config, items):
+    if not config.getoption("--thorough"):
+        config.hook.pytest_deselected(items=[item for item in items if item.get_closest_marker("thorough")])
+        items[:] = [item for item in items if not item.get_closest_marker("thorough")]
+    # A file is one worker's, so a long one that started late would leave the other cores idle.
     items.sort(key=lambda item: item.path.name not in LONGEST)
 
 
@@ -23,7 +26,7 @@ def pytest_sessionfinish(session):
 
 
 def pytest_addoption(parser):
-    parser.addoption("--thorough", action="store_true", help="every fault point, and full sizes")
+    parser.addoption("--thorough", action="store_true", help="every fault point and case, and full sizes")
 
 
 @pytest.fixture(scope="session")

@@ -16,11 +16,10 @@ check-local: all inject.so
 	./assay setup --dev
 	$(PYTEST) $(PYTEST_ARGS) $(srcdir)/tests
 
-# What takes too long for every run: each fault point of each kind of job, 20,000 requests, and the demo at full size.
+# Every test, with what takes too long for each run: all fault points and cases, 20,000 requests, and the demo at full size.
 check-thorough: all inject.so
 	./assay setup --dev
-	$(PYTEST) --dist=load --thorough $(srcdir)/tests/test_faults.py $(srcdir)/tests/test_watcher.py
-	$(PYTEST) --thorough $(srcdir)/tests/test_package.py
+	$(PYTEST) --thorough $(PYTEST_ARGS) $(srcdir)/tests
 
 .PHONY: check-thorough
 

@@ -99,7 +99,7 @@ def from_commit(changes):
 def test_killing_whoever_makes_a_change(bench):
     for kind in bench.kinds("edit"):
         changes = bench.send(kind)
-        for point in sorted({*bench.points(changes, 4), *bench.points(from_commit(changes), 8)}):
+        for point in sorted({*bench.points(changes, 2), *bench.points(from_commit(changes), 5)}):
             bench.send(kind, first=point)
 
 
@@ -107,7 +107,7 @@ def test_killing_whoever_makes_a_change(bench):
 def test_failing_a_change(bench, error):
     for kind in bench.kinds("recipe" if error == errno.EIO else "run"):
         changes = bench.send(kind)
-        for point in bench.points(changes, 8, offset=error):
+        for point in bench.points(changes, 5, offset=error):
             bench.send(kind, first=point, error=error)
 
 
@@ -124,13 +124,14 @@ def test_killing_the_sandbox_server(bench):
     changes = [
         c for c in bench.send("edit") if bench.thorough or c.program in ("assay-lint", "assay-testrun")
     ]
-    for point in bench.points(changes, 2):
+    for point in bench.points(changes, 1):
         victim = server()
         bench.send("edit", first=point, victim=victim)
         wait_for(lambda victim=victim: not is_running(victim), "the server to go")
         bench.send("run")
 
 
+@pytest.mark.thorough
 def test_killing_again_during_recovery(bench):
     changes = from_commit(bench.send("edit"))
     landmarks = ("/v", "ledger.jsonl", "done/")

@@ -111,7 +111,7 @@ def test_it_may_be_interrupted_while_it_writes_its_record(history, copy, thoroug
     freed = copy.json(*EVERYTHING, env=faults.environment())["freed"]["files"]
     changes = faults.changes()
     points = [change.number for change in changes if change.call != "mkdir"]
-    for point in points if thorough else points[bool(error) :: 3]:
+    for point in points if thorough else points[bool(error) :: 6]:
         shutil.rmtree(copy.root)
         history.copy_to(copy.root)
         faults.arm(first=point, error=error)

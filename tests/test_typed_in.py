@@ -36,12 +36,17 @@ class Case(NamedTuple):
 
 
 def read_cases(name):
-    for text in (FOLDER / name).read_text().split("\n=== ")[1:]:
+    """A plain run takes the first case of each verdict, and every fourth."""
+    verdicts = []
+    for number, text in enumerate((FOLDER / name).read_text().split("\n=== ")[1:]):
         title, body = text.split("\n", 1)
         sql = "\n".join(re.findall(r"^sql: (.*)", body, re.M)) or RAW
         sql = sql.replace("RAW", RAW).replace("BY_REGION", BY_REGION)
         script = re.sub(r"^(sql|expect): .*\n", "", body, flags=re.M)
-        yield pytest.param(Case(script, sql, set(re.findall(r"^expect: (.*)", body, re.M))), id=title)
+        expected = set(re.findall(r"^expect: (.*)", body, re.M))
+        marks = [pytest.mark.thorough] if number % 4 and expected in verdicts else []
+        verdicts.append(expected)
+        yield pytest.param(Case(script, sql, expected), id=title, marks=marks)
 
 
 @pytest.fixture(scope="module")

@@ -25,7 +25,7 @@ def wait_for(condition, what="a condition", seconds=60):
     deadline = time.monotonic() + seconds
     while not (value := condition()):
         assert time.monotonic() < deadline, f"gave up waiting for {what}"
-        time.sleep(0.005)
+        time.sleep(0.01)
     return value
 
 
