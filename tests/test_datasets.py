@@ -197,7 +197,8 @@ def test_a_finding_on_a_dataset_gives_a_rewrite_its_target(shop, db):
 
 def test_a_held_run_is_accepted_for_its_dataset(shop, db):
     db.execute(
-        "CREATE SCHEMA new CREATE TABLE sales (LIKE public.sales) CREATE VIEW products AS TABLE public.products"
+        "CREATE SCHEMA new CREATE TABLE sales (LIKE public.sales)"
+        " CREATE VIEW products AS TABLE public.products"
     )
     shop.assay("dataset", "add", "new", "--schema", "public=new")
     held = run(shop, "new")

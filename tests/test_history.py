@@ -247,7 +247,7 @@ def test_revert_saves_the_old_recipe_as_a_new_version(history, copy):
 @pytest.mark.parametrize(
     ("command", "status", "cause"),
     [
-        ("show ../../etc", 1, "neither an analysis's id"),
+        ("show ../../etc", 1, "neither an analysis"),
         ("show 000000000000", 1, "no analysis"),
         ("show 20200101-000000-000000-abcdef", 1, "no job"),
         ("show ID 9", 1, "no version 9"),

@@ -19,8 +19,10 @@ TYPED = {
     "at": {"type": "timestamp", "default": "2024-01-02T08:30:00"},
 }
 EVERYWHERE = """SELECT region, amount, :word AS word, ':word' AS quoted, $$:word$$ AS dollars, 1 AS ":word",
-    :share = 0.1 AS exact, :on AS flag, :date - :limit AS day, '2020-01-01'::date AS plain, :at AS at, -- :nothing
-    (ARRAY[7, 8, 9])[1:id] AS slice, (ARRAY[7, 8, 9])[:id] AS open, (ARRAY[0, :limit])[(:limit)] AS item /* :x */
+    :share = 0.1 AS exact, :on AS flag, :date - :limit AS day, '2020-01-01'::date AS plain, :at AS at,
+    -- :nothing
+    (ARRAY[7, 8, 9])[1:id] AS slice, (ARRAY[7, 8, 9])[:id] AS open,
+    (ARRAY[0, :limit])[(:limit)] AS item /* :x */
     FROM sales WHERE id = 2"""
 
 
@@ -145,9 +147,10 @@ CLOCKS = (
 
 def test_a_first_save_takes_the_databases_zone_and_edits_keep_it(postgres, sales_template, tmp_path):
     db = postgres.new_database(sales_template)
-    db.execute(f"ALTER DATABASE {db.name} SET timezone = 'America/New_York'")
+    db.execute(f"ALTER DATABASE {db.name} SET timezone = 'america/new_york'")
     by_psql = dict(db.execute("SELECT sold_at::date::text, sum(amount) FROM sales GROUP BY 1"))
     with Spool(tmp_path / "spool", db.conninfo) as spool:
+        assert spool.json("query", "SELECT current_setting('TimeZone')")["rows"] == [["America/New_York"]]
         saved = spool.ask(sales.recipe(BY_DAY, CLOCKS, name="days"))
         assert codes(saved, "warnings") == ["timezone_assumed"] and saved["timezone"] == "America/New_York"
         assert rows(spool, saved).groupby("region").amount.sum().to_dict() == by_psql

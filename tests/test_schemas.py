@@ -99,7 +99,10 @@ def test_the_schemas_know_the_keys_that_lint_knows(shared_spool, analysis):
         {"tables": {"sales": ""}},
         {"base_version": 0},
         {"dry_run": "yes"},
-        {"replaces": "sales"},
+        {"replaces": "my sales"},
+        {"name": "my sales"},
+        {"schedule": "hourly"},
+        {"parameters": {"n": {"type": "integer"}}},
     ],
     ids=str,
 )

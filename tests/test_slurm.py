@@ -3,6 +3,7 @@
 import shutil
 
 import pytest
+from support import sales
 from support.batches import (
     finish_batch,
     locked,
@@ -133,3 +134,16 @@ def test_the_array_is_followed_to_its_cluster_whatever_the_users_filters(spool, 
     summary = spool.json("run", "--all", "--slurm", env=cluster.environment | hostile)
     assert summary["counts"]["ran"] == 3
     assert_done_once(spool, summary["batch"])
+
+
+def test_datasets_are_spread_over_the_tasks_too(db, cluster, tmp_path):
+    with Spool(tmp_path / "spool", db.conninfo) as spool:
+        analysis = spool.save(sales.recipe())
+        spool.stop()
+        spool.assay("dataset", "add", "west", "--table", "sales=sales_west")
+        summary = spool.json("run", "--all", "--slurm", env=cluster.environment)
+        assert [(run.get("dataset"), run["status"]) for run in summary["runs"]] == [
+            (None, "ran"),
+            ("west", "ran"),
+        ]
+        assert (spool.root / "analyses" / analysis / "datasets/west/latest/report.html").exists()

@@ -104,3 +104,14 @@ def test_settings_that_format_2_refuses_stop_the_upgrade_but_no_reader(old):
     assert "given twice" in old.assay("watch", "--once", status=2).stderr
     old.assay("verify")
     assert snapshot(old.root) == before
+
+
+def test_an_old_version_stays_in_utc_and_runs_on_a_dataset(old, db, tmp_path):
+    old.assay("dataset", "add", "west", "--table", "sales=sales_west")
+    (analysis,) = (summary["id"] for summary in old.json("list"))
+    reply = old.json("run", analysis, "--dataset", "west")
+    assert reply["change"] == "first" and "timezone" not in reply
+    (folder,) = old.json("export", tmp_path / "git")
+    assert '"timezone": "UTC"' in (tmp_path / folder["folder"] / "recipe.json").read_text()
+    assert [step["action"] for step in old.json("apply", tmp_path / "git")] == ["unchanged"]
+    old.assay("verify")

@@ -15,8 +15,7 @@ json_t *settle_read_datasets(const Job *job, const Task *task)
 
 static void take_timezone(Fit *fit, Recipe *recipe)
 {
-    g_autoptr(PGresult) row =
-        db_script(fit->db, "SELECT reset_val FROM pg_catalog.pg_settings WHERE name = 'TimeZone'");
+    g_autoptr(PGresult) row = db_script(fit->db, "SET LOCAL TimeZone TO DEFAULT; SHOW TimeZone");
     if (!row) {
         db_report(fit->job, fit->db, NULL, NULL);
         return;

@@ -30,7 +30,8 @@ TABLE = (
 
 def recipe(number: int) -> dict[str, object]:
     """Charts and tables by turns, each with a query of its own."""
-    sql = f"SELECT region, sum(amount) AS amount FROM orders WHERE amount > {100 + number} GROUP BY 1 ORDER BY 1"
+    sums = "SELECT region, sum(amount) AS amount FROM orders"
+    sql = f"{sums} WHERE amount > {100 + number} GROUP BY 1 ORDER BY 1"
     return sales.recipe(sql, TABLE if number % 2 else CHART, name=f"report-{number}", tags=["bench"])
 
 

@@ -1,8 +1,8 @@
-/* The cache is a header line, "LEDGER_OFFSET LEDGER_FINGERPRINT BODY_BYTES ASSAY_VERSION", a line of the
- * datasets, then a line for each analysis: its summary, an array of the offsets at which its last few ledger
- * lines end, and its row, between tabs. Lines stay text until they are needed, so that its cost hardly grows
- * with the number of analyses. It is never synced: one that is damaged, or does not match the ledger, is
- * worked out again. */
+/* The cache is a header line, "LEDGER_OFFSET LEDGER_FINGERPRINT BODY_BYTES ASSAY_VERSION SPOOL_FORMAT", a
+ * line of the datasets, then a line for each analysis: its summary, an array of the offsets at which its last
+ * few ledger lines end, and its row, between tabs. Lines stay text until they are needed, so that its cost
+ * hardly grows with the number of analyses. It is never synced: one that is damaged, or does not match the
+ * ledger, is worked out again. */
 #include "core/spool/catalog.h"
 
 #include <errno.h>
@@ -13,6 +13,7 @@
 #include "core/base/outcome.h"
 #include "core/base/text.h"
 #include "core/request/naming.h"
+#include "core/spool/format.h"
 #include "core/spool/ledger.h"
 #include "core/spool/store.h"
 #include "core/spool/summary.h"
@@ -55,8 +56,8 @@ static char *line_id(const char *line)
 static char *header_for(const Spool *spool, gint64 offset, size_t body_bytes)
 {
     g_autofree char *fingerprint = ledger_fingerprint(spool, offset);
-    return g_strdup_printf("%" G_GINT64_FORMAT " %s %zu %s\n", offset, fingerprint ? fingerprint : "none",
-                           body_bytes, install_version());
+    return g_strdup_printf("%" G_GINT64_FORMAT " %s %zu %s %d\n", offset, fingerprint ? fingerprint : "none",
+                           body_bytes, install_version(), SPOOL_FORMAT);
 }
 
 static void read_cache(Catalog *catalog)

@@ -149,6 +149,11 @@ json_t *op_query(Call *call, GError **error)
         query && spool_prepare_writes(call->spool, error) ? db_open(call->spool->settings, error) : NULL;
     if (!db)
         return NULL;
+    /* A recipe that is saved from this query will take the database's zone too. */
+    if (!db_command(db, "SET LOCAL TimeZone TO DEFAULT")) {
+        db_fail(db, error);
+        return NULL;
+    }
     g_autoptr(GError) failure = NULL;
     json_auto_t *result = run_query(call, db, query, &failure);
     g_autofree char *job = record_query(call, db, failure, error);
