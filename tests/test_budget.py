@@ -91,3 +91,17 @@ def test_a_target_that_cannot_be_sampled_saves_nothing(db, spool, analysis):
     db.execute("CREATE VIEW sales_alike AS SELECT 'north' AS region, 5 AS amount FROM sales_all")
     reply = spool.ask(sales.candidate(analysis, script=WITH_UNKNOWN, target="sales_alike"))
     assert codes(reply) == ["not_compared"] and "on every sample tried" in said(reply)
+
+
+def test_rows_that_the_planner_did_not_foresee_lead_to_a_sample(spool):
+    unforeseen = f"{sales.RAW_SQL} WHERE abs(id) = id"
+    request = sales.candidate(
+        spool.save(sales.recipe(unforeseen, WITH_UNKNOWN)), script=WITH_UNKNOWN, dry_run=True
+    )
+    assert_passes_on_a_sample(spool.ask(request), "at least 4,501 rows")
+
+
+def test_a_script_that_cannot_cope_with_the_size_gets_smaller_samples(spool):
+    greedy = WITH_UNKNOWN.replace("totals = df.", "bytearray(10**12 if len(df) > 2500 else 1)\ntotals = df.")
+    request = sales.candidate(spool.save(sales.recipe(script=greedy)), target="sales_west", dry_run=True)
+    assert_passes_on_a_sample(spool.ask(request), "ran out of memory")

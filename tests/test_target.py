@@ -171,6 +171,7 @@ def test_a_candidates_own_tables_are_honoured(spool, tables):
     )
     assert version(spool, reply)["tables"] == tables and codes(reply, "warnings") == []
     assert latest.read_text().split("Plotly.newPlot")[1].split("[", 1)[1] == before
+    assert open_findings(spool, analysis) == []
 
 
 def test_a_rewrite_for_speed_must_be_faster(spool):
@@ -185,3 +186,47 @@ def test_a_rewrite_for_speed_must_be_faster(spool):
     assert codes(reply) == ["not_faster"]
     assert reply["measured"]["before"]["script_seconds"] >= 1
     assert rewrite(sales.BAR_SCRIPT)["status"] == "saved"
+
+
+def test_a_mistake_on_the_small_table_is_refused_before_the_large_one_is_read(spool, analysis):
+    reply = spool.ask(sales.candidate(analysis, sales.GROUPED_SQL.replace("sum(", "max(")))
+    assert codes(reply) == ["value_differs"] and "checked_on" not in reply
+    assert "sales_all" not in spool.job_file(reply, "plan.json").read_text()
+
+
+def test_an_edit_says_how_its_report_differs(spool, analysis):
+    def edit(**keys):
+        reply = spool.ask(sales.recipe(replaces=analysis, dry_run=True, **keys))
+        assert reply["status"] == "validated", said(reply)
+        return reply["difference"]
+
+    assert edit(title="Another title")["reports"] == "same"
+    doubled = edit(sql="SELECT region, 2 * amount AS amount FROM sales")
+    assert doubled["reports"] == "different" and codes(doubled, "changes") == ["value_differs"]
+
+
+def test_an_edit_can_mend_a_version_that_fails(db, spool):
+    db.execute("CREATE TABLE doomed AS TABLE sales")
+    analysis = spool.save(sales.recipe(sales.RAW_SQL.replace("sales", "doomed")))
+    db.execute("DROP TABLE doomed")
+    reply = spool.ask(sales.recipe(replaces=analysis))
+    assert (reply["status"], reply["difference"]["reports"]) == ("saved", "not_compared"), said(reply)
+    assert "doomed" in reply["difference"]["why"]
+
+
+def test_while_a_finding_is_open_an_edit_must_keep_the_results_or_say_why(spool):
+    analysis = spool.save(sales.recipe())
+    spool.ask({"analysis": analysis, "tables": ALL})
+    wrong = NEED_SIZE["a HAVING threshold"][0]
+    for keys in ({}, {"tables": ALL, "changes_results": " "}):
+        reply = spool.ask(sales.recipe(wrong, replaces=analysis, **keys))
+        assert codes(reply) == ["results_changed"] and "on sales_all" in said(reply)
+
+    retitled = spool.ask(sales.recipe(replaces=analysis, title="Still too large"))
+    assert (retitled["status"], retitled["difference"]["reports"]) == ("saved", "same"), said(retitled)
+    assert open_findings(spool, analysis) == ["data_movement"]
+
+    why = "Leaves out the largest region."
+    reply = spool.ask(sales.recipe(wrong, replaces=analysis, changes_results=why))
+    assert reply["status"] == "saved"
+    assert read(spool, reply, "manifest.json")["reply"]["changes_results"] == why

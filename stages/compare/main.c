@@ -51,7 +51,7 @@ static void compare(Job *job)
         check_computed(trials, result);
     else if (!check_empty(trials, result))
         report_movement(job, trials->task, result->facts);
-    if (job->kind == REQUEST_CANDIDATE)
+    if (trials->task->current)
         judge_candidate(job, trials->task, trials->plan);
 }
 

@@ -74,6 +74,7 @@ json_t *manifest_entry(const Manifest *manifest, const char *sums)
                   "version", reply->analysis ? json_integer(reply->version) : NULL, "tables", reply->tables,
                   "default_tables", manifest->default_tables, "comparison", reply->comparison,
                   "version_sha256", manifest->version_sha256, "dir", reply->dir);
+    json_copy_keys(entry, reply->json, (const char *[]){"target", "checked_on", "changes_results", NULL});
     json_put_text(entry, "author", manifest->author);
     json_put_text(entry, "reason", manifest->reason);
     json_put(entry, "after_seq", manifest->after_seq);

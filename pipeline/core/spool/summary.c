@@ -133,11 +133,13 @@ static void replace_findings(json_t *summary, const json_t *entry, gboolean stay
     json_object_set_new(summary, "findings", open);
 }
 
-/* A rewrite that met the limit on its target has also dealt with the smaller tables that it was tried on. */
-static void close_findings_on_own_tables(json_t *summary)
+/* A rewrite has dealt with its target, and with the smaller tables that it was tried on. */
+static void close_findings_of_rewrite(json_t *summary, const json_t *entry)
 {
-    json_auto_t *nothing_found = json_pack("{s{}}", "tables");
-    replace_findings(summary, nothing_found, FALSE);
+    json_auto_t *own = json_pack("{s{}}", "tables");
+    json_auto_t *target = json_pack("{sO*}", "tables", json_object_get(entry, "target"));
+    replace_findings(summary, own, FALSE);
+    replace_findings(summary, target, FALSE);
 }
 
 static void note_good_run(json_t *summary, const json_t *run)
@@ -206,7 +208,7 @@ void summary_apply(json_t *summary, const Spool *spool, const json_t *entry)
         return;
 
     if (saved && kind == REQUEST_CANDIDATE)
-        close_findings_on_own_tables(summary);
+        close_findings_of_rewrite(summary, entry);
     if (saved && json_text(entry, "target_dataset"))
         close_findings_on(summary, json_text(entry, "target_dataset"));
     if (passed || json_object_get(entry, "findings"))

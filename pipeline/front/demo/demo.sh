@@ -80,10 +80,10 @@ promote_a_rewrite() {
     expect 1 run "$events" --table events=events_enterprise
     say "3. The agent's first rewrite counts by the minute, which still moves too many rows."
     expect 1 submit "$rewrites/too-many-rows" --replaces "$events"
-    say "4. The second fits, and agrees on the small table. A sample of the large one shows that it is wrong."
+    say "4. The second fits, and agrees on the small table. All the rows of the large one show that it is wrong."
     expect 1 submit "$rewrites/changed-results" --replaces "$events"
     reasons=$ASSAY_SPOOL/$(from_answer '^job: \(.*\)')/reasons.txt
-    say "5. The third is right. EXPLAIN puts it over the limit, but the count does not, so it becomes version 2."
+    say "5. The third is right. It gives the same report on the whole large table, so it becomes version 2."
     expect 0 submit "$rewrites/right" --replaces "$events"
     say "6. Version 2 runs on the large table, without the agent."
     expect 0 run "$events"

@@ -35,10 +35,7 @@ void client_append_sizes(GString *text, const json_t *note)
 {
     static const struct {
         const char *key, *words;
-    } sizes[] = {{"rows_before", "before"},
-                 {"rows_after", "after"},
-                 {"estimate", "by EXPLAIN"},
-                 {"count", "by count"}};
+    } sizes[] = {{"rows_before", "before"}, {"rows_after", "after"}, {"estimate", "by EXPLAIN"}};
     const char *lead = "rows:";
     for (size_t i = 0; i < G_N_ELEMENTS(sizes); i++) {
         g_autofree char *rows = text_count(json_count(note, sizes[i].key));
@@ -49,6 +46,24 @@ void client_append_sizes(GString *text, const json_t *note)
     }
     if (*lead == ',')
         g_string_append(text, "\n");
+}
+
+static void append_comparison(GString *text, const Reply *reply)
+{
+    const json_t *measured = json_object_get(reply->json, "measured");
+    const json_t *before = json_object_get(measured, "before"), *after = json_object_get(measured, "after");
+    gint64 rows = json_count(before, "rows");
+    g_autofree char *count = rows < 1000000 ? text_count(rows) : g_strdup_printf("%.1fM", (double)rows / 1e6);
+    g_string_append_printf(text, "comparison: %s", reply->comparison);
+    if (measured)
+        g_string_append_printf(
+            text,
+            ", on %s %s rows that the current version reads\n"
+            "seconds: queries %.2f before, %.2f after; script %.2f before, %.2f after",
+            g_strcmp0(json_text(reply->json, "checked_on"), "sample") == 0 ? "a sample of" : "all", count,
+            json_double(before, "query_seconds"), json_double(after, "query_seconds"),
+            json_double(before, "script_seconds"), json_double(after, "script_seconds"));
+    g_string_append(text, "\n");
 }
 
 /* How an edit's reports differ from the current version's. */
@@ -79,7 +94,7 @@ char *client_reply_text(const Spool *spool, const json_t *json)
     if (*values)
         g_string_append_printf(text, "parameters: %s\n", values);
     if (reply.comparison)
-        g_string_append_printf(text, "comparison: %s\n", reply.comparison);
+        append_comparison(text, &reply);
     append_difference(text, json_object_get(json, "difference"));
     client_append_sizes(text, reply.optimization_note);
     if (reply.change)

@@ -5,6 +5,7 @@ assay_SOURCES += \
 	pipeline/service/watcher/jobs.c pipeline/service/watcher/jobs.h \
 	pipeline/service/watcher/launch.c pipeline/service/watcher/launch.h \
 	pipeline/service/watcher/notify.c pipeline/service/watcher/notify.h \
+	pipeline/service/watcher/passes.c pipeline/service/watcher/passes.h \
 	pipeline/service/watcher/pool.c pipeline/service/watcher/pool.h \
 	pipeline/service/watcher/queue.c pipeline/service/watcher/queue.h \
 	pipeline/service/watcher/runner.c pipeline/service/watcher/runner.h \

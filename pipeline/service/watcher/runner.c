@@ -15,6 +15,7 @@
 #include "service/watcher/attempts.h"
 #include "service/watcher/gather.h"
 #include "service/watcher/notify.h"
+#include "service/watcher/passes.h"
 #include "service/watcher/stage.h"
 
 enum {
@@ -90,7 +91,7 @@ static gboolean start_afresh(const Spool *spool, const Work *work, GError **erro
     }
     g_autofree char *path = work_path(work, JOB_RULES);
     json_auto_t *rules = settings_rules(spool->settings);
-    return names && json_publish(path, rules, PUBLISH_PLAIN, error);
+    return names && json_publish(path, rules, PUBLISH_PLAIN, error) && passes_begin(work, error);
 }
 
 static gboolean run_checks(const Spool *spool, const Work *work, int sandbox_fd, json_t *verdict,
@@ -102,14 +103,21 @@ static gboolean run_checks(const Spool *spool, const Work *work, int sandbox_fd,
             .reasons = json_pack("[o]", code_note(CODE_STAGE_CRASHED, AS_REASON, WORKER_DIED " each time"))};
         return record_failure(work, verdict, JOB_FIRST_STAGE, &ending, error);
     }
-    for (const char *const *stage = JOB_STAGES; stage[1]; stage++) {
-        g_auto(StageEnding) ending =
-            stage_run(work, spool->settings, *stage, sandbox_fd, json_object_get(verdict, "stages"));
+    json_t *timings = json_object_get(verdict, "stages");
+    const char *const *stages = JOB_STAGES;
+    for (const char *const *stage = stages; stage[1]; stage++) {
+        g_auto(StageEnding) ending = stage_run(work, spool->settings, *stage, sandbox_fd, timings);
+        passes_merge_timings(timings);
         if (cancel_is_asked(work->dir, work->envelope))
             return record_cancellation(work, verdict, *stage, error);
-        if (ending.outcome != OUTCOME_OK)
+        if (passes_go_back(work, *stage, &ending)) {
+            if (!passes_start_next(work, &ending, error))
+                return FALSE;
+            stage = stages; /* the first stage is not repeated */
+        } else if (ending.outcome != OUTCOME_OK) {
             return !tries_again(spool, work, &ending, FALSE, error) &&
                    record_failure(work, verdict, *stage, &ending, error);
+        }
     }
     return TRUE;
 }
