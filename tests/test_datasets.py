@@ -178,7 +178,8 @@ def test_a_rewrite_targets_one_dataset_and_is_tried_on_the_others(shop, db, post
     shop.assay("dataset", "remove", "far")
 
 
-def test_a_finding_on_a_dataset_gives_a_rewrite_its_target(shop, db):
+def test_a_finding_on_a_dataset_gives_a_rewrite_its_target(shop, db, tmp_path):
+    shop.configure("notify", command=f"cat >> {tmp_path}/told")
     db.execute("CREATE SCHEMA big CREATE VIEW sales_west AS TABLE public.sales_mid")
     shop.assay("dataset", "add", "big", "--table", "sales_west=big.sales_west")
     shop.save(sales.recipe("SELECT region, amount FROM sales_west", name="west"))
@@ -186,6 +187,8 @@ def test_a_finding_on_a_dataset_gives_a_rewrite_its_target(shop, db):
     shop.assay("acknowledge", "west", "data_movement", "--dataset", "big")
     assert run(shop, "big", "west")["acknowledged"] == ["data_movement"]
     assert "data_movement" not in shop.assay("list").stdout
+    assert [json.loads(line)["dataset"] for line in (tmp_path / "told").read_text().splitlines()] == ["big"]
+    shop.configure("notify", command="")
     assert shop.json("brief", "west")["candidate"]["optimization"]["dataset"] == "big"
     sql = sales.GROUPED_SQL.replace("sales", "sales_west")
     saved = shop.ask(sales.recipe(sql, replaces="west", optimization={}))
@@ -209,7 +212,18 @@ def test_a_held_run_is_accepted_for_its_dataset(shop, db):
 
 
 def test_the_pages_show_the_grid_and_a_values_history(shop):
-    run(shop, "shop_b")
+    with Pages(shop) as pages:
+        assert re.findall(r'class="cell (\w+)', pages.fetch("/grid?tag=money").text) == list(
+            states(shop).values()
+        )
+        assert "trend?dataset=shop_b" in pages.fetch("/analyses/revenue").text
+        points = shop.json("trend", "revenue", "--dataset", "shop_b")["points"]
+        assert pages.fetch("/analyses/revenue/trend?dataset=shop_b").text.count("<circle") == len(points) > 1
+        assert shop.id in pages.fetch("/?tag=money").text and shop.id not in pages.fetch("/?tag=x").text
+
+
+@pytest.mark.thorough
+def test_a_browser_goes_from_the_grid_to_a_chart(shop):
     with Pages(shop) as pages, new_browser() as browser:
         browser.get(pages.address)
         browser.get(f"{pages.origin}/grid")
@@ -220,7 +234,6 @@ def test_the_pages_show_the_grid_and_a_values_history(shop):
         browser.find_elements("link text", "Chart")[1].click()
         points = shop.json("trend", "revenue", "--dataset", "shop_b")["points"]
         assert len(browser.find_elements("css selector", ".trend circle")) == len(points) > 1
-        assert shop.id in pages.fetch("/?tag=money").text and shop.id not in pages.fetch("/?tag=x").text
 
 
 def test_verify_gc_and_repair_know_of_datasets(shop, db, tmp_path):

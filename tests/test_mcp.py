@@ -79,7 +79,12 @@ def test_each_era_of_the_protocol_lists_and_calls_tools(spool, opening):
         tools = session.tools()
         assert {tool["name"] for tool in tools} > set(TOOLS)
         writers = [tool["name"] for tool in tools if not tool["annotations"]["readOnlyHint"]]
-        assert writers == ["save_analysis", "run_analysis", "revert_analysis"]
+        changing = "save run revert archive restore".split()
+        assert set(writers) == {f"{verb}_analysis" for verb in changing} | {
+            "cancel_job",
+            "accept_run",
+            "acknowledge_finding",
+        }
         assert '"type": [' not in json.dumps(tools)
         for tool in tools:
             Draft202012Validator.check_schema(tool["inputSchema"])

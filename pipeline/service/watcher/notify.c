@@ -28,5 +28,6 @@ void notify_run(const Spool *spool, const json_t *json)
     if (reply.reasons)
         send_event(spool, &reply, "failure", NULL);
     for (size_t i = 0; i < json_array_size(reply.findings); i++)
-        send_event(spool, &reply, "finding", json_array_get(reply.findings, i));
+        if (!reply_has_acknowledged(&reply, json_array_get(reply.findings, i)))
+            send_event(spool, &reply, "finding", json_array_get(reply.findings, i));
 }
