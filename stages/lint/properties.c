@@ -116,7 +116,7 @@ static void check_still_used(Job *job, const Task *task, const json_t *used)
 static void check_rewrite(Job *job, const Task *task, const json_t *used)
 {
     const Recipe *new = task->recipe, *old = task->current;
-    if (!g_str_equal(new->timezone, old->timezone ? old->timezone : "UTC"))
+    if (g_strcmp0(new->timezone, old->timezone ? old->timezone : "UTC") != 0)
         job_hint(job_reject(job, CODE_BAD_TIMEZONE, "a candidate cannot change \"timezone\""),
                  "Leave it out, or send an edit.");
     if (new->parameters != old->parameters && !json_equal(new->parameters, old->parameters))

@@ -62,6 +62,10 @@ static void lay_out(json_t *data)
         first = fmin(first, time);
         last = fmax(last, time);
     }
+    /* A value that never moved lies between two labels that differ. */
+    double margin = most > least ? 0 : fmax(fabs(most) / 100, 1);
+    least -= margin;
+    most += margin;
     json_array_foreach (points, i, point) {
         json_object_set_new(
             point, "x", scaled((double)text_parse_time(json_text(point, "time")), first, last, LEFT, RIGHT));
