@@ -24,8 +24,10 @@ include pipeline/core/base/local.mk
 include pipeline/core/request/local.mk
 include pipeline/core/spool/local.mk
 include pipeline/core/job/local.mk
+include pipeline/core/guards/local.mk
 include pipeline/postgres/sql/local.mk
 include pipeline/postgres/db/local.mk
+include pipeline/postgres/rows/local.mk
 include pipeline/report/local.mk
 include pipeline/sandbox/local.mk
 include pipeline/core/facts/local.mk
@@ -45,6 +47,7 @@ include stages/fit/local.mk
 include stages/fetch/local.mk
 include stages/testrun/local.mk
 include stages/compare/local.mk
+include stages/refute/local.mk
 include stages/commit/local.mk
 include recipes/local.mk
 include dist/local.mk

@@ -6,6 +6,7 @@ nobase_dist_doc_DATA = \
 	docs/agents.md \
 	docs/auditing.md \
 	docs/comparison.md \
+	docs/counterexamples.md \
 	docs/datasets.md \
 	docs/developing.md \
 	docs/images/analysis.png \

@@ -4,6 +4,7 @@
  * after a failed run marks that as stale. A repeat writes the same bytes. Exits as job_main() says, with 1
  * when another job saved the version first. */
 #include "core/base/digest.h"
+#include "core/guards/hold.h"
 #include "core/job/plan.h"
 #include "core/job/reasons.h"
 #include "core/spool/store.h"
@@ -20,7 +21,10 @@ static json_t *build_version(const Job *job, const Task *task, const Plan *plan,
 {
     json_auto_t *previous = task->version > 0 ? read_version(job, id, task->version) : NULL;
     json_auto_t *note = task->kind == REQUEST_CANDIDATE ? optimization_note(job, task, plan) : NULL;
-    return store_build_version(id, previous, time, task->recipe, task->tables, note);
+    json_auto_t *assumptions = task->kind == REQUEST_CANDIDATE ? assumptions_needed(job, task) : NULL;
+    Recipe recipe = *task->recipe;
+    recipe.assumptions = assumptions ? assumptions : recipe.assumptions;
+    return store_build_version(id, previous, time, &recipe, task->tables, note);
 }
 
 /* Of two jobs that replace one version, the first to get here wins. */
@@ -42,6 +46,7 @@ static gboolean save_version(Job *job, const Task *task, const Plan *plan, const
         die_error(error);
     json_object_set_new(job->reply, "analysis", json_pack("{ss si}", "id", id, "version", version));
     json_put(job->reply, "optimization_note", json_object_get(stored, "optimization_note"));
+    json_put(job->reply, "assumptions", json_object_get(stored, "assumptions"));
     json_put_text(job->record, "version_sha256", digest);
     return TRUE;
 }
@@ -141,11 +146,16 @@ static json_t *read_verdict(const Job *job)
     if (job_has(job, JOB_CHECKED))
         return job_read(job, JOB_CHECKED);
     for (const char *const *stage = JOB_STAGES; stage[1]; stage++) {
+        if (!jobdir_has_stage(job->kind, job->settings, *stage))
+            continue;
         g_autofree char *path = jobdir_notes_path(job->dir, *stage);
         json_auto_t *notes = job_read(job, path);
         if (json_array_size(json_object_get(notes, "reasons")) > 0)
             die(OUTCOME_USAGE, "the %s stage did not pass, so there is nothing to commit", *stage);
     }
+    json_auto_t *held = hold_reasons(job->dir);
+    if (json_array_size(held) > 0)
+        die(OUTCOME_USAGE, "a check or a guard holds the run back, so there is nothing to commit");
     json_t *verdict = json_pack("{ss sO s[]}", "status", "passed", "time",
                                 json_object_get(job->envelope, "received_at"), "stages");
     g_autofree char *path = job_path(job, JOB_CHECKED);

@@ -28,6 +28,13 @@ static json_t *noted(const Job *job, const char *stage, const char *part, const 
     return json_incref(json_object_get(json_object_get(notes, part), key));
 }
 
+json_t *assumptions_needed(const Job *job, const Task *task)
+{
+    g_autofree char *path = jobdir_notes_path(job->dir, JOB_SEARCH_STAGE);
+    json_t *found = file_exists(path) ? noted(job, JOB_SEARCH_STAGE, "reply", "assumptions") : NULL;
+    return found ? found : json_incref(task->current->assumptions);
+}
+
 /* Where the current version did not run on the whole target: as fit counted its rows, else as a run did. */
 static json_t *rows_before(const Job *job, const Plan *plan, const Fetched *fetched, const Trial *target)
 {

@@ -67,12 +67,12 @@ static gboolean fetch_input(Fetcher *fetcher, const Trial *trial, guint index, T
     const Input *input = query->input;
     totals->rows += input->rows[ROWS_AS_SENT];
     totals->bytes += input->bytes;
-    InputStatus status = input->status != INPUT_FETCHED         ? input->status
-                         : input->rows[ROWS_AS_SENT] > max_rows ? INPUT_TOO_MANY_ROWS
-                         : input->bytes > max_bytes             ? INPUT_TOO_MANY_BYTES
-                                                                : INPUT_FETCHED;
+    ExportStatus status = input->status != EXPORT_DONE           ? input->status
+                          : input->rows[ROWS_AS_SENT] > max_rows ? EXPORT_TOO_MANY_ROWS
+                          : input->bytes > max_bytes             ? EXPORT_TOO_MANY_BYTES
+                                                                 : EXPORT_DONE;
     fetcher->failure = (Failure){trial, index, input, status, totals->rows};
-    return status == INPUT_FETCHED;
+    return status == EXPORT_DONE;
 }
 
 static void warn_inexact(const Fetcher *fetcher, const char *filename, const Input *input)
@@ -137,7 +137,7 @@ gboolean fetcher_fetch(Fetcher *fetcher, const Trial *trial)
 gboolean fetcher_recover(Fetcher *fetcher)
 {
     const Input *input = fetcher->failure.input;
-    return input->db != fetcher->db || input->status == INPUT_FETCHED || db_abandon(fetcher->db);
+    return input->db != fetcher->db || input->status == EXPORT_DONE || db_abandon(fetcher->db);
 }
 
 void fetcher_skip(Fetcher *fetcher, const Trial *trial, const char *why)
@@ -145,7 +145,7 @@ void fetcher_skip(Fetcher *fetcher, const Trial *trial, const char *why)
     fetched_add_trial(fetcher->fetched, trial->name, NULL)->skipped = g_strdup(why);
     /* Another trial may share the query that failed, and allow it more. */
     const Failure *failure = &fetcher->failure;
-    if (failure->trial == trial && failure->input->status != INPUT_FETCHED) {
+    if (failure->trial == trial && failure->input->status != EXPORT_DONE) {
         const PlanInput *planned = trial->inputs->pdata[failure->index];
         g_clear_pointer(&queries_find(fetcher->queries, trial, planned->sql)->input, input_free);
     }

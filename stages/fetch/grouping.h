@@ -1,7 +1,7 @@
 /* An input's rows, tallied under the values of one column or of one part of a date. */
 #pragma once
 
-#include "stages/fetch/column.h"
+#include "postgres/rows/column.h"
 
 typedef enum {
     BY_NOTHING, /* one group of all rows */

@@ -71,7 +71,7 @@ static gpointer help(gpointer data)
     gboolean usable = db_begin(helper->db, all->relations);
     for (Query *query; usable && (query = take_last(all));) {
         query_run(query, helper->db);
-        usable = query->input->status == INPUT_FETCHED;
+        usable = query->input->status == EXPORT_DONE;
         g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&all->mutex);
         g_ptr_array_remove(all->running, query);
         g_cond_broadcast(&all->ended);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/job/plan.h"
-#include "postgres/db/db.h"
+#include "postgres/rows/export.h"
 #include "stages/fetch/meaning.h"
 
 enum {
@@ -18,19 +18,8 @@ typedef struct {
     const Constants *constants;
 } InputOrder;
 
-typedef enum {
-    INPUT_FETCHED,
-    INPUT_FAILED, /* the Db has the cause */
-    /* After these three the query is still under way, until db_abandon() or db_free(). */
-    INPUT_TOO_MANY_ROWS,
-    INPUT_TOO_MANY_BYTES,
-    INPUT_MALFORMED,
-    INPUT_NO_COLUMNS,
-    INPUT_REPEATED_NAME,
-} InputStatus;
-
 typedef struct {
-    InputStatus status;
+    ExportStatus status;
     const Db *db; /* the session that ran it */
     gint64 rows[ROWS_KINDS];
     gint64 bytes; /* as the server sent them */
@@ -40,7 +29,7 @@ typedef struct {
     GPtrArray *inexact;           /* a sentence for each column that Parquet does not hold as it was sent */
 } Input;
 
-/* The files exist only if the status is INPUT_FETCHED. The counts say how far it came in any case. */
+/* The files exist only if the status is EXPORT_DONE. The counts say how far it came in any case. */
 Input *input_fetch(Db *db, const InputOrder *order);
 
 void input_free(Input *input);

@@ -1,4 +1,5 @@
-/* fetch: runs the trials' queries on one snapshot, each once, and writes their rows as Parquet.
+/* fetch: runs the trials' queries on one snapshot, each once, and writes their rows as Parquet. It also
+ * runs the recipe's checks and guards there.
  *
  * Reads task.json and plan.json. Writes fetched.json and each trial's inputs. Exits as job_main() says: with
  * 1 when a query fails or passes a limit, and with 75 when the database is away or the current version
@@ -6,6 +7,7 @@
 #include "core/job/passes.h"
 #include "stages/fetch/fetcher.h"
 #include "stages/fetch/findings.h"
+#include "stages/fetch/guards.h"
 
 static void skip_or_report(Fetcher *fetcher, const char *why)
 {
@@ -33,9 +35,9 @@ static void report(Fetcher *fetcher, const Task *task)
     const Failure *failure = &fetcher->failure;
     Job *job = fetcher->job;
     helpers_stop(fetcher->helpers);
-    gboolean countable = failure->status == INPUT_TOO_MANY_ROWS && fetcher_recover(fetcher);
+    gboolean countable = failure->status == EXPORT_TOO_MANY_ROWS && fetcher_recover(fetcher);
     json_t *reason = failure_report(job, task, failure, countable ? fetcher->db : NULL);
-    if (failure->status != INPUT_FAILED || job->outcome != OUTCOME_REJECT)
+    if (failure->status != EXPORT_FAILED || job->outcome != OUTCOME_REJECT)
         return;
     say_where_it_works(fetcher, reason);
     if (fetcher->plan->casts && failure->trial->role == ROLE_TARGET)
@@ -99,12 +101,16 @@ static void fetch(Job *job)
     }
     db_record(job, db);
     g_autoptr(Fetcher) fetcher = fetcher_new(job, plan, db);
+    g_autoptr(Guards) guards = guards_plan(fetcher, task);
     /* Queries that are timed against each other must not compete. */
-    if (fetcher_start(fetcher,
+    if (guards &&
+        fetcher_start(fetcher,
                       task_must_be_faster(task) ? 0 : (guint)job->settings->database.connections - 1))
         fetch_trials(fetcher, task);
     else
         db_report(job, db, NULL, NULL);
+    if (!job_failed(job))
+        guards_check(guards);
     fetcher_publish(fetcher);
 }
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/base/json.h"
-#include "stages/fetch/column.h"
+#include "postgres/rows/column.h"
 
 /* Whether a column's name says that it names things (store_id, hour, rank) rather than measures them. */
 gboolean column_is_key(const Column *column);

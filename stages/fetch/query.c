@@ -77,6 +77,17 @@ GPtrArray *queries_of(const Job *job, const Plan *plan, const Constants *constan
     return queries;
 }
 
+Query *queries_add_unkept(GPtrArray *queries, const Job *job, const Trial *trial, const char *sql)
+{
+    Query *query = queries_find(queries, trial, sql);
+    if (!query) {
+        query = query_new(sql, allowance_of(trial, job->settings), NULL);
+        query->order.timezone = trial->timezone;
+        g_ptr_array_add(queries, query);
+    }
+    return query;
+}
+
 static void link_to_first(const GPtrArray *paths)
 {
     for (guint i = 1; i < paths->len; i++) {
@@ -92,6 +103,6 @@ void query_run(Query *query, Db *db)
 {
     g_clear_pointer(&query->input, input_free);
     query->input = input_fetch(db, &query->order);
-    for (int rows = 0; rows < ROWS_KINDS && query->input->status == INPUT_FETCHED; rows++)
+    for (int rows = 0; rows < ROWS_KINDS && query->input->status == EXPORT_DONE; rows++)
         link_to_first(query->paths[rows]);
 }

@@ -26,3 +26,7 @@ Query *queries_find(const GPtrArray *queries, const Trial *trial, const char *sq
 
 /* Sets `input`. Any thread may call it, with a session of its own. */
 void query_run(Query *query, Db *db);
+
+/* A further query, unless it is listed already, whose rows are counted and go into no file. It runs as one of
+ * `trial` would. `sql` must outlive it. */
+Query *queries_add_unkept(GPtrArray *queries, const Job *job, const Trial *trial, const char *sql);

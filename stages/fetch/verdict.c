@@ -18,22 +18,22 @@ static const PlanInput *planned_of(const Failure *failure)
 
 gboolean failure_is_too_large(const Failure *failure)
 {
-    return failure->status == INPUT_TOO_MANY_ROWS || failure->status == INPUT_TOO_MANY_BYTES;
+    return failure->status == EXPORT_TOO_MANY_ROWS || failure->status == EXPORT_TOO_MANY_BYTES;
 }
 
 /* The states are temp_file_limit, a value that has outgrown its type, and the server's fixed limits. */
 gboolean failure_is_too_costly(const Failure *failure)
 {
     const DbProblem *problem = &failure->input->db->problem;
-    return failure->status == INPUT_FAILED &&
+    return failure->status == EXPORT_FAILED &&
            (problem->code == CODE_QUERY_TIMEOUT ||
             g_strv_contains((const char *[]){"53400", "22003", "54000", NULL}, problem->sqlstate));
 }
 
 gboolean failure_is_the_querys(const Failure *failure)
 {
-    return failure->status == INPUT_FAILED ? failure->input->db->problem.outcome == OUTCOME_REJECT
-                                           : failure->status != INPUT_MALFORMED;
+    return failure->status == EXPORT_FAILED ? failure->input->db->problem.outcome == OUTCOME_REJECT
+                                            : failure->status != EXPORT_MALFORMED;
 }
 
 static Allowance allowed(const Failure *failure)
@@ -80,16 +80,16 @@ char *failure_describe(const Failure *failure)
     g_autofree char *rows = text_count(failure->input->rows[ROWS_AS_SENT]);
     gboolean is_reference = failure->trial->role == ROLE_REFERENCE;
     switch (failure->status) {
-    case INPUT_TOO_MANY_ROWS:
+    case EXPORT_TOO_MANY_ROWS:
         return describe_too_many_rows(failure, size_seen(failure));
-    case INPUT_TOO_MANY_BYTES:
+    case EXPORT_TOO_MANY_BYTES:
         return g_strdup_printf(
             "%s is over the limit of %" G_GINT64_FORMAT " MB%s on %s; the fetch was stopped at row %s", file,
             is_reference ? db->settings->limits.reference_mb : db->settings->limits.input_mb,
             is_reference ? " (limits.reference_mb)" : "", data, rows);
-    case INPUT_NO_COLUMNS:
+    case EXPORT_NO_COLUMNS:
         return g_strdup_printf("the query for %s selects no column", file);
-    case INPUT_REPEATED_NAME:
+    case EXPORT_REPEATED_NAME:
         return g_strdup_printf("the query for %s gives two columns named \"%s\" on %s", file,
                                failure->input->repeated_name, data);
     default:
@@ -125,14 +125,14 @@ static json_t *put_size(json_t *note, const Failure *failure, gint64 rows, gbool
 {
     if (!exact)
         json_object_set_new(note, "at_least", json_true());
-    if (failure->status == INPUT_TOO_MANY_BYTES)
+    if (failure->status == EXPORT_TOO_MANY_BYTES)
         json_object_set_new(note, "bytes", json_integer(failure->input->bytes));
     return note_put_size(note, rows, limit);
 }
 
 static json_t *reject_size(Job *job, const Task *task, const Failure *failure, Db *counter)
 {
-    gboolean by_rows = failure->status == INPUT_TOO_MANY_ROWS;
+    gboolean by_rows = failure->status == EXPORT_TOO_MANY_ROWS;
     Size size = count_rows(failure, counter);
     g_autofree char *message = by_rows ? describe_too_many_rows(failure, size) : failure_describe(failure);
     json_t *reason = job_reject(job, by_rows ? CODE_TOO_MANY_ROWS : CODE_TOO_MANY_BYTES, "%s", message);
@@ -160,10 +160,10 @@ static json_t *reject_size(Job *job, const Task *task, const Failure *failure, D
 json_t *failure_report(Job *job, const Task *task, const Failure *failure, Db *counter)
 {
     const char *file = planned_of(failure)->filename;
-    if (failure->status == INPUT_MALFORMED)
+    if (failure->status == EXPORT_MALFORMED)
         return job_fault(job, CODE_UNREADABLE_ROWS, "the database sent rows for %s that Assay cannot read",
                          file);
-    if (failure->status == INPUT_FAILED && !(failure->trial->runs_current && failure_is_the_querys(failure)))
+    if (failure->status == EXPORT_FAILED && !(failure->trial->runs_current && failure_is_the_querys(failure)))
         return db_report(job, failure->input->db, file, failure->trial->data);
 
     g_autofree char *message = failure_describe(failure);
@@ -172,7 +172,7 @@ json_t *failure_report(Job *job, const Task *task, const Failure *failure, Db *c
     json_t *reason = NULL;
     if (failure_is_too_large(failure))
         reason = reject_size(job, task, failure, counter);
-    else if (failure->status == INPUT_NO_COLUMNS)
+    else if (failure->status == EXPORT_NO_COLUMNS)
         reason = job_reject(job, CODE_NO_COLUMNS, "%s", message);
     else
         reason = job_hint(job_reject(job, CODE_DUPLICATE_COLUMN, "%s", message),

@@ -8,7 +8,7 @@ typedef struct {
     const Trial *trial;
     guint index; /* in the trial's inputs */
     const Input *input;
-    InputStatus status;
+    ExportStatus status;
     gint64 trial_rows; /* in all the trial's inputs, up to where this one stopped */
 } Failure;
 

@@ -3,6 +3,7 @@ assay_lint_SOURCES = \
 	stages/lint/checks.h \
 	stages/lint/dataset.c stages/lint/dataset.h \
 	stages/lint/filenames.c stages/lint/filenames.h \
+	stages/lint/guards.c stages/lint/guards.h \
 	stages/lint/main.c \
 	stages/lint/properties.c stages/lint/properties.h \
 	stages/lint/queries.c \

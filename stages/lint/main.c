@@ -5,6 +5,7 @@
  * says. */
 #include "stages/lint/checks.h"
 #include "stages/lint/filenames.h"
+#include "stages/lint/guards.h"
 #include "stages/lint/properties.h"
 #include "stages/lint/resolve.h"
 #include "stages/lint/shape.h"
@@ -15,6 +16,7 @@ static void check_recipe(Job *job, const Task *task)
     if (!check_filenames(job, task->recipe))
         return;
     check_queries(job, task->recipe);
+    check_guards(job, task->recipe);
     check_script(job, task->recipe);
     if (task->keeps_results)
         check_same_outputs(job, task);

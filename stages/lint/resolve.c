@@ -8,6 +8,7 @@
 #include "core/spool/trials.h"
 #include "stages/lint/checks.h"
 #include "stages/lint/dataset.h"
+#include "stages/lint/guards.h"
 #include "stages/lint/properties.h"
 
 /* Reads a stored version into the task's `analysis` and `version`. NULL after a rejection. */
@@ -120,7 +121,7 @@ static void check_finding(Job *job, const char *finding)
     if (!finding || code_is_optimizable(code_named(finding)))
         return;
     const char *kinds[] = {code_name(CODE_DATA_MOVEMENT), code_name(CODE_SLOW_QUERY),
-                           code_name(CODE_SLOW_SCRIPT), NULL};
+                           code_name(CODE_SLOW_SCRIPT), code_name(CODE_ASSUMPTION_BROKEN), NULL};
     g_autofree char *shown = text_one_line(finding, 60), *all = g_strjoinv(", ", (char **)kinds);
     job_hint(job_reject(job, CODE_UNKNOWN_FINDING,
                         "a rewrite cannot be for the finding \"%s\"; the nearest is \"%s\"", shown,
@@ -191,7 +192,8 @@ static void resolve_edit(Job *job, Task *task, const Request *request)
     json_auto_t *summary = task->changes_results ? NULL : read_summary(job, task->analysis);
     keep_findings_in_reach(job, summary, request);
     const json_t *open = pick_finding(summary);
-    if (!open)
+    /* Under a broken assumption, the current results are no standard to keep. */
+    if (!open || code_named(json_text(open, "kind")) == CODE_ASSUMPTION_BROKEN)
         return;
     task->keeps_results = TRUE;
     task->finding = g_strdup(json_text(open, "kind"));
@@ -238,6 +240,7 @@ static void resolve_save(Job *job, Task *task, const Request *request)
     json_auto_t *summary = read_summary(job, task->analysis);
     check_not_archived(job, summary);
     task->current = recipe_from_json(stored);
+    inherit_guards(job, task, stored);
     check_base_version(job, task, request);
     const json_t *inherited = json_object_get(stored, "tables");
     if (job->kind == REQUEST_CANDIDATE) {

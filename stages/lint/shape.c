@@ -25,6 +25,20 @@ typedef struct Key {
 
 static const Key INPUT_KEYS[] = {{"filename", TEXT, TRUE, NULL}, {"sql", TEXT, TRUE, NULL}, {0}};
 static const Key OUTPUT_KEYS[] = {{"filename", TEXT, TRUE, NULL}, {0}};
+static const Key CHECK_KEYS[] = {{"sql", TEXT, TRUE, NULL}, {"message", SHORT_TEXT, FALSE, NULL}, {0}};
+static const Key ASSUMPTION_KEYS[] = {{"message", TEXT, TRUE, NULL},
+                                      {"guard", TEXT, TRUE, NULL},
+                                      {"table", TEXT, FALSE, NULL},
+                                      {"condition", TEXT, FALSE, NULL},
+                                      {"hint", TEXT, FALSE, NULL},
+                                      {"change", TEXT, FALSE, NULL},
+                                      {"among", TEXT, FALSE, NULL},
+                                      {"rows", ANY, FALSE, NULL},
+                                      {"output", TEXT, FALSE, NULL},
+                                      {"result", TEXT, FALSE, NULL},
+                                      {"differences", ANY, FALSE, NULL},
+                                      {"trials", ANY, FALSE, NULL},
+                                      {0}};
 static const Key THRESHOLD_KEYS[] = {{"moved_ratio", ANY, FALSE, NULL},
                                      {"slow_query_seconds", ANY, FALSE, NULL},
                                      {"slow_script_seconds", ANY, FALSE, NULL},
@@ -54,6 +68,8 @@ static const Key RECIPE_KEYS[] = {
     {"thresholds", OBJECT, FALSE, THRESHOLD_KEYS},
     {"timezone", TEXT, FALSE, NULL},
     {"parameters", OBJECT, FALSE, NULL},
+    {"checks", LIST, FALSE, CHECK_KEYS},
+    {"assumptions", LIST, FALSE, ASSUMPTION_KEYS},
     {"author", SHORT_TEXT, FALSE, NULL},
     {"reason", SHORT_TEXT, FALSE, NULL},
     {"replaces", TEXT, FALSE, NULL},

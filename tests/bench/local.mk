@@ -9,6 +9,7 @@ bench:
 	$(MAKE) bench-target-10x
 	$(MAKE) bench-fetch
 	$(MAKE) bench-compare
+	$(MAKE) bench-search
 	$(MAKE) bench-sizes
 
 bench-pipeline: all
@@ -39,8 +40,11 @@ bench-fetch: all
 bench-compare: all
 	$(RUN_BENCH) -m bench.compare
 
+bench-search: all
+	$(RUN_BENCH) -m bench.search
+
 bench-sizes: all
 	$(RUN_BENCH) -m bench.sizes
 
-.PHONY: bench bench-compare bench-datasets bench-fetch bench-nightly bench-pipeline bench-run bench-sizes \
+.PHONY: bench bench-search bench-compare bench-datasets bench-fetch bench-nightly bench-pipeline bench-run bench-sizes \
 	bench-target bench-target-10x bench-verdict

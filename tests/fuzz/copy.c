@@ -1,6 +1,6 @@
 /* Feeds the COPY decoder, and whatever it takes for a row to the alterer and the profile. An input is a count
  * of columns, a byte for each one's type, and then messages, each after a byte that gives its size. */
-#include "stages/fetch/copy.h"
+#include "postgres/rows/copy.h"
 #include "stages/fetch/alter.h"
 #include "stages/fetch/profile.h"
 

@@ -4,8 +4,8 @@
 FUZZ_SECONDS = 60
 FUZZ_CC = clang -std=c11 -g -O1 -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all
 
-FUZZ_SOURCES_copy = stages/fetch/alter.c stages/fetch/copy.c stages/fetch/grouping.c stages/fetch/meaning.c \
-	stages/fetch/profile.c stages/fetch/scalar.c
+FUZZ_SOURCES_copy = stages/fetch/alter.c pipeline/postgres/rows/copy.c stages/fetch/grouping.c stages/fetch/meaning.c \
+	stages/fetch/profile.c pipeline/postgres/rows/scalar.c
 FUZZ_SOURCES_report = `cd $(srcdir) && ls pipeline/report/document/*.c pipeline/report/normal/*.c \
 	pipeline/report/judge/*.c pipeline/report/explain/*.c pipeline/report/facts/*.c`
 FUZZ_SOURCES_swap = pipeline/postgres/sql/columns.c pipeline/postgres/sql/cuts.c pipeline/postgres/sql/functions.c pipeline/postgres/sql/names.c \

@@ -74,6 +74,10 @@ class Spool:
         self.log = self.root.with_name(self.root.name + "-watcher.log")
         self.numbers = itertools.count(1)
         self.assay("init", "--database", conninfo)
+        # The search costs a candidate a second or more, so a test that is about it turns it on.
+        settings = self.root / "assay.conf"
+        if "\nsearch_seconds" not in (text := settings.read_text()):
+            settings.write_text(text.replace("\n#search_seconds", "\nsearch_seconds = 0\n#search_seconds"))
 
     def command(self, *arguments):
         return [str(ASSAY), "--spool", str(self.root), *map(str, arguments)]

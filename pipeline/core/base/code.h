@@ -25,13 +25,14 @@ Code code_named(const char *name);
 /* Whether a rewrite can answer a finding of this kind. */
 static inline gboolean code_is_optimizable(Code kind)
 {
-    return kind == CODE_DATA_MOVEMENT || kind == CODE_SLOW_QUERY || kind == CODE_SLOW_SCRIPT;
+    return kind == CODE_DATA_MOVEMENT || kind == CODE_SLOW_QUERY || kind == CODE_SLOW_SCRIPT ||
+           kind == CODE_ASSUMPTION_BROKEN;
 }
 
 /* Whether a run with this reason made its reports, and `assay accept` can publish them. */
 static inline gboolean code_holds_run(Code reason)
 {
-    return reason == CODE_EMPTY_REPORT;
+    return reason == CODE_EMPTY_REPORT || reason == CODE_ASSUMPTION_BROKEN || reason == CODE_CHECK_FAILED;
 }
 
 /* A new {code, message}, or {kind, message} for a finding. codes.def must allow that use of the code. */

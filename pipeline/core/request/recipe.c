@@ -47,6 +47,12 @@ static json_t *with_properties(const Recipe *recipe, json_t *json)
     return json;
 }
 
+static json_t *copy_list(const json_t *json, const char *key)
+{
+    json_t *list = json_object_get(json, key);
+    return json_is_array(list) ? json_incref(list) : NULL;
+}
+
 Recipe *recipe_from_json(const json_t *json)
 {
     Recipe *recipe = g_new0(Recipe, 1);
@@ -58,6 +64,8 @@ Recipe *recipe_from_json(const json_t *json)
     read_properties(recipe, json);
     json_t *conversation = json_object_get(json, "conversation");
     recipe->conversation = json_is_null(conversation) ? NULL : json_incref(conversation);
+    recipe->checks = copy_list(json, "checks");
+    recipe->assumptions = copy_list(json, "assumptions");
     recipe->inputs = g_ptr_array_new_with_free_func(input_free);
     recipe->outputs = g_ptr_array_new_with_free_func(g_free);
 
@@ -86,6 +94,8 @@ json_t *recipe_to_json(const Recipe *recipe)
                              recipe->description, "question", recipe->question, "conversation",
                              recipe->conversation, "inputs", inputs, "script", recipe->script, "outputs",
                              outputs, "allow_empty", recipe->allow_empty ? json_true() : NULL);
+    json_put(json, "checks", recipe->checks);
+    json_put(json, "assumptions", recipe->assumptions);
     return with_properties(recipe, json);
 }
 
@@ -105,6 +115,8 @@ void recipe_free(Recipe *recipe)
     g_free(recipe->question);
     g_free(recipe->script);
     json_decref(recipe->conversation);
+    json_decref(recipe->checks);
+    json_decref(recipe->assumptions);
     g_ptr_array_unref(recipe->inputs);
     g_ptr_array_unref(recipe->outputs);
     g_free(recipe);

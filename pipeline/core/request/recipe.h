@@ -13,6 +13,9 @@ typedef struct {
     GPtrArray *inputs;    /* of RecipeInput */
     GPtrArray *outputs;   /* of filenames */
     gboolean allow_empty; /* an empty report is a right one, so its runs are not held */
+    /* Each is NULL when the request or the version does not have the key. */
+    json_t *checks;      /* of {sql, message} */
+    json_t *assumptions; /* see core/guards/assumption.h */
 
     /* Each is NULL when there is none. */
     char *name;

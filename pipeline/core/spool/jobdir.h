@@ -1,13 +1,23 @@
 /* The names inside a job's folder. docs/spool.md says what each file holds. */
 #pragma once
 
-#include "core/base/json.h"
+#include "core/request/request.h"
+#include "core/spool/settings.h"
 
 /* The chain, NULL-ended. All but the last only check. */
 #define JOB_STAGES                                                                                           \
-    ((const char *const[]){JOB_FIRST_STAGE, "fit", "fetch", "testrun", "compare", JOB_LAST_STAGE, NULL})
+    ((const char *const[]){JOB_FIRST_STAGE, "fit", "fetch", "testrun", "compare", JOB_SEARCH_STAGE,          \
+                           JOB_LAST_STAGE, NULL})
 #define JOB_FIRST_STAGE "lint"
+#define JOB_SEARCH_STAGE "refute"
 #define JOB_LAST_STAGE "commit"
+
+/* Only a candidate goes through the search, and only while that is on. */
+static inline gboolean jobdir_has_stage(RequestKind kind, const Settings *settings, const char *stage)
+{
+    return (kind == REQUEST_CANDIDATE && settings->counterexamples.search_seconds > 0) ||
+           !g_str_equal(stage, JOB_SEARCH_STAGE);
+}
 
 #define JOB_ENVELOPE "job.json"
 #define JOB_REQUEST "request.json"
@@ -20,6 +30,7 @@
 #define JOB_PLAN "plan.json"
 #define JOB_FETCHED "fetched.json"
 #define JOB_TESTED "tested.json"
+#define JOB_SEARCH "search.json"
 #define JOB_REASONS "reasons.json"
 #define JOB_REASONS_TEXT "reasons.txt"
 #define JOB_CHECKED "checked.json"
@@ -27,6 +38,7 @@
 #define JOB_MANIFEST "manifest.json"
 #define JOB_SUMS "SHA256SUMS"
 #define JOB_TRIALS "trials"
+#define JOB_SEARCH_TRIAL "search-" /* and a number */
 
 /* The kinds of event (see event.h), and the list of the files that a gc freed. */
 #define JOB_KIND_GC "gc"

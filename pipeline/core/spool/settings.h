@@ -29,6 +29,11 @@ typedef struct {
         gboolean exact_whole_numbers, ignore_order, require_match;
     } compare;
     struct {
+        double search_seconds;
+        gint64 tables, seed;
+        gboolean refuse_assumptions;
+    } counterexamples;
+    struct {
         gint64 attempts;
         double first_seconds, max_seconds;
     } retry;

@@ -51,7 +51,7 @@ static json_t *hash_result(const Spool *spool, const char *job, const Record *re
 static const char *why_not_acceptable(const Spool *spool, const Manifest *held)
 {
     if (request_kind_named(held->kind) != REQUEST_RUN || !code_holds_run(code_named(held->reply.code)))
-        return "is not a run that was held for an empty report";
+        return "is not a run that was held for an empty report, a check or an assumption";
     if (!json_is_true(held->default_tables))
         return "did not run the current version on its own tables or a dataset, so it cannot be the latest "
                "report";

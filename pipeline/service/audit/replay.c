@@ -3,6 +3,7 @@
 #include <sys/file.h>
 
 #include "core/base/progress.h"
+#include "core/guards/assumption.h"
 #include "core/job/tested.h"
 #include "core/spool/jobdir.h"
 #include "core/spool/ledger.h"
@@ -58,7 +59,10 @@ static json_t *refuse_by_stage(const json_t *entry)
     if (work_is_event(entry))
         return report_new(job, "not_replayable", "it is the record of a command (%s), and ran no script",
                           json_text(entry, "kind"));
-    if (!stage || g_str_equal(stage, JOB_LAST_STAGE))
+    /* A run that a guard held back went through every stage. */
+    if (!stage || g_str_equal(stage, JOB_LAST_STAGE) ||
+        (g_strcmp0(json_text(entry, "kind"), request_kind_name(REQUEST_RUN)) == 0 &&
+         code_holds_run(code_named(json_text(entry, "code")))))
         return NULL;
     if (!g_strv_contains(RESTORE_STAGES, stage))
         return report_new(job, "not_replayable",
@@ -100,6 +104,22 @@ static json_t *refuse_by_record(const Spool *spool, const char *job, Record *rec
     return report;
 }
 
+/* Without its record, the search would start afresh and need the database. */
+static gboolean is_replayed(const char *dir, const char *stage)
+{
+    g_autofree char *record = g_build_filename(dir, JOB_SEARCH, NULL);
+    return !g_str_equal(stage, JOB_SEARCH_STAGE) || file_exists(record);
+}
+
+static json_t *guards_in(const json_t *notes)
+{
+    json_t *guards = json_array(), *assumption;
+    size_t i;
+    json_array_foreach (json_object_get(json_object_get(notes, "reply"), "assumptions"), i, assumption)
+        json_array_append_new(guards, json_string(assumption_read(assumption).guard));
+    return guards;
+}
+
 /* What the replayed stages decided in `dir`, by their notes: the same reading for history and for the replay.
  */
 static json_t *read_verdict(const char *dir)
@@ -107,7 +127,9 @@ static json_t *read_verdict(const char *dir)
     json_t *verdict = json_pack("{ss}", "verdict", "passed");
     for (const char *const *stage = RESTORE_STAGES; *stage && !json_text(verdict, "stage"); stage++) {
         g_autofree char *path = jobdir_notes_path(dir, *stage);
-        json_auto_t *notes = json_read(path, NULL);
+        json_auto_t *notes = is_replayed(dir, *stage) ? json_read(path, NULL) : NULL;
+        json_auto_t *guards = guards_in(notes);
+        json_put(verdict, "assumptions", guards);
         json_auto_t *codes = json_array();
         size_t i;
         json_t *reason;
@@ -124,7 +146,7 @@ static json_t *read_verdict(const char *dir)
 
 static gboolean same_verdict(const json_t *a, const json_t *b)
 {
-    static const char *const keys[] = {"verdict", "stage", "codes", "comparison"};
+    static const char *const keys[] = {"verdict", "stage", "codes", "comparison", "assumptions"};
     for (size_t i = 0; i < G_N_ELEMENTS(keys); i++) {
         const json_t *first = json_object_get(a, keys[i]), *second = json_object_get(b, keys[i]);
         if (first != second && !json_equal(first, second))
@@ -137,7 +159,7 @@ static gboolean same_verdict(const json_t *a, const json_t *b)
 static json_t *run_stages(const Spool *spool, const Work *work, GError **error)
 {
     json_auto_t *timings = json_array();
-    for (const char *const *stage = RESTORE_STAGES; *stage; stage++) {
+    for (const char *const *stage = RESTORE_STAGES; *stage && is_replayed(work->dir, *stage); stage++) {
         progress_show("replaying: %s", *stage);
         g_auto(StageEnding) ending = stage_run(work, spool->settings, *stage, -1, timings);
         if (ending.outcome == OUTCOME_REJECT)

@@ -2,6 +2,7 @@
 #include "service/client/client.h"
 
 #include "core/base/text.h"
+#include "core/guards/assumption.h"
 #include "core/job/reasons.h"
 #include "core/request/parameters.h"
 #include "core/request/reply.h"
@@ -29,6 +30,24 @@ static void append_notes(GString *text, const char *lead, const json_t *notes)
     json_t *note;
     json_array_foreach (notes, i, note)
         reasons_append_note(text, lead, NULL, note);
+}
+
+static void append_assumptions(GString *text, const json_t *reply)
+{
+    const json_t *search = json_object_get(reply, "search");
+    g_autofree char *tables = text_amount(json_count(search, "tables"), "made-up table");
+    if (search)
+        g_string_append_printf(text, "search for counterexamples: %s\n", tables);
+    size_t i;
+    json_t *item;
+    json_array_foreach (json_object_get(reply, "assumptions"), i, item) {
+        Assumption assumption = assumption_read(item);
+        g_string_append_printf(text, "assumption: %s\n  guard: %s\n", assumption.message, assumption.guard);
+        if (assumption.change)
+            g_string_append_printf(text, "  the versions differ when %s\n", assumption.change);
+        if (assumption.hint)
+            g_string_append_printf(text, "hint: %s\n", assumption.hint);
+    }
 }
 
 void client_append_sizes(GString *text, const json_t *note)
@@ -97,6 +116,7 @@ char *client_reply_text(const Spool *spool, const json_t *json)
         append_comparison(text, &reply);
     append_difference(text, json_object_get(json, "difference"));
     client_append_sizes(text, reply.optimization_note);
+    append_assumptions(text, json);
     if (reply.change)
         g_string_append_printf(text, "since the last run: %s\n", reply.change);
     append_notes(text, "warning", reply.warnings);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "core/base/text.h"
+#include "core/guards/hold.h"
 #include "core/job/reasons.h"
 #include "core/spool/cancel.h"
 #include "core/spool/catalog.h"
@@ -106,6 +107,8 @@ static gboolean run_checks(const Spool *spool, const Work *work, int sandbox_fd,
     json_t *timings = json_object_get(verdict, "stages");
     const char *const *stages = JOB_STAGES;
     for (const char *const *stage = stages; stage[1]; stage++) {
+        if (!jobdir_has_stage(work->kind, spool->settings, *stage))
+            continue;
         g_auto(StageEnding) ending = stage_run(work, spool->settings, *stage, sandbox_fd, timings);
         passes_merge_timings(timings);
         if (cancel_is_asked(work->dir, work->envelope))
@@ -119,7 +122,8 @@ static gboolean run_checks(const Spool *spool, const Work *work, int sandbox_fd,
                    record_failure(work, verdict, *stage, &ending, error);
         }
     }
-    return TRUE;
+    g_auto(StageEnding) held = {.outcome = OUTCOME_REJECT, .reasons = hold_reasons(work->dir)};
+    return !json_array_size(held.reasons) || record_failure(work, verdict, HOLD_STAGE, &held, error);
 }
 
 static gboolean publish_verdict(const Work *work, json_t *verdict, GError **error)

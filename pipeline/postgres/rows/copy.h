@@ -1,7 +1,7 @@
 /* Decodes the messages of a binary COPY, as libpq hands them over: a row in each. It trusts none of them. */
 #pragma once
 
-#include "stages/fetch/scalar.h"
+#include "postgres/rows/scalar.h"
 
 typedef struct {
     const Columns *columns;

@@ -2,7 +2,7 @@
  * The file appears whole, on parquet_publish(), or not at all. An I/O error ends the stage, as in job.h. */
 #pragma once
 
-#include "stages/fetch/column.h"
+#include "postgres/rows/column.h"
 
 typedef struct Parquet Parquet;
 

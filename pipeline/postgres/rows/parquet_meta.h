@@ -1,7 +1,7 @@
 /* Parquet's page headers and footer: what describes the data that parquet.c writes. */
 #pragma once
 
-#include "stages/fetch/column.h"
+#include "postgres/rows/column.h"
 
 /* One column's part of one row group. Sizes include the pages' headers. */
 typedef struct {

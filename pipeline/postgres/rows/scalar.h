@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "stages/fetch/column.h"
+#include "postgres/rows/column.h"
 
 /* How a column's values did not go into Parquet as they were. */
 typedef enum {

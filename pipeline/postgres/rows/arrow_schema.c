@@ -1,8 +1,8 @@
 /* The schema is a FlatBuffer (Message.fbs and Schema.fbs of the Arrow format). An offset in one only points
  * forward, so each table is written first, and its offsets are filled in as their targets follow. */
-#include "stages/fetch/arrow_schema.h"
+#include "postgres/rows/arrow_schema.h"
 
-#include "stages/fetch/bytes.h"
+#include "postgres/rows/bytes.h"
 
 enum {
     MESSAGE_VERSION,

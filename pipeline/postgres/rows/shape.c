@@ -1,4 +1,4 @@
-#include "stages/fetch/shape.h"
+#include "postgres/rows/shape.h"
 
 /* A cast to text is not always the text form (it gives an inet a mask), and IS NULL looks inside a record. */
 static const char AS_TEXT[] = "CASE WHEN pg_catalog.num_nulls(@) = 0 THEN pg_catalog.concat(@) END";
@@ -56,7 +56,8 @@ static gboolean resolve(Db *db, Oid oid, Column *column, const char **cast)
     column->type = TYPE_TEXT;
     while (!find_built_in(oid, column)) {
         g_autofree char *number = g_strdup_printf("%u", oid);
-        g_autoptr(PGresult) type = db_query_file(db, "stages/fetch/type.sql", (const char *[]){number, NULL});
+        g_autoptr(PGresult) type =
+            db_query_file(db, "pipeline/postgres/rows/type.sql", (const char *[]){number, NULL});
         if (!type)
             return FALSE;
         if (oid_of(type, BASE_TYPE)) {

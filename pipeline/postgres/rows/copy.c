@@ -1,4 +1,4 @@
-#include "stages/fetch/copy.h"
+#include "postgres/rows/copy.h"
 
 /* Its NUL is part of it. */
 static const char SIGNATURE[] = "PGCOPY\n\377\r\n";

@@ -1,6 +1,6 @@
-#include "stages/fetch/thrift.h"
+#include "postgres/rows/thrift.h"
 
-#include "stages/fetch/bytes.h"
+#include "postgres/rows/bytes.h"
 
 static void put_field(Thrift *thrift, int field, ThriftType type)
 {

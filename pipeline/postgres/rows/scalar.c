@@ -1,4 +1,4 @@
-#include "stages/fetch/scalar.h"
+#include "postgres/rows/scalar.h"
 
 #include <math.h>
 

@@ -1,4 +1,4 @@
-#include "stages/fetch/parquet.h"
+#include "postgres/rows/parquet.h"
 
 #include <fcntl.h>
 #include <snappy-c.h>
@@ -7,8 +7,8 @@
 
 #include "core/base/file.h"
 #include "core/base/outcome.h"
-#include "stages/fetch/bytes.h"
-#include "stages/fetch/parquet_meta.h"
+#include "postgres/rows/bytes.h"
+#include "postgres/rows/parquet_meta.h"
 
 #define MAGIC "PAR1"
 

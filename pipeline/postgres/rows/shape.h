@@ -2,7 +2,7 @@
 #pragma once
 
 #include "postgres/db/db.h"
-#include "stages/fetch/column.h"
+#include "postgres/rows/column.h"
 
 typedef struct {
     Columns columns;

@@ -2,7 +2,7 @@
  * format, that the file carries among its metadata. */
 #pragma once
 
-#include "stages/fetch/column.h"
+#include "postgres/rows/column.h"
 
 #define ARROW_SCHEMA_KEY "ARROW:schema"
 

@@ -1,8 +1,8 @@
 /* The field numbers and codes are those of parquet.thrift, in the Parquet format. */
-#include "stages/fetch/parquet_meta.h"
+#include "postgres/rows/parquet_meta.h"
 
-#include "stages/fetch/arrow_schema.h"
-#include "stages/fetch/thrift.h"
+#include "postgres/rows/arrow_schema.h"
+#include "postgres/rows/thrift.h"
 
 enum {
     BOOLEAN = 0,

@@ -1,0 +1,96 @@
+#include "stages/refute/assumptions.h"
+
+#include "core/guards/assumption.h"
+
+enum {
+    ROWS_SHOWN = 6 /* of each table */
+};
+
+/* The rows of the changed slot, in the columns that the versions read. */
+static json_t *describe_rows(const Subject *subject, const Counterexample *found)
+{
+    json_t *tables = json_object();
+    Scene slot = scene_with((Scene){.base = BASE_SLOT, .slot = found->mutation->slot}, &found->mutation, 1);
+    EACH (Table, table, subject->tables) {
+        json_auto_t *rows = scene_rows(&slot, table);
+        json_t *shown = json_array();
+        gboolean gone = found->mutation->removed && found->mutation->table == table;
+        for (size_t i = 0; i < MIN(json_array_size(rows), ROWS_SHOWN) && !gone; i++) {
+            json_t *row = json_object();
+            EACH (Attribute, attribute, table->used->len ? table->used : table->attributes)
+                json_object_set(row, attribute->name,
+                                json_object_get(json_array_get(rows, i), attribute->name));
+            json_array_append_new(shown, row);
+        }
+        json_object_set_new(tables, table->label, shown);
+    }
+    return tables;
+}
+
+static const char *describe_base(const Scene *scene)
+{
+    return scene->base == BASE_SLOT     ? "no other rows"
+           : scene->base == BASE_SAMPLE ? "a sample of real rows"
+           : scene->widely              ? "the whole original tables, where more rows may be changed alike"
+                                        : "the whole original tables";
+}
+
+static gboolean is_on_single_rows(const Guard *guard)
+{
+    return guard && !guard->whole && !guard->grouping && !guard->joins;
+}
+
+static gboolean is_plain_null(const Counterexample *found, const Table *table)
+{
+    return found->mutation->change == CHANGE_NULL && found->mutation->table == table &&
+           is_on_single_rows(found->guard);
+}
+
+/* All of a table's NULLs make one guard. NULL when an earlier counterexample speaks for this one. */
+static const Guard *merge_nulls(const Search *search, const Counterexample *first)
+{
+    Subject *subject = search->subject;
+    const Table *table = first->mutation->table;
+    GPtrArray *sentences = arena_list(subject->arena), *conditions = arena_list(subject->arena);
+    EACH (Counterexample, found, search->found) {
+        if (!is_plain_null(found, table))
+            continue;
+        if (!sentences->len && found != first)
+            return NULL;
+        list_add(sentences, found->guard->sentence);
+        list_add(conditions, found->guard->condition);
+    }
+    return ARENA_NEW(subject->arena, Guard, .sentence = arena_join(subject->arena, ", and ", sentences),
+                     arena_join(subject->arena, " OR ", conditions));
+}
+
+json_t *assumptions_from(const Search *search)
+{
+    Subject *subject = search->subject;
+    json_t *list = json_array();
+    EACH (Counterexample, found, search->found) {
+        const Table *table = found->mutation->table;
+        const Guard *guard = is_plain_null(found, table) ? merge_nulls(search, found) : found->guard;
+        if (found->guard && !guard)
+            continue;
+        json_auto_t *rows = describe_rows(subject, found);
+        json_auto_t *trials =
+            json_pack("{ss ss*}", "current", found->pair.trials[0], "candidate", found->pair.trials[1]);
+        Assumption assumption = {.message = !guard         ? NULL
+                                            : guard->whole ? guard->sentence
+                                                           : SQL("in %s, %s", table->label, guard->sentence),
+                                 .guard = guard ? guard_sql(subject, table, guard) : NULL,
+                                 .table = is_on_single_rows(guard) ? table->label : NULL,
+                                 .condition = is_on_single_rows(guard) ? guard->condition : NULL,
+                                 .hint = found->mutation->hint,
+                                 .change = found->mutation->words,
+                                 .among = describe_base(&found->scene),
+                                 .rows = rows,
+                                 .output = found->pair.output,
+                                 .result = found->pair.lines,
+                                 .differences = found->pair.differences,
+                                 .trials = trials};
+        json_array_append_new(list, assumption_write(&assumption));
+    }
+    return list;
+}

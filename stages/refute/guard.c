@@ -1,0 +1,168 @@
+#include "stages/refute/guard.h"
+
+const char *guard_sql(Subject *subject, const Table *table, const Guard *guard)
+{
+    if (guard->whole)
+        return guard->whole;
+    return SQL("SELECT %s FROM %s%s%s%s%s",
+               guard->columns ? guard->columns : sql_columns(subject, table->used, NULL), table->label,
+               guard->condition ? " WHERE " : "", guard->condition ? guard->condition : "",
+               guard->grouping ? " " : "", guard->grouping ? guard->grouping : "");
+}
+
+static const char *fill_blank(Subject *subject, const char *text, const char *value)
+{
+    g_autoptr(GString) filled = g_string_new(text);
+    g_string_replace(filled, GUARD_BLANK, value, 0);
+    return SQL("%s", filled->str);
+}
+
+static gboolean look_up(Subject *subject, const Attribute *attribute, Guard *guard)
+{
+    if (!guard->lookup)
+        return TRUE;
+    const char *value = subject_value(
+        subject,
+        SQL("SELECT %s FROM (SELECT DISTINCT %s::%s FROM %s UNION SELECT DISTINCT %s FROM %s) AS real_values",
+            guard->lookup, attribute->sql, attribute->type, attribute->table->target->qualified,
+            attribute->sql, attribute->table->own->qualified));
+    if (value) {
+        guard->sentence = fill_blank(subject, guard->sentence, value);
+        guard->condition = fill_blank(subject, guard->condition, value);
+    }
+    return value != NULL;
+}
+
+static gboolean fires(Subject *subject, const Scene *scene, const Guard *guard)
+{
+    return scene_has_rows(subject, scene, guard_sql(subject, scene->mutations[0]->table, guard)) ==
+           ANSWER_YES;
+}
+
+/* The original tables are small, and settle most guards. Where the target takes too long to read, a guard is
+ * taken to hold, since the versions agreed there. */
+static gboolean holds(Subject *subject, const Table *table, const Guard *guard)
+{
+    const char *sql = guard_sql(subject, table, guard);
+    gboolean mapped = FALSE;
+    EACH (Table, any, subject->tables)
+        mapped |= any->target != any->own;
+    for (Base base = BASE_WHOLE; base <= (mapped ? BASE_TARGET : BASE_WHOLE); base++) {
+        Answer answer = scene_has_rows(subject, &(Scene){.base = base}, sql);
+        if (answer == ANSWER_YES || answer == ANSWER_FAILED)
+            return FALSE;
+    }
+    return TRUE;
+}
+
+/* `by` is a condition, with its words as the sentence. */
+static Guard narrow(Subject *subject, Guard guard, const Guard *by)
+{
+    gboolean again = strstr(guard.sentence, " where ") && g_str_has_prefix(by->sentence, "where ");
+    guard.sentence =
+        SQL("%s %s%s", guard.sentence, again ? "and" : "", by->sentence + (again ? strlen("where") : 0));
+    guard.condition = guard.condition ? SQL("%s AND %s", guard.condition, by->condition) : by->condition;
+    guard.joins |= by->joins;
+    return guard;
+}
+
+static void add_condition(Subject *subject, GPtrArray *narrowings, const char *condition)
+{
+    list_add(narrowings, ARENA_NEW(subject->arena, Guard, .sentence = SQL("where %s", condition),
+                                   SQL("(%s)", condition)));
+}
+
+/* What else the versions could be telling the changed row by: its partners, their filters, the NULLs in its
+ * other columns, and which side of each constant those are on. */
+static GPtrArray *list_narrowings(Subject *subject, const Mutation *mutation)
+{
+    GPtrArray *narrowings = arena_list(subject->arena);
+    const Table *table = mutation->table;
+    EACH (Link, link, subject->links)
+        for (int side = 0; side < 2; side++)
+            if (link->tables[side] == table)
+                list_add(narrowings, ARENA_NEW(subject->arena, Guard,
+                                               .sentence = SQL("in the rows that %s joins to",
+                                                               link->tables[!side]->label),
+                                               link_has_partner(subject, link, side), .joins = TRUE));
+    EACH (Filter, filter, table->filters)
+        add_condition(subject, narrowings, filter->sql);
+    EACH (Attribute, other, table->used) {
+        const char *value = row_value(mutation->row, other);
+        if (other == mutation->attribute)
+            continue;
+        if (other->nullable)
+            add_condition(subject, narrowings, SQL("%s IS %sNULL", other->sql, value ? "NOT " : ""));
+        EACH (char, constant, other->constants) {
+            const char *text = other->kind == KIND_NUMBER ? constant : sql_text(subject, constant);
+            add_condition(subject, narrowings,
+                          SQL("%s %s %s", other->sql, other->kind == KIND_TEXT ? "=" : ">=", text));
+            add_condition(subject, narrowings,
+                          SQL("%s %s %s", other->sql, other->kind == KIND_TEXT ? "<>" : "<=", text));
+        }
+    }
+    return narrowings;
+}
+
+/* Tries each narrowing alone, and then all that apply. */
+static gboolean narrow_until_it_holds(Subject *subject, const Scene *scene, Guard *guard)
+{
+    const Mutation *mutation = scene->mutations[0];
+    const GPtrArray *narrowings = list_narrowings(subject, mutation);
+    Guard all = *guard;
+    guint applied = 0;
+    EACH (Guard, by, narrowings) {
+        Guard one = narrow(subject, *guard, by), more = narrow(subject, all, by);
+        if (!fires(subject, scene, &more))
+            continue;
+        if (holds(subject, mutation->table, &one)) {
+            *guard = one;
+            return TRUE;
+        }
+        all = more;
+        applied++;
+    }
+    *guard = all;
+    return applied > 1 && holds(subject, mutation->table, guard);
+}
+
+/* A row that every query filters out is no reason to hold a report back. But a filter may hold a parameter's
+ * default, and the guard must serve under any value. */
+static Guard within_filters(Subject *subject, const Scene *scene, Guard guard)
+{
+    const Table *table = scene->mutations[0]->table;
+    EACH (Filter, filter, table->filters) {
+        if (filter->mentions != table->mentions || guard.whole || guard.grouping ||
+            subject->versions[1]->recipe->parameters)
+            continue;
+        Guard within =
+            narrow(subject, guard,
+                   &(Guard){.sentence = SQL("where %s", filter->sql), .condition = SQL("(%s)", filter->sql)});
+        guard = fires(subject, scene, &within) ? within : guard;
+    }
+    return guard;
+}
+
+const Guard *guard_choose(Subject *subject, const Scene *scene, gboolean *narrowed, gboolean *held)
+{
+    const Mutation *mutation = scene->mutations[0];
+    Guard *chosen = ARENA_NEW(subject->arena, Guard, 0);
+    GPtrArray *tripped = arena_list(subject->arena);
+    *narrowed = *held = FALSE;
+    EACH (Guard, guard, mutation->guards) {
+        *chosen = *guard;
+        if (!look_up(subject, mutation->attribute, chosen) || !fires(subject, scene, chosen))
+            continue;
+        *chosen = within_filters(subject, scene, *chosen);
+        if (holds(subject, mutation->table, chosen))
+            return chosen;
+        *held |= guard_index == 0;
+        if (!chosen->whole && (!tripped->len || mutation->change == CHANGE_REPEAT))
+            list_add(tripped, arena_take(subject->arena, g_memdup2(chosen, sizeof *chosen)));
+    }
+    *narrowed = TRUE;
+    EACH (Guard, guard, tripped)
+        if (narrow_until_it_holds(subject, scene, guard))
+            return guard;
+    return NULL;
+}

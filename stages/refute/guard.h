@@ -1,0 +1,13 @@
+/* Finds the guard for a difference: one that selects the made-up rows, and none of the real ones. */
+#pragma once
+
+#include "stages/refute/scene.h"
+
+/* The first of the mutation's guards that fires on the scene, which holds that mutation alone, and on neither
+ * the original tables nor the target. One that real rows trip is narrowed, and `narrowed` is then set. NULL
+ * when there is none. `held` is set if the real tables do hold the kind of row that its first guard selects.
+ */
+const Guard *guard_choose(Subject *subject, const Scene *scene, gboolean *narrowed, gboolean *held);
+
+/* The guard as a SELECT on the original tables. */
+const char *guard_sql(Subject *subject, const Table *table, const Guard *guard);

@@ -1,0 +1,269 @@
+/* The changes to how rows stand to each other: NULLs, missing partners, and repeated rows and keys. */
+#include "stages/refute/mutation.h"
+
+Mutation *mutation_begin(Planner *planner, Change change, Table *table, Attribute *attribute)
+{
+    Subject *subject = planner->subject;
+    Row *best = NULL;
+    guint best_slot = 0;
+    for (guint i = 0; i < subject->slots && !(attribute && attribute->frozen); i++) {
+        guint slot = (planner->next_slot + i) % subject->slots;
+        EACH (Row, row, table->slots[slot])
+            if ((!attribute || row_value(row, attribute)) && (!best || row->changes < best->changes)) {
+                best = row;
+                best_slot = slot;
+            }
+    }
+    if (!best)
+        return NULL;
+    best->changes++;
+    planner->next_slot = best_slot + 1;
+    return ARENA_NEW(subject->arena, Mutation, .change = change, .table = table, .attribute = attribute,
+                     .slot = best_slot, .row = best, .anchor = best,
+                     .rows = arena_json(subject->arena, json_pack("[o]", json_copy(best->values))),
+                     .guards = arena_list(subject->arena));
+}
+
+static json_t *last_row(const Mutation *mutation)
+{
+    return json_array_get(mutation->rows, json_array_size(mutation->rows) - 1);
+}
+
+/* A cast rounds a number and cuts a text short without a word, so the value must come through unchanged. */
+gboolean mutation_set(Subject *subject, Mutation *mutation, const Attribute *attribute,
+                      const char *expression)
+{
+    const char *plain = attribute->kind == KIND_NUMBER ? "::text::numeric"
+                        : attribute->kind == KIND_TIME ? "::timestamptz"
+                                                       : "::text";
+    const char *cast = SQL("(%s)::%s::%s", expression, attribute->target_type, attribute->type);
+    const char *before =
+        SQL("%s::%s", sql_text(subject, json_text(last_row(mutation), attribute->name)), attribute->type);
+    const char *value =
+        subject_value(subject, SQL("SELECT %s WHERE %s%s = (%s)%s AND %s%s IS DISTINCT FROM %s%s", cast, cast,
+                                   plain, expression, plain, cast, plain, before, plain));
+    json_put_text(last_row(mutation), attribute->name, value);
+    return value != NULL;
+}
+
+static gboolean make_fresh(Subject *subject, Mutation *mutation, const Attribute *attribute)
+{
+    const char *old = row_value(mutation->row, attribute);
+    guint number = (guint)json_array_size(mutation->rows) * subject->slots + mutation->slot;
+    const char *expression =
+        attribute->kind == KIND_NUMBER
+            ? SQL("%s::%s + %u", sql_text(subject, attribute->max), attribute->type, number)
+        : attribute->kind == KIND_TIME
+            ? SQL("%s::%s + interval '%u days'", sql_text(subject, attribute->max), attribute->type, number)
+            : SQL("left(md5('%u'), %ld)%s", number, old ? g_utf8_strlen(old, -1) : 1,
+                  attribute->kind == KIND_TEXT ? "" : "::uuid");
+    return mutation_set(subject, mutation, attribute, expression);
+}
+
+/* A column that neither version reads is the best one to change. */
+void mutation_copy_row(Subject *subject, Mutation *mutation, const GPtrArray *kept)
+{
+    json_array_append_new(mutation->rows, json_copy(json_array_get(mutation->rows, 0)));
+    EACH (GPtrArray, key, mutation->table->unique) {
+        gboolean fresh = FALSE;
+        for (gboolean used = FALSE; used <= TRUE; used++)
+            for (guint i = key->len; i-- > 0 && !fresh;) {
+                const Attribute *attribute = key->pdata[i];
+                fresh = attribute->used == used && !(kept && list_has(kept, attribute)) &&
+                        make_fresh(subject, mutation, attribute);
+            }
+    }
+}
+
+static void plan_null(Planner *planner, Attribute *attribute)
+{
+    Subject *subject = planner->subject;
+    Mutation *mutation =
+        attribute->nullable ? mutation_begin(planner, CHANGE_NULL, attribute->table, attribute) : NULL;
+    /* A domain may forbid it. */
+    if (!mutation || !subject_value(subject, SQL("SELECT NULL::%s IS NULL", attribute->target_type)))
+        return;
+    json_object_set_new(last_row(mutation), attribute->name, json_null());
+    mutation->words = SQL("%s is NULL in a row of %s", attribute->sql, attribute->table->label);
+    mutation->hint =
+        "treat NULL as the current version does. pandas leaves a NULL key out of a groupby, where SQL "
+        "keeps it: add WHERE ... IS NOT NULL. COUNT(column) skips a NULL, and ELSE takes it.";
+    mutation->is_kind = TRUE;
+    ADD_GUARD(mutation, SQL("%s is never NULL", attribute->sql), SQL("%s IS NULL", attribute->sql));
+    list_add(planner->mutations, mutation);
+}
+
+/* A row on `side` loses its partners. */
+static void plan_orphan(Planner *planner, const Link *link, int side)
+{
+    Subject *subject = planner->subject;
+    Table *table = link->tables[side], *other = link->tables[!side];
+    Mutation *mutation = mutation_begin(planner, CHANGE_ABSENCE, table, link->columns[side]->pdata[0]);
+    if (!mutation)
+        return;
+    GPtrArray *values = arena_list(subject->arena);
+    EACH (Attribute, attribute, link->columns[side])
+        list_add(values, sql_text(subject, row_value(mutation->row, attribute)));
+    const char *key = sql_columns(subject, link->columns[side], NULL);
+    mutation->removed = SQL("(%s) = (%s)", sql_columns(subject, link->columns[!side], NULL),
+                            arena_join(subject->arena, ", ", values));
+    mutation->table = other;
+    mutation->attribute = NULL;
+    mutation->row = NULL;
+    mutation->words = SQL("a row of %s has no partner in %s, which has no row with %s", table->label,
+                          other->label, mutation->removed);
+    mutation->hint =
+        "join as the current version does: an inner join drops a row that has no partner, and a left "
+        "join, or no join, keeps it.";
+    ADD_GUARD(mutation,
+              SQL("each %s of %s has a partner in %s", link->columns[side]->len > 1 ? SQL("(%s)", key) : key,
+                  table->label, other->label),
+              .whole = SQL("SELECT %s FROM %s WHERE (%s) IS NOT NULL AND NOT %s", key, table->label, key,
+                           link_has_partner(subject, link, side)));
+    list_add(planner->mutations, mutation);
+}
+
+static void guard_unique(Subject *subject, Mutation *mutation, const GPtrArray *key)
+{
+    const char *columns = sql_columns(subject, key, NULL);
+    if (key->len)
+        ADD_GUARD(mutation, SQL("no two rows have the same %s", columns), SQL("(%s) IS NOT NULL", columns),
+                  SQL("%s, count(*)", columns), SQL("GROUP BY %s HAVING count(*) > 1", columns));
+}
+
+static void guard_determined(Subject *subject, Mutation *mutation, const char *key)
+{
+    const char *column = mutation->attribute->sql;
+    ADD_GUARD(mutation, SQL("rows with the same %s have the same %s", key, column),
+              SQL("(%s) IS NOT NULL", key), key,
+              SQL("GROUP BY %s HAVING count(DISTINCT %s) > 1", key, column));
+}
+
+static void plan_repeat(Planner *planner, Table *table)
+{
+    Subject *subject = planner->subject;
+    Mutation *mutation = mutation_begin(planner, CHANGE_REPEAT, table, NULL);
+    if (!mutation)
+        return;
+    mutation_copy_row(subject, mutation, NULL);
+    mutation->words = SQL("a row of %s comes twice", table->label);
+    mutation->hint =
+        "count a repeated row as the current version does: DISTINCT and GROUP BY make one row of two, "
+        "and a join repeats the other side. Or have the database enforce the key.";
+    EACH (GPtrArray, key, table->keys)
+        guard_unique(subject, mutation, key);
+    guard_unique(subject, mutation, table->used);
+    list_add(planner->mutations, mutation);
+}
+
+const char *mutation_other_value(Subject *subject, Mutation *mutation)
+{
+    const GPtrArray *rows = mutation->table->rows;
+    for (guint i = 0; i < rows->len; i++) {
+        mutation->source = rows->pdata[(mutation->slot + i) % rows->len];
+        const char *value = row_value(mutation->source, mutation->attribute);
+        if (value && !g_str_equal(value, row_value(mutation->row, mutation->attribute)))
+            return SQL("%s::%s", sql_text(subject, value), mutation->attribute->type);
+    }
+    return NULL;
+}
+
+/* Shows a rewrite that takes one column to follow from others. */
+static void plan_twin(Planner *planner, Attribute *attribute)
+{
+    Subject *subject = planner->subject;
+    Table *table = attribute->table;
+    Mutation *mutation = table->used->len > 1 ? mutation_begin(planner, CHANGE_TWIN, table, attribute) : NULL;
+    const char *value = mutation ? mutation_other_value(subject, mutation) : NULL;
+    if (!value)
+        return;
+    mutation_copy_row(subject, mutation, table->used);
+    if (!mutation_set(subject, mutation, attribute, value))
+        return;
+    mutation->words = SQL("two rows of %s differ only in %s", table->label, attribute->sql);
+    mutation->hint =
+        SQL("read %s, and group by it, wherever the current version does. No constraint ties it to the "
+            "other columns.",
+            attribute->sql);
+    EACH (GPtrArray, key, table->keys)
+        if (!list_has(key, attribute))
+            guard_determined(subject, mutation, sql_columns(subject, key, NULL));
+    GPtrArray *others = arena_list(subject->arena);
+    EACH (Attribute, other, table->used)
+        if (other != attribute && other->kind != KIND_OTHER) {
+            guard_determined(subject, mutation, other->sql);
+            list_add(others, other);
+        }
+    if (others->len > 1)
+        guard_determined(subject, mutation, sql_columns(subject, others, NULL));
+    list_add(planner->mutations, mutation);
+}
+
+/* Shows a rewrite that groups by a key where the current version groups by its name, or the other way. */
+static void plan_shared_name(Planner *planner, Attribute *attribute)
+{
+    Subject *subject = planner->subject;
+    gboolean is_lookup = attribute->table != subject->tables->pdata[0];
+    Mutation *mutation = is_lookup && attribute->kind == KIND_TEXT
+                             ? mutation_begin(planner, CHANGE_REPEAT, attribute->table, attribute)
+                             : NULL;
+    const char *value = mutation ? mutation_other_value(subject, mutation) : NULL;
+    if (!value || !mutation_set(subject, mutation, attribute, value))
+        return;
+    mutation->words = SQL("two rows of %s have the same %s", attribute->table->label, attribute->sql);
+    mutation->hint =
+        "group by the columns that the current version groups by: a name need not be as unique as its key.";
+    GPtrArray *key = arena_list(subject->arena);
+    list_add(key, attribute);
+    guard_unique(subject, mutation, key);
+    list_add(planner->mutations, mutation);
+}
+
+/* A new value in the smaller table's side of a join only takes a partner away, and that has its own change.
+ */
+static gboolean is_looked_up(const Subject *subject, const Attribute *attribute)
+{
+    EACH (Link, link, subject->links)
+        for (int side = 0; side < 2; side++)
+            if (list_has(link->columns[side], attribute) &&
+                link->tables[side]->size < link->tables[!side]->size)
+                return TRUE;
+    return FALSE;
+}
+
+static int by_change(gconstpointer a, gconstpointer b)
+{
+    return (int)(*(Mutation *const *)a)->change - (int)(*(Mutation *const *)b)->change;
+}
+
+GPtrArray *mutations_plan(Subject *subject)
+{
+    Planner planner = {subject, arena_list(subject->arena), 0};
+    EACH (Table, table, subject->tables)
+        EACH (Attribute, attribute, table->used)
+            plan_null(&planner, attribute);
+    EACH (Link, link, subject->links) {
+        int larger = link->tables[1]->size > link->tables[0]->size;
+        plan_orphan(&planner, link, larger);
+        plan_orphan(&planner, link, !larger);
+    }
+    EACH (Table, table, subject->tables) {
+        plan_repeat(&planner, table);
+        EACH (Attribute, attribute, table->used) {
+            if (is_looked_up(subject, attribute))
+                continue;
+            plan_shared_name(&planner, attribute);
+            plan_twin(&planner, attribute);
+        }
+    }
+    EACH (Table, table, subject->tables) {
+        if (table_index == 0 || !subject->links->len)
+            plan_dates(&planner, table);
+        plan_thresholds(&planner, table);
+        EACH (Attribute, attribute, table->used)
+            if (!is_looked_up(subject, attribute))
+                plan_values(&planner, attribute);
+    }
+    g_ptr_array_sort(planner.mutations, by_change);
+    return planner.mutations;
+}

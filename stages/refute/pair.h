@@ -1,0 +1,42 @@
+/* Runs both versions on one made-up table, and judges their reports. Each run is a trial named search-N, and
+ * one whose inputs have been seen before is not made again. */
+#pragma once
+
+#include "core/job/task.h"
+#include "postgres/db/db.h"
+
+typedef struct Pairs Pairs;
+
+typedef enum {
+    PAIR_UNUSABLE, /* the current version failed, or either ran out of time or room */
+    PAIR_SAME,     /* or they differ only in presentation, or in what the current version leaves to chance */
+    PAIR_DIFFERENT,
+    PAIR_RESULTS
+} PairResult;
+
+extern const char *const PAIR_RESULT_NAMES[PAIR_RESULTS];
+
+/* Its strings last as long as the Pairs. */
+typedef struct {
+    const char *trials[2]; /* the current version's and the candidate's; NULL where a query failed */
+    gboolean careful;      /* reruns may excuse a difference, as in the testrun stage */
+    PairResult result;
+    const char *page;   /* a digest of the current version's reports */
+    const char *output; /* the report that differs; NULL when the candidate failed */
+    const char *lines;  /* how it differs, or how the candidate failed */
+    json_t *differences;
+} Pair;
+
+Pairs *pairs_new(Job *job, const Task *task);
+void pairs_free(Pairs *pairs);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Pairs, pairs_free)
+
+/* Fetches one version's inputs, with a query for each. The candidate's come second. FALSE when the session
+ * has failed. */
+gboolean pair_fetch(Pairs *pairs, Pair *pair, int version, Db *db, const GPtrArray *queries);
+
+/* Sets `result` and what follows it. A sandbox that fails is noted on the job. */
+void pair_judge(Pairs *pairs, Pair *pair);
+
+/* Removes the reports of all of the search's trials but those in the NULL-ended `kept`. Inputs stay. */
+void pairs_tidy(const Pairs *pairs, const char *const *kept);

@@ -1,0 +1,208 @@
+#include "stages/refute/scene.h"
+
+#include "postgres/sql/swap.h"
+
+enum {
+    MOST_COLUMNS_ADDED = 50
+};
+
+static const Mutation *mutation_of(const Scene *scene, const Row *row)
+{
+    for (guint i = 0; i < scene->count; i++)
+        if (scene->mutations[i]->row == row)
+            return scene->mutations[i];
+    return NULL;
+}
+
+json_t *scene_rows(const Scene *scene, const Table *table)
+{
+    json_t *rows = json_array();
+    EACH (Row, row, scene->base == BASE_SLOT ? table->slots[scene->slot] : table->rows) {
+        const Mutation *mutation = mutation_of(scene, row);
+        if (mutation)
+            json_array_extend(rows, mutation->rows);
+        else if (scene->base != BASE_WHOLE)
+            json_array_append(rows, row->values);
+    }
+    return rows;
+}
+
+static void append_value(GString *sql, const json_t *row, const Attribute *attribute)
+{
+    const char *value = json_text(row, attribute->name);
+    g_autoptr(GString) text = g_string_new(value);
+    g_string_replace(text, "'", "''", 0);
+    g_string_append_printf(sql, value ? "'%s'::%s" : "NULL%s::%s", text->str, attribute->type);
+}
+
+/* Each slot stands for a share of the real rows, so that a change can show in a rounded mean or a top ten. */
+static void append_real_column(GString *sql, const Subject *subject, const Scene *scene,
+                               const Attribute *attribute)
+{
+    gboolean changed = FALSE;
+    for (guint i = 0; i < scene->count && scene->widely && !attribute->constrained; i++) {
+        const Mutation *mutation = scene->mutations[i];
+        if (mutation->attribute != attribute ||
+            (mutation->change != CHANGE_NULL && mutation->change != CHANGE_VALUE))
+            continue;
+        g_string_append_printf(sql, "%s WHEN %u THEN ", changed ? "" : "CASE assay_slot",
+                               mutation->slot % subject->slots);
+        append_value(sql, json_array_get(mutation->rows, 0), attribute);
+        changed = TRUE;
+    }
+    g_string_append_printf(sql, changed ? " ELSE %s END AS %s" : "%s AS %s", attribute->sql, attribute->sql);
+}
+
+/* The real table comes first even where it gives no row, for its columns' names and collations. OFFSET keeps
+ * the planner from computing with the values as constants, which would raise errors in branches not taken. */
+static void append_table(GString *sql, Subject *subject, const Scene *scene, const Table *table)
+{
+    g_string_append_printf(sql, "%s AS (SELECT * FROM (SELECT ", table->stand_in);
+    EACH (Attribute, attribute, table->attributes) {
+        g_string_append(sql, attribute_index ? ", " : "");
+        append_real_column(sql, subject, scene, attribute);
+    }
+    g_string_append_printf(sql,
+                           " FROM (SELECT %s, abs(hashtext(%s::text) %% %u) AS assay_slot FROM %s WHERE %s",
+                           sql_columns(subject, table->attributes, NULL), table->identity, subject->slots,
+                           table->own->qualified, scene->base == BASE_WHOLE ? "true" : "false");
+    for (guint i = 0; i < scene->count; i++)
+        if (scene->mutations[i]->table == table && scene->mutations[i]->row)
+            g_string_append_printf(sql, " AND %s <> %s", table->identity,
+                                   sql_text(subject, scene->mutations[i]->row->id));
+    g_string_append(sql, ") AS real_rows");
+    json_auto_t *rows = scene_rows(scene, table);
+    for (size_t i = 0; i < json_array_size(rows); i++) {
+        g_string_append(sql, i ? "), (" : " UNION ALL (SELECT * FROM (VALUES (");
+        EACH (Attribute, attribute, table->attributes) {
+            g_string_append(sql, attribute_index ? ", " : "");
+            append_value(sql, json_array_get(rows, i), attribute);
+        }
+    }
+    g_string_append_printf(sql, "%s) AS all_rows WHERE true",
+                           json_array_size(rows) ? ")) AS made_up OFFSET 0)" : "");
+    for (guint i = 0; i < scene->count; i++)
+        if (scene->mutations[i]->table == table && scene->mutations[i]->removed)
+            g_string_append_printf(sql, " AND (%s) IS NOT TRUE", scene->mutations[i]->removed);
+    g_string_append_c(sql, ')');
+}
+
+static gboolean is_made_up(const Scene *scene, const Table *table)
+{
+    for (guint i = 0; i < scene->count; i++)
+        if (scene->mutations[i]->table == table)
+            return TRUE;
+    return scene->base < BASE_WHOLE;
+}
+
+char *scene_sql(Subject *subject, const Scene *scene, const char *sql)
+{
+    g_autoptr(SqlQuery) query = sql_parse(sql);
+    if (query->problems->len)
+        return NULL;
+    g_autofree SqlSwap *swaps = g_new0(SqlSwap, query->tables->len + 1);
+    g_autoptr(GPtrArray) made_up = g_ptr_array_new();
+    EACH (SqlTable, mention, query->tables) {
+        const Table *table = subject_table(subject, mention);
+        if (table && scene->base == BASE_TARGET && table->target != table->own)
+            swaps[mention_index] = (SqlSwap){.schema = table->target->schema, .name = table->target->name};
+        if (table && is_made_up(scene, table)) {
+            swaps[mention_index] = (SqlSwap){.name = table->stand_in, .on_path = TRUE};
+            list_add_once(made_up, table);
+        }
+    }
+    g_autofree char *swapped = sql_swap(query, swaps);
+    GString *text = g_string_new(NULL);
+    EACH (Table, table, made_up) {
+        g_string_append(text, table_index ? ", " : "WITH ");
+        append_table(text, subject, scene, table);
+    }
+    /* A bare projection keeps the order of the rows. The query starts a line, for an error's position. */
+    g_string_append_printf(text, " SELECT * FROM (\n%s\n) AS query", swapped);
+    return g_string_free(text, FALSE);
+}
+
+Answer scene_has_rows(Subject *subject, const Scene *scene, const char *sql)
+{
+    g_autofree char *made = scene_sql(subject, scene, sql),
+                    *first = made ? g_strconcat(made, " LIMIT 1", NULL) : NULL;
+    g_autoptr(PGresult) result = first ? subject_ask(subject, first) : NULL;
+    if (result)
+        return PQntuples(result) ? ANSWER_YES : ANSWER_NO;
+    return first && subject->db->problem.code == CODE_QUERY_TIMEOUT ? ANSWER_TOO_SLOW : ANSWER_FAILED;
+}
+
+/* Sampled rows may break a constraint already, as when a row's parent is in the same table. */
+gboolean scene_is_allowed(Subject *subject, const Scene *scene)
+{
+    Scene unchanged = scene_with(*scene, NULL, 0);
+    EACH (Table, table, subject->tables)
+        EACH (char, breach, table->breaches) {
+            Answer answer = scene_has_rows(subject, scene, breach);
+            if (answer == ANSWER_NO)
+                continue;
+            g_autofree char *after = scene_sql(subject, scene, breach),
+                            *before = scene_sql(subject, &unchanged, breach);
+            if (answer != ANSWER_YES ||
+                !subject_value(
+                    subject,
+                    SQL("SELECT 1 WHERE (SELECT count(*) FROM (%s) AS a) <= (SELECT count(*) FROM (%s) AS b)",
+                        after, before)))
+                return FALSE;
+        }
+    return TRUE;
+}
+
+/* The BY of the GROUP BY that the token is under, or NO_TOKEN. */
+static guint find_grouping(const SqlQuery *query, guint token)
+{
+    for (; token != NO_TOKEN; token = sql_token(query, token)->inside) {
+        guint found = NO_TOKEN, open = sql_token(query, token)->inside;
+        for (guint i = open + 1; sql_kind(query, i) && sql_kind(query, i) != ')'; i = sql_step(query, i)) {
+            if (sql_is_word(query, i, TOKEN(SELECT)) && i > token)
+                break;
+            if (sql_is_word(query, i, TOKEN(GROUP_P)) && sql_kind(query, i + 1) == TOKEN(BY))
+                found = i + 1;
+        }
+        if (found != NO_TOKEN)
+            return found;
+    }
+    return NO_TOKEN;
+}
+
+/* The server names each missing column in turn, by its place in the statement. */
+const char *scene_spell_out_groups(Subject *subject, const char *sql)
+{
+    const DbProblem *problem = &subject->db->problem;
+    for (int added = 0; added < MOST_COLUMNS_ADDED && !subject->lost; added++) {
+        g_autofree char *made = scene_sql(subject, &(Scene){.base = BASE_SAMPLE}, sql);
+        g_autoptr(PGresult) described = made ? db_describe(subject->db, made) : NULL;
+        if (described || !made)
+            break;
+        gboolean ungrouped = g_str_equal(problem->sqlstate, "42803");
+        int line = problem->line, character = problem->column;
+        subject->lost = !db_recover(subject->db);
+        g_autoptr(SqlQuery) query = sql_parse(sql), whole = sql_parse(made);
+        /* The query's own mentions of columns are the last in the statement, and in the same order. */
+        const SqlColumn *missing = NULL;
+        guint later = 0;
+        EACH (SqlColumn, column, whole->columns) {
+            const SqlToken *token = sql_token(whole, column->first);
+            later += token->line > line || (token->line == line && token->column > character);
+        }
+        EACH (SqlColumn, column, query->columns) {
+            guint after = 0;
+            EACH (SqlColumn, other, query->columns)
+                after += other->first != NO_TOKEN && other->first > column->first;
+            missing = column->first != NO_TOKEN && after == later ? column : missing;
+        }
+        guint by = ungrouped && missing && missing->name ? find_grouping(query, missing->first) : NO_TOKEN;
+        if (by == NO_TOKEN)
+            break;
+        guint start = sql_token(query, missing->first)->start, place = sql_token(query, by)->end;
+        guint end = sql_token(query, missing->table ? missing->table_token + 2 : missing->first)->end;
+        sql = SQL("%.*s %.*s,%s", (int)place, query->text, (int)(end - start), query->text + start,
+                  query->text + place);
+    }
+    return sql;
+}

@@ -1,0 +1,50 @@
+/* Made-up tables. They exist only inside a statement, as WITH queries that take the real tables' places, so
+ * nothing is written to the database. */
+#pragma once
+
+#include "stages/refute/mutation.h"
+
+typedef enum {
+    BASE_SAMPLE, /* all the sampled rows */
+    BASE_SLOT,   /* those of one slot */
+    BASE_WHOLE,  /* the whole original tables */
+    BASE_TARGET, /* the whole target, which is never changed */
+} Base;
+
+typedef struct {
+    Base base;
+    guint slot;                 /* for BASE_SLOT */
+    Mutation *const *mutations; /* at most one for each row */
+    guint count;
+    gboolean widely; /* in the whole tables, a new value goes into a share of all rows as well */
+} Scene;
+
+static inline Scene scene_with(Scene scene, Mutation *const *mutations, guint count)
+{
+    scene.mutations = mutations;
+    scene.count = count;
+    return scene;
+}
+
+/* A SELECT on the original tables, made to read the scene instead. NULL if Assay would not run it. */
+char *scene_sql(Subject *subject, const Scene *scene, const char *sql);
+
+typedef enum {
+    ANSWER_NO,
+    ANSWER_YES,
+    ANSWER_FAILED,
+    ANSWER_TOO_SLOW,
+} Answer;
+
+Answer scene_has_rows(Subject *subject, const Scene *scene, const char *sql);
+
+/* Whether its mutations break no constraint that its base keeps. */
+gboolean scene_is_allowed(Subject *subject, const Scene *scene);
+
+/* The rows of a table that are written out in the statement, each as Row.values. For BASE_WHOLE, those that
+ * were changed. */
+json_t *scene_rows(const Scene *scene, const Table *table);
+
+/* A GROUP BY on a primary key may leave out the table's other columns, but a WITH query has no key. Returns
+ * `sql` with those columns added, which changes no group. */
+const char *scene_spell_out_groups(Subject *subject, const char *sql);

@@ -1,0 +1,191 @@
+#include "stages/refute/subject.h"
+
+#include "postgres/db/needs.h"
+#include "postgres/sql/names.h"
+
+PGresult *subject_ask(Subject *subject, const char *sql)
+{
+    PGresult *result = subject->lost ? NULL : db_query(subject->db, sql, NULL);
+    if (!result && !subject->lost) {
+        g_debug("%s\n%s", subject->db->problem.message, sql);
+        subject->lost = !db_recover(subject->db);
+    }
+    return result;
+}
+
+const char *subject_value(Subject *subject, const char *sql)
+{
+    g_autoptr(PGresult) result = subject_ask(subject, sql);
+    return result && PQntuples(result) && !PQgetisnull(result, 0, 0) ? SQL("%s", PQgetvalue(result, 0, 0))
+                                                                     : NULL;
+}
+
+static Table *table_of(const Subject *subject, const Relation *relation)
+{
+    EACH (Table, table, subject->tables)
+        if (table->own == relation)
+            return table;
+    return NULL;
+}
+
+Table *subject_table(const Subject *subject, const SqlTable *mention)
+{
+    return mention ? table_of(subject, relations_find(subject->relations, mention)) : NULL;
+}
+
+Attribute *table_attribute(const Table *table, const char *name)
+{
+    EACH (Attribute, attribute, table->attributes)
+        if (g_strcmp0(attribute->name, name) == 0)
+            return attribute;
+    return NULL;
+}
+
+const char *sql_columns(Subject *subject, const GPtrArray *attributes, const char *qualifier)
+{
+    GPtrArray *names = arena_list(subject->arena);
+    EACH (Attribute, attribute, attributes)
+        list_add(names, qualifier ? SQL("%s.%s", qualifier, attribute->sql) : attribute->sql);
+    return arena_join(subject->arena, ", ", names);
+}
+
+const char *sql_text(Subject *subject, const char *text)
+{
+    if (!text)
+        return "NULL";
+    g_autoptr(GString) quoted = g_string_new(text);
+    g_string_replace(quoted, "'", "''", 0);
+    return SQL("'%s'", quoted->str);
+}
+
+const char *link_has_partner(Subject *subject, const Link *link, int side)
+{
+    return SQL("EXISTS (SELECT FROM %s AS partner WHERE (%s) = (%s))", link->tables[!side]->label,
+               sql_columns(subject, link->columns[!side], "partner"),
+               sql_columns(subject, link->columns[side], link->tables[side]->alias));
+}
+
+static gboolean same_members(const GPtrArray *one, const GPtrArray *other)
+{
+    EACH (void, member, one)
+        if (!list_has(other, member))
+            return FALSE;
+    return one->len == other->len;
+}
+
+void table_add_key(Table *table, GPtrArray *key)
+{
+    EACH (GPtrArray, known, table->keys)
+        if (same_members(known, key))
+            return;
+    if (key->len)
+        list_add(table->keys, key);
+}
+
+void subject_link(Subject *subject, GPtrArray *one, GPtrArray *other)
+{
+    EACH (Link, link, subject->links)
+        for (int side = 0; side < 2; side++)
+            if (same_members(link->columns[side], one) && same_members(link->columns[!side], other))
+                return;
+    if (!one->len || same_members(one, other))
+        return;
+    Table *first = ((Attribute *)one->pdata[0])->table, *second = ((Attribute *)other->pdata[0])->table;
+    list_add(subject->links, ARENA_NEW(subject->arena, Link, {first, second}, {one, other}));
+    table_add_key(first, one);
+    table_add_key(second, other);
+}
+
+static Kind kind_of(const Column *column)
+{
+    return g_str_equal(column->family, "number") ? KIND_NUMBER
+           : g_str_equal(column->family, "text") ? KIND_TEXT
+           : g_str_equal(column->family, "date") ? KIND_TIME
+                                                 : KIND_OTHER;
+}
+
+/* Rows come from the original table, which is small. What they may hold is up to the target, on which the
+ * new version will run. */
+static Table *add_table(Subject *subject, const Mention *mention)
+{
+    Arena *arena = subject->arena;
+    const Relation *own = mention->own, *target = mention->mapped ? mention->mapped : own;
+    Table *table =
+        ARENA_NEW(arena, Table, .own = own, .target = target, .label = own->label,
+                  .alias = arena_take(arena, sql_name(own->name)),
+                  .stand_in = SQL("assay_made_up_%u", subject->tables->len), .attributes = arena_list(arena),
+                  .used = arena_list(arena), .unique = arena_list(arena), .keys = arena_list(arena),
+                  .breaches = arena_list(arena), .filters = arena_list(arena),
+                  .thresholds = arena_list(arena), .rows = arena_list(arena));
+    EACH (Column, column, own->columns) {
+        const Column *served = relation_column(target, column->name);
+        served = served ? served : column;
+        if (column->readable)
+            list_add(table->attributes,
+                     ARENA_NEW(arena, Attribute, .table = table, .name = column->name,
+                               .sql = arena_take(arena, sql_name(column->name)), .type = column->type,
+                               .target_type = served->type, .kind = kind_of(column),
+                               .nullable = served->nullable, .constants = arena_list(arena),
+                               .loose = arena_list(arena)));
+    }
+    table->identity = own->kind == 'r' && own->readable && !own->has_children
+                          ? "ctid"
+                          : SQL("ROW(%s)::text", sql_columns(subject, table->attributes, NULL));
+    list_add(subject->tables, table);
+    return table;
+}
+
+static void add_version(Subject *subject, const Binding *binding)
+{
+    for (guint i = 0; i < binding->mentions->len; i++) {
+        const Mention *mention = binding_mention(binding, i);
+        Table *table = table_of(subject, mention->own);
+        if (mention->own)
+            (table ? table : add_table(subject, mention))->mentions++;
+    }
+    g_autoptr(GArray) needs = needs_of(binding, OWN_TABLES);
+    for (guint i = 0; i < needs->len; i++) {
+        const Need *need = &g_array_index(needs, Need, i);
+        const Table *table = need->mention ? table_of(subject, need->mention->own) : NULL;
+        Attribute *attribute = table && !need->optional ? table_attribute(table, need->name) : NULL;
+        if (attribute) {
+            attribute->used = TRUE;
+            list_add_once(table->used, attribute);
+        }
+    }
+}
+
+Subject *subject_load(Db *db, const Task *task, const json_t *locks)
+{
+    Arena *arena = arena_new();
+    g_autoptr(Subject) subject = g_new(Subject, 1);
+    *subject = (Subject){.arena = arena,
+                         .db = db,
+                         .settings = db->settings,
+                         .versions = {binding_new(task->current), binding_new(task->recipe)},
+                         .tables = arena_list(arena),
+                         .links = arena_list(arena)};
+    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+    for (int i = 0; i < 2; i++)
+        binding_add_names(subject->versions[i], task->target, names);
+    if (!db_begin(db, locks) || !(subject->relations = relations_load(db, names, FALSE)) || !db_mark(db))
+        return NULL;
+    for (int i = 0; i < 2; i++) {
+        binding_resolve(subject->versions[i], subject->relations, task->target);
+        add_version(subject, subject->versions[i]);
+    }
+    clues_gather(subject);
+    EACH (Table, table, subject->tables)
+        constraints_load(subject, table);
+    sample_draw(subject);
+    return g_steal_pointer(&subject);
+}
+
+void subject_free(Subject *subject)
+{
+    binding_free(subject->versions[0]);
+    binding_free(subject->versions[1]);
+    g_clear_pointer(&subject->relations, g_ptr_array_unref);
+    arena_free(subject->arena);
+    g_free(subject);
+}

@@ -1,0 +1,130 @@
+/* What the search knows of the two versions and their tables. subject.c finds the tables and the columns that
+ * are read, constraints.c what the database allows in them, clues.c what the versions do with them, and
+ * sample.c some real rows. All of it lives in the arena. */
+#pragma once
+
+#include "core/job/task.h"
+#include "postgres/db/binding.h"
+#include "stages/refute/arena.h"
+
+typedef struct Table Table;
+
+typedef enum {
+    KIND_NUMBER,
+    KIND_TEXT,
+    KIND_TIME, /* a date or a timestamp */
+    KIND_OTHER,
+} Kind;
+
+/* A readable column of a table. */
+typedef struct {
+    Table *table;
+    const char *name, *sql;         /* `sql` is the name, quoted as SQL needs */
+    const char *type, *target_type; /* in the original table, and in the one that stands for it */
+    Kind kind;
+    gboolean nullable;
+    gboolean used;         /* a version reads it. Only such columns are changed */
+    gboolean frozen;       /* under a constraint that the search cannot test */
+    gboolean constrained;  /* a constraint ties it to other rows or columns */
+    GPtrArray *constants;  /* as text: those that a version, or a CHECK, sets against it */
+    GPtrArray *loose;      /* those that could not be traced to any one column */
+    const char *min, *max; /* of a number or a time, in the original table; may be NULL */
+} Attribute;
+
+typedef struct {
+    const char *id; /* the value of Table.identity */
+    json_t *values; /* from a column's name to its text, or null */
+    guint changes;  /* how many mutations are planned for it */
+} Row;
+
+/* A condition on one table's own columns. */
+typedef struct {
+    const char *sql;
+    guint mentions; /* how many of the table's mentions are under it */
+} Filter;
+
+/* A comparison of a computed value with a number: `expression > number`. */
+typedef struct {
+    const char *expression, *number;
+    GPtrArray *attributes; /* those in the expression */
+    const char *groups;    /* in HAVING: the SELECT up to that word. Else NULL */
+    gboolean counts;       /* the expression counts rows */
+} Threshold;
+
+struct Table {
+    const Relation *own, *target;
+    const char *label;    /* how a guard names it, */
+    const char *alias;    /* and qualifies its columns */
+    const char *stand_in; /* the name of the WITH query that takes its place */
+    const char *identity; /* an expression that tells its rows apart */
+    guint mentions;
+    GPtrArray *attributes, *used; /* of Attribute */
+    GPtrArray *unique;            /* of lists of Attribute: the keys that the database enforces */
+    GPtrArray *keys;              /* the same: those that the queries join, group or tell rows apart by */
+    GPtrArray *breaches;          /* SELECTs of the rows that break a constraint */
+    GPtrArray *filters, *thresholds;
+    gint64 size;       /* its rows, counted no further than the search would read */
+    GPtrArray *rows;   /* of Row: the sample */
+    GPtrArray **slots; /* for each slot, a list of Row: see Subject.slots */
+};
+
+/* Two tables, or one twice, whose rows are matched by equal columns. */
+typedef struct {
+    Table *tables[2];
+    GPtrArray *columns[2]; /* of Attribute, pair by pair */
+} Link;
+
+typedef struct {
+    Arena *arena;
+    Db *db;
+    gboolean lost; /* the session failed, and db_report() says how */
+    const Settings *settings;
+    Binding *versions[2]; /* the current one, then the candidate */
+    GPtrArray *relations;
+    GPtrArray *tables; /* the largest first */
+    GPtrArray *links;
+    /* A slot is one sampled row of the largest table, with the rows that it joins to. Changes that are tried
+     * together each take a slot of their own. */
+    guint slots;
+} Subject;
+
+/* NULL when the database fails, with the cause in `db`. Otherwise `lost` may still be set. */
+Subject *subject_load(Db *db, const Task *task, const json_t *locks);
+void subject_free(Subject *subject);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Subject, subject_free)
+
+void constraints_load(Subject *subject, Table *table);
+void clues_gather(Subject *subject);
+/* Takes only the constants of a SELECT. */
+void clues_from_check(Subject *subject, const char *sql);
+void sample_draw(Subject *subject);
+
+/* Runs a SELECT. One that fails gives NULL, and leaves the session usable unless `lost` is set. */
+PGresult *subject_ask(Subject *subject, const char *sql);
+
+/* Its first value; NULL for a failure, for no row and for NULL. */
+const char *subject_value(Subject *subject, const char *sql);
+
+/* Each gives NULL when there is none. */
+Table *subject_table(const Subject *subject, const SqlTable *mention);
+Attribute *table_attribute(const Table *table, const char *name);
+
+/* Adds a link unless it is known, and each side's columns as a key. */
+void subject_link(Subject *subject, GPtrArray *one, GPtrArray *other);
+void table_add_key(Table *table, GPtrArray *key);
+
+/* "a, b", each after "QUALIFIER." unless that is NULL. */
+const char *sql_columns(Subject *subject, const GPtrArray *attributes, const char *qualifier);
+
+/* A quoted literal, or NULL in SQL for NULL. */
+const char *sql_text(Subject *subject, const char *text);
+
+/* The condition that a row of the link's table on `side` has a partner. */
+const char *link_has_partner(Subject *subject, const Link *link, int side);
+
+static inline const char *row_value(const Row *row, const Attribute *attribute)
+{
+    return json_text(row->values, attribute->name);
+}
+
+#define SQL(...) arena_printf(subject->arena, __VA_ARGS__)

@@ -1,0 +1,170 @@
+"""A small shop with keys and CHECKs, and rewrites of reports on it: right ones, and ones that only other rows
+show to be wrong. The verdicts are model-labelled."""
+
+from typing import NamedTuple
+
+TABLES = """
+CREATE TYPE tier AS ENUM ('basic', 'gold', 'platinum');
+CREATE TABLE customers (
+    id int PRIMARY KEY, name text NOT NULL, country varchar(2) NOT NULL, tier tier NOT NULL
+);
+INSERT INTO customers
+SELECT n, 'Customer ' || n, (ARRAY['DE', 'FR', 'NL'])[1 + n % 3], (enum_range(NULL::tier))[1 + n % 2]
+FROM generate_series(1, 40) AS n;
+CREATE TABLE orders (
+    id int PRIMARY KEY,
+    customer int NOT NULL REFERENCES customers,
+    referrer int NOT NULL,
+    channel text NOT NULL,
+    status text NOT NULL CHECK (status IN ('paid', 'open', 'refunded')),
+    quantity int NOT NULL CHECK (quantity > 0),
+    price numeric(8, 2) NOT NULL CHECK (price >= 0),
+    discount int,
+    placed timestamp NOT NULL
+);
+CREATE TABLE orders_all (LIKE orders INCLUDING ALL, FOREIGN KEY (customer) REFERENCES customers);
+INSERT INTO orders_all
+SELECT n, 1 + n * n % 37, 1 + n % 40,
+       CASE WHEN n % 250 = 7 THEN 'phone' WHEN n % 3 = 0 THEN 'shop' ELSE 'web' END,
+       CASE WHEN n % 4 = 0 THEN 'open' ELSE 'paid' END, 1 + n % 7, 3 + n * 37 % 97 + 0.37, n % 11,
+       timestamp '2024-01-01 08:00' + n % 50 * interval '1 day'
+FROM generate_series(1, 3000) AS n;
+INSERT INTO orders SELECT * FROM orders_all WHERE id <= 1000;
+ANALYZE;
+"""
+
+READ = 'import pandas as pd\ndf = pd.read_parquet(f"{DATA_DIR}/rows.parquet")\n'
+WRITE = """out = out.astype({"label": str, "value": float}).sort_values(["label", "value"])
+out[["label", "value"]].to_html(f"{OUTPUT_DIR}/report.html", index=False)
+"""
+
+
+class Case(NamedTuple):
+    sql: str
+    script: str  # gives `out` from `df`
+    rewrite: str
+    breaking: str = ""  # a statement after which the two differ; empty for a right rewrite
+
+
+def totals(label, value, how="sum"):
+    return (
+        f'out = df.assign(label={label}, value={value}).groupby("label", as_index=False)["value"].{how}()\n'
+    )
+
+
+def recipe(sql, script, **keys):
+    return {
+        "title": "Orders",
+        "inputs": [{"filename": "rows.parquet", "sql": sql}],
+        "script": READ + script + WRITE,
+        "outputs": [{"filename": "report.html"}],
+        **keys,
+    }
+
+
+def candidate(analysis, sql, **keys):
+    optimization = {"target": {"orders": "orders_all"}}
+    return recipe(sql, "out = df\n", replaces=analysis, optimization=optimization, **keys)
+
+
+def change(assignments, row=1):
+    return f"UPDATE orders_all SET {assignments} WHERE id = {row}"
+
+
+BY_COUNTRY = (
+    "SELECT c.country, o.quantity FROM orders o LEFT JOIN customers c ON c.id = o.{}",
+    totals('df["country"].fillna("none")', 'df["quantity"]'),
+    "SELECT c.country AS label, sum(o.quantity) AS value"
+    " FROM orders o JOIN customers c ON c.id = o.{} GROUP BY 1",
+)
+BY_NAME = (
+    "SELECT c.id, c.name, o.quantity FROM orders o JOIN customers c ON c.id = o.customer",
+    'out = df.groupby({}, as_index=False)["quantity"].sum()'
+    '.rename(columns={{"name": "label", "quantity": "value"}})\n',
+    "SELECT c.name AS label, sum(o.quantity) AS value"
+    " FROM orders o JOIN customers c ON c.id = o.customer GROUP BY c.id",
+)
+MEAN_DISCOUNT = ("SELECT channel, discount FROM orders", totals('df["channel"]', 'df["discount"]', "mean"))
+LARGE = (
+    "SELECT quantity, price FROM orders",
+    totals('(df["quantity"] * df["price"] > 600).map({True: "large", False: "small"})', "1"),
+)
+LARGE_SQL = (
+    "SELECT CASE WHEN quantity * price {} 600 THEN 'large' ELSE 'small' END AS label,"
+    " count(*) AS value FROM orders GROUP BY 1"
+)
+
+CASES = {
+    "a foreign key allows an inner join": Case(*(part.format("customer") for part in BY_COUNTRY)),
+    "no foreign key": Case(*(part.format("referrer") for part in BY_COUNTRY), change("referrer = 99")),
+    "a CHECK rules out zero": Case(
+        "SELECT channel, quantity FROM orders WHERE quantity > 0",
+        totals('df["channel"]', "1"),
+        "SELECT channel AS label, count(quantity) AS value FROM orders GROUP BY 1",
+    ),
+    "a CHECK allows zero": Case(
+        "SELECT channel, price FROM orders WHERE price > 0",
+        totals('df["channel"]', "1"),
+        "SELECT channel AS label, count(*) AS value FROM orders GROUP BY 1",
+        change("price = 0"),
+    ),
+    "a CHECK allows a third status": Case(
+        "SELECT channel, status FROM orders",
+        totals('df["channel"]', '(df["status"] != "open") * 1'),
+        "SELECT channel AS label, count(*) FILTER (WHERE status = 'paid') AS value FROM orders GROUP BY 1",
+        change("status = 'refunded'"),
+    ),
+    "an enum has a third label": Case(
+        "SELECT tier, o.id FROM orders o JOIN customers c ON c.id = o.customer",
+        totals('df["tier"]', "1"),
+        "SELECT CASE WHEN tier = 'gold' THEN 'gold' ELSE 'basic' END AS label, count(*) AS value"
+        " FROM orders o JOIN customers c ON c.id = o.customer GROUP BY 1",
+        "UPDATE customers SET tier = 'platinum' WHERE id = 2",
+    ),
+    "grouped by a primary key": Case(BY_NAME[0], BY_NAME[1].format('["id", "name"]'), BY_NAME[2]),
+    "grouped by the key for the name": Case(
+        BY_NAME[0],
+        BY_NAME[1].format('"name"'),
+        BY_NAME[2],
+        "UPDATE customers SET name = 'Customer 2' WHERE id = 5",
+    ),
+    "a mean": Case(*MEAN_DISCOUNT, "SELECT channel AS label, avg(discount) AS value FROM orders GROUP BY 1"),
+    "a mean over all rows": Case(
+        *MEAN_DISCOUNT,
+        "SELECT channel AS label, sum(discount)::float8 / count(*) AS value FROM orders GROUP BY 1",
+        change("discount = NULL"),
+    ),
+    "a derived threshold": Case(*LARGE, LARGE_SQL.format(">")),
+    "a derived threshold's edge": Case(*LARGE, LARGE_SQL.format(">="), change("quantity = 3, price = 200")),
+    "a NULL behind a rare filter": Case(
+        "SELECT channel, status, discount FROM orders",
+        'df = df[df["channel"] == "phone"]\n' + totals('df["status"]', "1"),
+        "SELECT status AS label, count(discount) AS value FROM orders WHERE channel = 'phone' GROUP BY 1",
+        change("discount = NULL", 7),
+    ),
+    "a count's threshold": Case(
+        "SELECT channel FROM orders",
+        totals('df["channel"]', "1") + 'out = out[out["value"] >= 30]\n',
+        "SELECT channel AS label, count(*) AS value FROM orders GROUP BY 1 HAVING count(*) > 30",
+        "UPDATE orders_all SET channel = 'post' WHERE id BETWEEN 100 AND 129",
+    ),
+    "the last day of a range": Case(
+        "SELECT channel, id FROM orders WHERE placed < '2024-03-01'",
+        totals('df["channel"]', "1"),
+        "SELECT channel AS label, count(*) AS value FROM orders WHERE placed <= '2024-02-29' GROUP BY 1",
+        change("placed = '2024-02-29 08:00'"),
+    ),
+    "months without their year": Case(
+        "SELECT placed FROM orders",
+        totals('df["placed"].dt.strftime("%Y-%m")', "1"),
+        "SELECT to_char(min(placed), 'YYYY-MM') AS label, count(*) AS value"
+        " FROM orders GROUP BY extract(month FROM placed)",
+        change("placed = '2025-01-05'"),
+    ),
+    "a text that is not cleaned": Case(
+        "SELECT channel FROM orders",
+        totals('df["channel"].str.lower()', "1"),
+        "SELECT channel AS label, count(*) AS value FROM orders GROUP BY 1",
+        change("channel = 'Web'"),
+    ),
+}

@@ -1,0 +1,182 @@
+"""The search for counterexamples, and the guards and checks that hold a run back."""
+
+import contextlib
+import json
+import re
+
+import pytest
+from support import shop
+from support.spool import Spool, codes, said
+
+OVER_ALL_ROWS = shop.CASES["a mean over all rows"]
+RIGHT_MEAN = shop.CASES["a mean"].rewrite
+
+
+@pytest.fixture(scope="module")
+def db(postgres):
+    database = postgres.new_database()
+    database.execute(shop.TABLES)
+    return database
+
+
+@pytest.fixture(scope="module")
+def spool(db, tmp_path_factory):
+    with Spool(tmp_path_factory.mktemp("search") / "spool", db.conninfo) as spool:
+        # On a busy machine the count of tables, and not the clock, must be what ends a search.
+        spool.configure("counterexamples", search_seconds=40)
+        yield spool
+
+
+@contextlib.contextmanager
+def settings(spool, **values):
+    spool.configure("counterexamples", **values)
+    yield
+    spool.configure("counterexamples", search_seconds=40, tables=80, refuse_assumptions="false")
+
+
+@contextlib.contextmanager
+def a_null_discount(db):
+    db.execute(shop.change("discount = NULL"))
+    yield
+    db.execute(shop.change("discount = 1"))
+
+
+def rewrite(spool, case, **keys):
+    return spool.ask(shop.candidate(spool.save(shop.recipe(case.sql, case.script)), case.rewrite, **keys))
+
+
+def fires_after(db, statement, guard):
+    with db.connect() as connection, connection.transaction(force_rollback=True):
+        connection.execute(statement)
+        return bool(connection.execute(re.sub(r"\borders\b", "orders_all", guard)).fetchall())
+
+
+QUICK = (
+    "a foreign key allows an inner join",
+    "a CHECK rules out zero",
+    "a CHECK allows zero",
+    "grouped by the key for the name",
+    "a derived threshold's edge",
+    "a count's threshold",
+)
+
+
+@pytest.mark.parametrize(
+    "name", [name if name in QUICK else pytest.param(name, marks=pytest.mark.thorough) for name in shop.CASES]
+)
+def test_an_assumption_is_found_where_the_tables_allow_a_difference(spool, db, name):
+    case = shop.CASES[name]
+    reply = rewrite(spool, case)
+    assert reply["status"] == "saved", said(reply)
+    assert reply["search"]["tables"] > 0 and "search_incomplete" not in codes(reply, "warnings")
+    guards = [assumption["guard"] for assumption in reply.get("assumptions", [])]
+    assert len(guards) == bool(case.breaking), reply.get("assumptions")
+    for guard in guards:
+        assert fires_after(db, case.breaking, guard) and not fires_after(db, "SELECT", guard), guard
+
+
+def test_a_broken_assumption_holds_the_nightly_run_until_it_is_mended(db, tmp_path):
+    with Spool(tmp_path / "spool", db.conninfo) as spool:
+        spool.configure("counterexamples", search_seconds=40)
+        saved = rewrite(spool, OVER_ALL_ROWS)
+        analysis, (assumption,) = saved["analysis"]["id"], saved["assumptions"]
+        assert assumption["message"] == "in orders, discount is never NULL"
+        assert [row["discount"] for row in assumption["rows"]["orders"]] == [None]
+        folder = spool.root / "analyses" / analysis
+        assert json.loads((folder / "v2.json").read_text())["assumptions"] == [assumption]
+        for trial in assumption["trials"].values():
+            assert spool.job_file(saved, f"trials/{trial}/outputs/report.html").exists()
+        assert spool.json("replay", saved["job"])["replayed"]["assumptions"] == [assumption["guard"]]
+
+        good = spool.ask({"analysis": analysis})
+        assert good["status"] == "ran" and not spool.job_file(good, "refute.notes.json").exists()
+        published = (folder / "latest" / "report.html").read_text()
+        with a_null_discount(db):
+            spool.assay("run", "--all", status=1)
+            assert spool.ledger()[-1]["code"] == "assumption_broken"
+            held = spool.ask({"analysis": analysis})
+            assert codes(held) == codes(held, "findings") == ["assumption_broken"]
+            assert held["findings"][0]["rows"] == [{"channel": "web", "discount": None}]
+            assert (folder / "latest" / "report.html").read_text() == published
+            assert spool.json("replay", held["job"])["holds"]
+            assert spool.ask({"analysis": analysis, "tables": {"orders": "orders"}})["status"] == "ran"
+
+            spool.assay("accept", held["job"])
+            assert (folder / "latest" / "report.html").read_text() != published
+
+            mended = spool.ask(shop.candidate(analysis, RIGHT_MEAN))
+            assert (mended["status"], mended["compared_with"]) == ("saved", 1), said(mended)
+            assert "assumptions" not in mended
+            assert spool.ask({"analysis": analysis})["status"] == "ran"
+            assert codes(spool.json("revert", analysis, 2, status=1)) == ["assumption_broken"]
+
+
+def test_an_edit_of_the_title_keeps_the_assumptions(spool):
+    saved = rewrite(spool, OVER_ALL_ROWS)
+    edit = shop.recipe(
+        OVER_ALL_ROWS.rewrite, "out = df\n", title="Discounts", replaces=saved["analysis"]["id"]
+    )
+    assert spool.ask(edit)["assumptions"] == saved["assumptions"]
+
+
+def test_a_setting_refuses_any_assumption(spool):
+    with settings(spool, refuse_assumptions="true"):
+        reply = rewrite(spool, OVER_ALL_ROWS)
+    assert (reply["stage"], codes(reply)) == ("refute", ["counterexample"])
+    assert "discount = NULL" in said(reply)
+    assert spool.json("replay", reply["job"])["replayed"]["codes"] == ["counterexample"]
+
+
+def test_a_mistake_on_rows_that_the_tables_hold_is_refused(spool):
+    """It counts the wrong discount, of which both tables happen to have just as many."""
+    case = shop.Case(
+        "SELECT discount FROM orders",
+        shop.totals('"all"', '(df["discount"] == 3) * 1'),
+        "SELECT 'all' AS label, count(*) FILTER (WHERE discount = 4) AS value FROM orders",
+    )
+    reply = rewrite(spool, case)
+    assert (reply.get("stage"), codes(reply)) == ("refute", ["counterexample"]), reply
+    assert "discount is 3" in said(reply)
+
+
+def test_the_budget_is_a_count_of_tables_and_zero_seconds_is_off(spool):
+    with settings(spool, tables=2):
+        short = rewrite(spool, OVER_ALL_ROWS)
+    assert short["search"]["untried"] > 0 and "search_incomplete" in codes(short, "warnings")
+    with settings(spool, search_seconds=0):
+        off = rewrite(spool, OVER_ALL_ROWS)
+    assert off["status"] == "saved" and not off.keys() & {"search", "assumptions"}
+
+
+def test_a_failing_check_holds_a_run_and_shows_its_rows(spool, db):
+    checks = [
+        {"sql": "SELECT id FROM orders WHERE quantity > 100"},
+        {
+            "sql": "SELECT id, discount FROM orders WHERE discount IS NULL; -- none",
+            "message": "a discount is missing",
+        },
+    ]
+    recipe = shop.recipe(*shop.MEAN_DISCOUNT, checks=checks, tables={"orders": "orders_all"})
+    analysis = spool.save(recipe)
+    with settings(spool, search_seconds=0):
+        assert spool.ask(shop.candidate(analysis, RIGHT_MEAN))["status"] == "saved"
+    assert spool.ask({"analysis": analysis})["status"] == "ran"
+    with a_null_discount(db):
+        held = spool.ask({"analysis": analysis})
+        assert (held["status"], codes(held)) == ("rejected", ["check_failed"])
+        assert "a discount is missing" in said(held) and "id = 1, discount = NULL" in said(held)
+        spool.assay("accept", held["job"])
+        assert codes(spool.ask(recipe)) == ["check_failed"]
+
+
+@pytest.mark.parametrize(
+    "check, code, words",
+    [
+        ({"sql": "DELETE FROM orders"}, "sql_not_read_only", "checks[0]"),
+        ({"sql": "SELECT nothing FROM orders"}, "check_failed", '"nothing" does not exist'),
+        ({"message": "no query"}, "missing_key", "checks[0].sql"),
+    ],
+)
+def test_a_check_that_cannot_run_is_not_saved(spool, check, code, words):
+    reply = spool.ask(shop.recipe(*shop.MEAN_DISCOUNT, checks=[check]))
+    assert codes(reply) == [code] and words in said(reply)
