@@ -19,6 +19,9 @@ nobase_dist_pkgdata_DATA += \
 	recipes/views-by-category-edit/recipe.json \
 	recipes/views-by-category-edit/report.py \
 	recipes/views-by-category-edit/videos.sql \
+	recipes/views-by-category-rewrite/averages.sql \
+	recipes/views-by-category-rewrite/recipe.json \
+	recipes/views-by-category-rewrite/report.py \
 	recipes/views-by-category/recipe.json \
 	recipes/views-by-category/report.py \
 	recipes/views-by-category/videos.sql

@@ -32,6 +32,7 @@ def check_story(story):
         "too_many_rows",
         "value_differs",
         "120 after",
+        "assumption_broken",
         "videos_ca",
         "shop_globex",
         "6 of 6 ran",

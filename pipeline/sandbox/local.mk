@@ -5,7 +5,8 @@ libassay_a_SOURCES += \
 	pipeline/sandbox/runtime.c pipeline/sandbox/runtime.h \
 	pipeline/sandbox/sandbox.c pipeline/sandbox/sandbox.h \
 	pipeline/sandbox/script.c pipeline/sandbox/script.h \
-	pipeline/sandbox/server.c pipeline/sandbox/server.h
+	pipeline/sandbox/server.c pipeline/sandbox/server.h \
+	pipeline/sandbox/variation.c pipeline/sandbox/variation.h
 
 assay_SOURCES += \
 	pipeline/front/cli/setup.c \

@@ -5,17 +5,21 @@
 const char *const *variation_ways(RerunKind kind)
 {
     static const char *const WAYS[RERUN_KINDS][4] = {
-        [RERUN_REPEATED] = {"again"},
-        [RERUN_REORDERED] = {"like-inputs", "like-page", "against-page"},
-        [RERUN_NUDGED] = {"up", "down"},
-        [RERUN_RESEEDED] = {"reseeded"},
+        [RERUN_REPEATED] = {"again"},    [RERUN_REORDERED] = {"like-inputs", "like-page", "against-page"},
+        [RERUN_NUDGED] = {"up", "down"}, [RERUN_RESEEDED] = {"reseeded"},
+        [RERUN_SCALED] = {"scaled"},
     };
     return WAYS[kind];
 }
 
-void variation_nudge(Script *script, const char *way)
+void variation_of_numbers(Script *script, const char *way, const Recipe *recipe)
 {
-    json_object_set_new(script->task, "variation", json_pack("{ss}", "way", way));
+    json_t *queries = json_object();
+    for (guint i = 0; i < recipe->inputs->len; i++) {
+        const RecipeInput *input = recipe->inputs->pdata[i];
+        json_put_text(queries, input->filename, input->sql);
+    }
+    json_object_set_new(script->task, "variation", json_pack("{ss so}", "way", way, "sql", queries));
 }
 
 /* Shows the jail a file of the candidate's trial, under a name that no input can have. */

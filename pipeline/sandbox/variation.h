@@ -11,7 +11,8 @@
 /* The name of each rerun of a kind, NULL-ended. */
 const char *const *variation_ways(RerunKind kind);
 
-void variation_nudge(Script *script, const char *way);
+/* For RERUN_NUDGED and RERUN_SCALED. `recipe` is the script's own. */
+void variation_of_numbers(Script *script, const char *way, const Recipe *recipe);
 
 /* The rows come in an order that the queries of `trial` allow, and that is likely to draw the page which
  * `candidate` drew in the trial folder `guide`. `folder` is the rerun's own. */

@@ -15,4 +15,3 @@ assay_refute_SOURCES = \
 	stages/refute/subject.c stages/refute/subject.h \
 	stages/refute/values.c
 nobase_dist_pkgdata_DATA += stages/refute/constraints.sql
-libassay_a_SOURCES += pipeline/sandbox/variation.c pipeline/sandbox/variation.h

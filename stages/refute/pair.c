@@ -226,7 +226,7 @@ static void rerun(Pairs *pairs, const Pair *pair, RerunKind kind)
         if (kind == RERUN_REORDERED)
             steer(pairs, pair, script, name, *way);
         if (kind == RERUN_NUDGED)
-            variation_nudge(script, *way);
+            variation_of_numbers(script, *way, pairs->task->recipe);
     }
     run_scripts(pairs, scripts);
 }

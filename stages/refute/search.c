@@ -188,11 +188,14 @@ static gboolean try_pack(Hunt *hunt, Mutation *const *given, guint given_count, 
     }
     if (!count || is_over(hunt))
         return FALSE;
+    guint found = hunt->search->found->len;
+    gboolean differed = FALSE;
     if (!suspect || count == 1 || count < given_count) {
         Scene scene = scene_for(hunt, pack, count);
         Pair pair = try_scene(hunt, &scene, FALSE);
         hunt->moved |= pair.page && scene.base == hunt->base.base && !g_str_equal(pair.page, hunt->page);
-        if (pair.result == PAIR_DIFFERENT && count == 1)
+        differed = pair.result == PAIR_DIFFERENT;
+        if (differed && count == 1)
             examine(hunt, pack[0], pair);
         if (pair.result == PAIR_SAME || count == 1) {
             settle(hunt, pack, count);
@@ -201,6 +204,9 @@ static gboolean try_pack(Hunt *hunt, Mutation *const *given, guint given_count, 
     }
     gboolean first_agreed = try_pack(hunt, pack, count / 2, FALSE);
     try_pack(hunt, pack + count / 2, count - count / 2, first_agreed);
+    if (differed && is_over(hunt) && hunt->search->found->len == found)
+        hunt->search->doubt =
+            "the versions differ on a made-up table, and the budget ran out before the cause was found";
     return FALSE;
 }
 

@@ -63,6 +63,8 @@ make_spool() {
 
 start_assay() {
     "$assay" init --database "$conninfo" >/dev/null
+    # The story needs the search for counterexamples to finish, however busy the machine is.
+    sed -i 's/^#search_seconds.*/search_seconds = 60/' "$ASSAY_SPOOL/assay.conf"
     if ! "$assay" doctor >/dev/null 2>&1; then
         sed -i 's/^#allow_weak_isolation.*/allow_weak_isolation = true/' "$ASSAY_SPOOL/assay.conf"
         said=$("$assay" doctor 2>&1) || fail "this machine is not ready:"$'\n'"$said" 1
@@ -96,19 +98,25 @@ switch_and_edit() {
     say "8. Switch it to another table with the same columns."
     expect 0 tables "$videos"
     expect 0 run "$videos" --table videos=videos_ca
-    say "9. Edit it to sort the other way. The id stays, and version 1 is kept."
+    say "9. A rewrite of it agrees on every row, but made-up rows show that it needs an assumption."
+    expect 0 submit "$recipes/views-by-category-rewrite" --replaces "$videos"
+    say "10. A video with no category arrives. That breaks the assumption, so the run is held back."
+    as_superuser -c "INSERT INTO videos (video_id, views) VALUES ('unsorted', 1000)"
+    expect 1 run "$videos"
+    as_superuser -c "DELETE FROM videos WHERE video_id = 'unsorted'"
+    say "11. Edit it to sort the other way. The id stays, and the earlier versions are kept."
     expect 0 submit "$recipes/views-by-category-edit" --replaces "$videos"
 }
 
 run_for_every_customer() {
-    say "10. Apply a recipe that is kept in git, and run it with another value of its parameter."
+    say "12. Apply a recipe that is kept in git, and run it with another value of its parameter."
     expect 0 apply "$recipes/revenue-by-week"
     expect 0 run revenue-by-week --set since=2024-04-01
-    say "11. Make a dataset of each customer's schema, and run the nightly batch over them all."
+    say "13. Make a dataset of each customer's schema, and run the nightly batch over them all."
     expect 0 dataset add --schema 'shop_acme=shop_*'
     expect 0 run --all
     expect 0 grid
-    say "12. All of it is on record."
+    say "14. All of it is on record."
     expect 0 list
     expect 0 verify
 }
