@@ -136,6 +136,15 @@ def test_apply_makes_the_spool_match_and_export_writes_it_back(spool, db, tmp_pa
         assert other.json("show", "second", 1)["parameters"] == {"n": {"type": "integer", "default": 1}}
 
 
+def test_a_folder_need_not_repeat_the_assumptions(shared_spool, tmp_path):
+    assumed = [{"message": "No amount is missing.", "guard": "SELECT 1 FROM sales WHERE amount IS NULL"}]
+    write_folder(tmp_path / "assuming", assumptions=assumed)
+    assert actions(shared_spool, tmp_path) == {"assuming": "create"}
+    assert shared_spool.json("show", "assuming", 1)["assumptions"] == assumed
+    write_folder(tmp_path / "assuming")
+    assert actions(shared_spool, tmp_path) == {"assuming": "unchanged"}
+
+
 def test_apply_sends_nothing_when_a_folder_is_wrong(spool, tmp_path):
     write_folder(tmp_path / "git/a")
     shutil.copytree(tmp_path / "git/a", tmp_path / "git/b/a")

@@ -59,10 +59,10 @@ static GString *spell(const json_t *recipe)
 static gboolean says_the_same(const json_t *request, const json_t *stored)
 {
     json_auto_t *current = recipe_of(stored);
-    if (!json_text(request, "timezone"))
-        json_object_del(current, "timezone");
-    if (!json_text(request, "name"))
-        json_object_del(current, "name");
+    /* An edit that changed nothing else would inherit these. */
+    for (const char *const *key = (const char *[]){"timezone", "name", "assumptions", NULL}; *key; key++)
+        if (!json_object_get(request, *key) || json_is_null(json_object_get(request, *key)))
+            json_object_del(current, *key);
     g_autoptr(GString) wanted = spell(request);
     g_autoptr(GString) present = spell(current);
     return g_string_equal(wanted, present);
