@@ -230,3 +230,26 @@ def test_while_a_finding_is_open_an_edit_must_keep_the_results_or_say_why(spool)
     reply = spool.ask(sales.recipe(wrong, replaces=analysis, changes_results=why))
     assert reply["status"] == "saved"
     assert read(spool, reply, "manifest.json")["reply"]["changes_results"] == why
+
+
+def test_an_edit_cannot_slip_from_under_a_finding_by_reading_a_view(db, spool):
+    db.execute("CREATE VIEW sales_seen AS TABLE sales")
+    analysis = spool.save(sales.recipe())
+    spool.ask({"analysis": analysis, "tables": ALL})
+    reply = spool.ask(sales.recipe(sales.RAW_SQL.replace("sales", "sales_seen"), replaces=analysis))
+    assert codes(reply) == ["results_changed"] and "sales_all" in said(reply)
+
+
+def test_a_small_target_does_not_spare_the_findings_table(spool):
+    analysis = spool.save(sales.recipe())
+    spool.ask({"analysis": analysis, "tables": ALL})
+    reply = spool.ask(sales.candidate(analysis, NEED_SIZE["a HAVING threshold"][0], target="sales_west"))
+    assert (reply["status"], reply["stage"]) == ("rejected", "compare"), said(reply)
+    assert reply["comparison"] == "different" and "sales_all" in said(reply)
+
+
+def test_agreement_on_no_rows_is_no_match(spool):
+
+    analysis = spool.save(sales.recipe(f"{sales.RAW_SQL} WHERE amount < -1e9"))
+    reply = spool.ask(sales.candidate(analysis, f"{sales.GROUPED_SQL} HAVING false"))
+    assert codes(reply) == ["not_compared"] and "returned none" in said(reply)

@@ -14,6 +14,8 @@ typedef struct {
     const Task *task;
     const Plan *plan;
     const Tested *tested;
+    const Trials *trials;
+    gboolean saw_rows;     /* in some comparison, the current version had rows to draw */
     const char *agreed_on; /* the data of the last check, which passed */
     gboolean different;
     json_t *compared, *not_compared;
@@ -175,6 +177,7 @@ static void hold(Gate *gate, const PlanCheck *check)
     }
     if (!tests_a_limit(check))
         gate->agreed_on = check->actual->data;
+    gate->saw_rows |= trials_rows(gate->trials, check->expected->name) > 0;
     if (check->on_target)
         json_put_text(gate->job->reply, "checked_on", check->actual->share < 1 ? "sample" : "whole_target");
 }
@@ -183,10 +186,8 @@ static void hold(Gate *gate, const PlanCheck *check)
  */
 static gboolean is_seen_at_work(const Gate *gate, const PlanCheck *check)
 {
-    if (!check->sample || !passed(gate, check->sample))
+    if (!check->sample || !passed(gate, check->sample) || !passed(gate, check->sample_uncut))
         return FALSE;
-    if (!passed(gate, check->sample_uncut))
-        return TRUE;
     const GPtrArray *outputs = gate->task->recipe->outputs;
     for (guint i = 0; i < outputs->len; i++) {
         g_autoptr(Verdict) verdict = verdict_of_trials(gate->job, gate->tested, check->sample_uncut->name,
@@ -285,6 +286,9 @@ static void keep_results(Gate *gate)
             hold(gate, plan_check(plan, i));
     if (plan->no_sample)
         add_gap(gate, "the target", plan->no_sample);
+    if (!gate->different && gate->agreed_on && !gate->saw_rows)
+        add_gap(gate, "any rows",
+                "the current version's queries returned none on the tables that were tried");
     gboolean any = json_array_size(gate->compared) > 0, all = any && !json_array_size(gate->not_compared);
     if (!gate->different && !all)
         report_gaps(gate);
@@ -362,14 +366,16 @@ static void show_difference(const Gate *gate, const PlanCheck *check)
     json_object_set_new(gate->job->reply, "difference", difference);
 }
 
-void judge_candidate(Job *job, const Task *task, const Plan *plan)
+void judge_candidate(const Trials *trials)
 {
-    g_autoptr(Tested) tested = tested_load(job);
+    const Task *task = trials->task;
+    const Plan *plan = trials->plan;
     g_autoptr(json_t) compared = json_array(), not_compared = json_array();
-    Gate gate = {.job = job,
+    Gate gate = {.job = trials->job,
                  .task = task,
                  .plan = plan,
-                 .tested = tested,
+                 .tested = trials->tested,
+                 .trials = trials,
                  .compared = compared,
                  .not_compared = not_compared};
     if (task->keeps_results)

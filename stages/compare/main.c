@@ -52,7 +52,7 @@ static void compare(Job *job)
     else if (!check_empty(trials, result))
         report_movement(job, trials->task, result->facts);
     if (trials->task->current)
-        judge_candidate(job, trials->task, trials->plan);
+        judge_candidate(trials);
 }
 
 int main(int argc, char **argv)

@@ -1,6 +1,7 @@
 #include "stages/fit/elsewhere.h"
 
 #include "core/request/parameters.h"
+#include "core/request/tables.h"
 #include "postgres/db/casts.h"
 #include "postgres/db/placement.h"
 
@@ -219,4 +220,19 @@ void plan_other_datasets(Fit *fit)
     for (guint i = 0; i < served->len && !job_failed(fit->job); i++)
         if (g_array_index(served, Served, i).chosen)
             add_dataset_pair(fit, &g_array_index(served, Served, i), ++planned);
+}
+
+void plan_other_tables(Fit *fit)
+{
+    size_t i;
+    json_t *tables;
+    json_array_foreach (fit->task->also_on, i, tables) {
+        double rows = 0;
+        if (find_missing(fit, tables, &rows))
+            continue;
+        g_auto(Fit) other = fit_on_dataset(fit, NULL, tables, NULL);
+        g_autofree char *trial = g_strdup_printf("tables-%zu", i + 1);
+        add_pair(&other, trial, ROLE_REFERENCE, MAPPED_TABLES, tables_describe(tables));
+        lock_what_is_read(&other, MAPPED_TABLES);
+    }
 }

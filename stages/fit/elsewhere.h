@@ -14,3 +14,6 @@ void plan_other_values(Fit *fit);
  * tried.
  */
 void plan_other_datasets(Fit *fit);
+
+/* Compares the versions on each of the task's `also_on` whose tables still exist. */
+void plan_other_tables(Fit *fit);

@@ -44,6 +44,10 @@ static GPtrArray *find_relations(const Fit *fit)
     binding_add_names(fit->recipe, fit->task->tables, names);
     if (fit->current)
         binding_add_names(fit->current, fit->task->target, names);
+    size_t i;
+    json_t *tables;
+    json_array_foreach (fit->task->also_on, i, tables)
+        binding_add_names(fit->current, tables, names);
     const char *name;
     json_t *dataset;
     json_object_foreach (fit->task->keeps_results ? fit->datasets : NULL, name, dataset)

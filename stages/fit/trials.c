@@ -133,6 +133,7 @@ void plan_trials(Fit *fit, Fit *target)
         if (!fit->plan->screening && !job_failed(fit->job)) {
             plan_other_values(fit);
             plan_other_datasets(fit);
+            plan_other_tables(fit);
         }
         return;
     }

@@ -143,6 +143,32 @@ static void warn_of_target(Job *job, const Task *task, const json_t *open)
             "Name one in \"optimization\": {\"target\": {\"TABLE\": \"LARGE_TABLE\"}}.");
 }
 
+static void also_compare_on(Task *task, const json_t *tables)
+{
+    if (json_object_size(tables) == 0 || json_equal(tables, task->target))
+        return;
+    size_t i;
+    json_t *listed;
+    json_array_foreach (task->also_on, i, listed)
+        if (json_equal(listed, tables))
+            return;
+    if (!task->also_on)
+        task->also_on = json_array();
+    json_array_append_new(task->also_on, tables_merge(NULL, tables));
+}
+
+/* The sender picks the target, but not which of the tables in use escape the comparison. A dataset's are
+ * left to the fit stage. */
+static void list_tables_in_use(Task *task, const json_t *summary, const json_t *inherited)
+{
+    size_t i;
+    json_t *finding;
+    json_array_foreach (json_object_get(summary, "findings"), i, finding)
+        if (code_is_optimizable(code_named(json_text(finding, "kind"))) && !json_text(finding, "dataset"))
+            also_compare_on(task, json_object_get(finding, "tables"));
+    also_compare_on(task, inherited);
+}
+
 /* An open finding supplies a missing kind or target, and its limit holds whatever the request says. */
 static void resolve_target(Job *job, Task *task, const Request *request, const json_t *inherited)
 {
@@ -151,7 +177,10 @@ static void resolve_target(Job *job, Task *task, const Request *request, const j
     const json_t *open = pick_finding(summary), *target = request->target;
     const char *named = request->finding;
     check_finding(job, named);
-    task->finding = g_strdup(named ? named : json_text(open, "kind"));
+    Code open_kind = code_named(json_text(open, "kind"));
+    gboolean slow = open_kind == CODE_SLOW_QUERY || open_kind == CODE_SLOW_SCRIPT;
+    gboolean dodges = slow && code_named(named) == CODE_DATA_MOVEMENT;
+    task->finding = g_strdup(named && !dodges ? named : json_text(open, "kind"));
     task->note = g_strdup(request->note);
     task->reduce_rows = g_strcmp0(named, code_name(CODE_DATA_MOVEMENT)) == 0 ||
                         g_strcmp0(json_text(open, "kind"), code_name(CODE_DATA_MOVEMENT)) == 0;
@@ -164,6 +193,7 @@ static void resolve_target(Job *job, Task *task, const Request *request, const j
     task->keeps_results = TRUE;
     if (!settle_target_dataset(job, task, request, open))
         warn_of_target(job, task, open);
+    list_tables_in_use(task, summary, inherited);
     if (json_equal(json_object_get(open, "tables"), task->target) && !json_flag(open, "at_least"))
         json_put(job->record, "rows_before", json_object_get(open, "rows"));
 }
@@ -197,7 +227,16 @@ static void resolve_edit(Job *job, Task *task, const Request *request)
         return;
     task->keeps_results = TRUE;
     task->finding = g_strdup(json_text(open, "kind"));
-    task->target = tables_still_read(task->recipe, json_object_get(open, "tables"));
+    const json_t *found_on = json_object_get(open, "tables");
+    task->target = tables_still_read(task->recipe, found_on);
+    if (json_object_size(task->target) == json_object_size(found_on))
+        return;
+    g_autofree char *tables = tables_describe(found_on);
+    job_hint(
+        job_reject(job, CODE_RESULTS_CHANGED,
+                   "the edit no longer reads a table of the open %s finding, so it cannot be compared on %s",
+                   task->finding, tables),
+        "Go on reading that table by its name, or say why the results change, in \"changes_results\".");
 }
 
 static void check_base_version(Job *job, const Task *task, const Request *request)

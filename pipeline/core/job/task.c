@@ -48,6 +48,7 @@ Task *task_load(const Job *job)
         .tables = json_incref(json_object_get(json, "tables")),
         .keeps_results = job->kind == REQUEST_CANDIDATE || json_object_get(json, "target"),
         .target = json_incref(json_object_get(json, "target")),
+        .also_on = json_incref(json_object_get(json, "also_on")),
         .changes_results = g_strdup(json_text(json, "changes_results")),
         .dataset = json_incref(json_object_get(json, "dataset")),
         .default_tables = json_flag(json, "default_tables"),
@@ -72,6 +73,7 @@ void task_publish(const Job *job, const Task *task)
                                   task->last_good_run, "recipe", recipe_to_json(task->recipe), "current",
                                   task->current ? recipe_to_json(task->current) : NULL);
     json_put(json, "target", task->target);
+    json_put(json, "also_on", task->also_on);
     json_put(json, "dataset", task->dataset);
     json_put(json, "parameters", task->recipe->parameters ? task->recipe->values : NULL);
     json_put_text(json, "changes_results", task->changes_results);
@@ -85,6 +87,7 @@ void task_free(Task *task)
     recipe_free(task->current);
     json_decref(task->tables);
     json_decref(task->target);
+    json_decref(task->also_on);
     json_decref(task->dataset);
     g_free(task->changes_results);
     g_free(task->finding);

@@ -19,6 +19,7 @@ typedef struct {
      * change them while a finding is open. */
     gboolean keeps_results;
     json_t *target;        /* a table map: where that is shown. NULL unless `keeps_results` */
+    json_t *also_on;       /* a candidate's list of other table maps that the analysis runs on; may be NULL */
     char *changes_results; /* an edit's reason; may be NULL */
     /* The dataset (see dataset.h) that a run is on, or that is a rewrite's target; else NULL. The fit stage
      * fills in `tables` or `target` from it. */

@@ -160,6 +160,7 @@ json_t *op_revert(Call *call, GError **error)
     json_object_update_new(edit, recipe_to_json(recipe));
     /* The current version's tables may be too large for the old recipe. */
     json_put(edit, "tables", json_object_get(stored, "tables"));
+    json_object_set_new(edit, "changes_results", json_sprintf("a revert to version %d", version));
     json_put(edit, "dry_run", call_flag(call, "dry_run") ? json_true() : NULL);
     /* The name is what tells the ledger's reader that this edit was a revert. */
     g_autofree char *unique = spool_new_job_id();
