@@ -6,6 +6,7 @@ import re
 
 import pytest
 from support import shop
+from support.pages import Pages
 from support.spool import Spool, codes, said
 
 OVER_ALL_ROWS = shop.CASES["a mean over all rows"]
@@ -87,6 +88,9 @@ def test_a_broken_assumption_holds_the_nightly_run_until_it_is_mended(db, tmp_pa
         for trial in assumption["trials"].values():
             assert spool.job_file(saved, f"trials/{trial}/outputs/report.html").exists()
         assert spool.json("replay", saved["job"])["replayed"]["assumptions"] == [assumption["guard"]]
+        with Pages(spool) as pages:
+            for path in (f"/analyses/{analysis}/versions/2", f"/jobs/{saved['job']}"):
+                assert f"<h3>{assumption['message']}</h3>" in pages.fetch(path).text
 
         good = spool.ask({"analysis": analysis})
         assert good["status"] == "ran" and not spool.job_file(good, "refute.notes.json").exists()
@@ -99,6 +103,7 @@ def test_a_broken_assumption_holds_the_nightly_run_until_it_is_mended(db, tmp_pa
             assert held["findings"][0]["rows"] == [{"channel": "web", "discount": None}]
             assert (folder / "latest" / "report.html").read_text() == published
             assert spool.json("replay", held["job"])["holds"]
+            assert assumption["guard"] in spool.assay("brief", analysis).stdout
             assert spool.ask({"analysis": analysis, "tables": {"orders": "orders"}})["status"] == "ran"
 
             spool.assay("accept", held["job"])

@@ -21,6 +21,7 @@ nobase_dist_pkgdata_DATA += \
 	pipeline/front/web/assets/icon.svg \
 	pipeline/front/web/templates/analyses.html \
 	pipeline/front/web/templates/analysis.html \
+	pipeline/front/web/templates/assumptions.html \
 	pipeline/front/web/templates/bottom.html \
 	pipeline/front/web/templates/brief.html \
 	pipeline/front/web/templates/choice.html \
