@@ -4,11 +4,13 @@ nobase_dist_doc_DATA = \
 	CHANGELOG.md \
 	README.md \
 	docs/agents.md \
+	docs/architecture.md \
 	docs/auditing.md \
 	docs/comparison.md \
 	docs/counterexamples.md \
 	docs/datasets.md \
 	docs/developing.md \
+	docs/facts.md \
 	docs/images/analysis.png \
 	docs/inputs.md \
 	docs/operating.md \
