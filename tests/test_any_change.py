@@ -14,9 +14,13 @@ from support.comparing import compare, page
 
 SMALL = {"template": {"layout": {"colorway": ["red", "blue", "green"]}}}
 CHARTS = {
-    "bars": lambda rows: px.bar(rows, x="shop", y="units", color="size", text="price", title="Units", **SMALL),
+    "bars": lambda rows: px.bar(
+        rows, x="shop", y="units", color="size", text="price", title="Units", **SMALL
+    ),
     "lines": lambda rows: px.line(rows, x="day", y="price", facet_col="size", **SMALL),
-    "bubbles": lambda rows: px.scatter(rows, x="price", y="units", size="units", color="price", hover_name="shop", **SMALL),
+    "bubbles": lambda rows: px.scatter(
+        rows, x="price", y="units", size="units", color="price", hover_name="shop", **SMALL
+    ),
     "histogram": lambda rows: px.histogram(rows, x="units", color="size", nbins=5, marginal="box", **SMALL),
     "pie": lambda rows: px.pie(rows, names="shop", values="units", color="shop", **SMALL),
     "tree": lambda rows: px.treemap(rows, path=["size", "shop"], values="units", **SMALL),

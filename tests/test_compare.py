@@ -13,7 +13,9 @@ ARTICLES_RULE = ("--tolerance", "0.01", "--ignore-order", "--inexact-whole-numbe
 
 
 def chart(y=(120.5, 80.25, 40.75), x=SHOPS, title="Sales", **members):
-    return page(figure({"type": "bar", "name": "web", "x": list(x), "y": list(y), **members}, title={"text": title}))
+    return page(
+        figure({"type": "bar", "name": "web", "x": list(x), "y": list(y), **members}, title={"text": title})
+    )
 
 
 def table(**columns):
@@ -23,7 +25,12 @@ def table(**columns):
 @pytest.mark.parametrize(
     "candidate, code, pattern, words",
     [
-        (chart(y=(120, 80, 40)), "value_differs", "truncated_to_whole", 'figure "Sales", series "web", 3 differences'),
+        (
+            chart(y=(120, 80, 40)),
+            "value_differs",
+            "truncated_to_whole",
+            'figure "Sales", series "web", 3 differences',
+        ),
         (chart(y=(120.5, 80.2, 40.8)), "value_differs", None, "Oak   A 40.75   B 40.8   (+0.1%)"),
         (chart(y=(241, 160.5, 81.5)), "value_differs", "constant_ratio", "(+100.0%)"),
         (chart(y=(40.75, 80.25, 120.5)), "value_differs", "relabelled", "Ash"),
@@ -32,8 +39,18 @@ def table(**columns):
         (chart(name="shop"), "labels_differ", None, 'data[0].name   A "web"   B "shop"'),
         (chart() + table(), "part_differs", "extra_labels", "table"),
         (chart(title="Losses"), "text_differs", None, 'A "Sales"   B "Losses"'),
-        (chart(marker={"color": "green"}), "presentation_differs", None, 'data[0].marker   A missing   B {"color":"green"}'),
-        (chart(y=(40.75, 80.25, 120.5), x=SHOPS[::-1]), "presentation_differs", None, 'B ["Oak","Elm","Ash"]'),
+        (
+            chart(marker={"color": "green"}),
+            "presentation_differs",
+            None,
+            'data[0].marker   A missing   B {"color":"green"}',
+        ),
+        (
+            chart(y=(40.75, 80.25, 120.5), x=SHOPS[::-1]),
+            "presentation_differs",
+            None,
+            'B ["Oak","Elm","Ash"]',
+        ),
     ],
     ids=range(11),
 )
@@ -46,7 +63,9 @@ def test_a_reason_names_the_place_and_both_values(candidate, code, pattern, word
 def test_rounded_values():
     [reason] = compare(chart(y=(1.23456, 2.34567, 3.45678)), chart(y=(1.235, 2.346, 3.457)))
     assert reason["pattern"] == "rounded" and "ROUND" in reason["hint"]
-    assert reason["differences"][0].items() >= {"label": "Ash", "current": 1.23456, "candidate": 1.235}.items()
+    assert (
+        reason["differences"][0].items() >= {"label": "Ash", "current": 1.23456, "candidate": 1.235}.items()
+    )
 
 
 def test_a_highlight_that_moves_and_one_in_another_colour():
@@ -125,7 +144,8 @@ def test_the_command_as_a_person_runs_it(tmp_path):
         b"<p title='never closed",
         b"<script>Plotly.newPlot('c', " + b"[" * 100_000,
         b"<script>var a=[1,1];" + b"var a=[a,a];" * 200 + b"Plotly.newPlot('c', [{y: a}])</script>",
-        b'<script>Plotly.newPlot("c", [{"y": {"dtype": "f8", "bdata": "AA", "shape": "0, -1"}}, null, 7], 3)</script>',
+        b'<script>Plotly.newPlot("c", [{"y": {"dtype": "f8", "bdata": "AA", "shape": "0, -1"}}, '
+        b"null, 7], 3)</script>",
         "<p>Café</p>".encode("utf-16"),
     ],
     ids=range(7),

@@ -15,7 +15,9 @@ def test_todays_rules_judge_an_old_job(old):  # noqa: F811
     def restyled(text):
         """That release took no notice of a colour, so it would have saved this too."""
         task = json.loads(text)
-        task["recipe"]["script"] = task["recipe"]["script"].replace("title=", 'color_discrete_sequence=["red"], title=')
+        task["recipe"]["script"] = task["recipe"]["script"].replace(
+            "title=", 'color_discrete_sequence=["red"], title='
+        )
         return json.dumps(task).encode()
 
     rewrite(old.root / saved["dir"] / "task.json", restyled)

@@ -100,7 +100,9 @@ def test_the_installed_demo_stays_up_until_interrupted_and_leaves_no_process(
     # What an earlier demo left, which the next one replaces.
     (tmp_path / "demo-spool/work").mkdir(parents=True)
     (tmp_path / "demo-spool/.made-by-the-demo").touch()
-    with subprocess.Popen([assay, "demo", "--keep"], stdout=subprocess.PIPE, text=True, **options) as demo:
+    # A background job starts with Ctrl-C ignored, and a shell script cannot undo that.
+    command = ["env", "--default-signal=INT", assay, "demo", "--keep"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, **options) as demo:
         try:
             story = ""
             while "the tables:" not in story and (line := demo.stdout.readline()):

@@ -155,9 +155,7 @@ def test_joined_rows_are_drawn_together(db, fit, current, child):
 def test_a_join_on_a_column_of_few_values_is_sampled_row_by_row(db, fit):
     sampled(
         db,
-        fit(
-            current="SELECT id FROM orders WHERE kind IN (SELECT kind FROM stored)"
-        ),
+        fit(current="SELECT id FROM orders WHERE kind IN (SELECT kind FROM stored)"),
     )
 
 

@@ -15,7 +15,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     g_autoptr(Verdict) same = verdict_new(document_new(html, first), document_new(html, first), &rules);
     g_assert_cmpuint(same->differences->len, ==, 0);
 
-    g_autoptr(Verdict) other = verdict_new(document_new(html, first), document_new(html + second, size - second), &rules);
+    g_autoptr(Verdict) other =
+        verdict_new(document_new(html, first), document_new(html + second, size - second), &rules);
     if (other->differences->len) {
         g_autoptr(Explanation) explanation = explain(other, &rules, "report.html", "v1", "candidate");
         g_assert_true(explanation->count > 0 && g_utf8_validate(explanation->lines, -1, NULL));
