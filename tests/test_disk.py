@@ -92,8 +92,11 @@ def test_copies_expire_and_gc_frees_a_library_only_when_no_job_needs_it(made, sp
     assert not list((spool.root / "outputs").iterdir())
     spool.assay("gc", "--keep-days", 0)
     assert library.exists()
-    spool.save(sales.recipe(replaces=made.id))
+    # The first edit keeps the old report, which it was compared with.
+    for title in ("Without plotly.js", "Once more"):
+        spool.save(sales.recipe(replaces=made.id, title=title))
     spool.stop()
+    os.utime(library, (0, 0))
     spool.assay("gc", "--keep-days", 0)
     assert not library.exists()
     spool.assay("verify")

@@ -117,7 +117,7 @@ def test_it_hides_no_tampering(restored, moments):
     ledger.write_text("".join(ledger.read_text().splitlines(keepends=True)[1:]))
     found, files = problems(restored), snapshot(restored.root)
     assert problems(restored, "--repair") == found
-    files.pop("catalog.cache")
+    files.pop("catalog.cache", None)
     assert snapshot(restored.root) == files
 
 

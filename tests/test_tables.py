@@ -8,7 +8,7 @@ from support import sales
 def analysis(db, shared_spool):
     db.execute("""
         CREATE SCHEMA archive;
-        CREATE VIEW archive."Sales 2023" AS SELECT region::varchar, amount::numeric FROM sales;
+        CREATE VIEW archive."Sales 2023" AS SELECT region::varchar, amount::bigint FROM sales;
         CREATE TABLE texts (amount text);
         CREATE TABLE U&"red\\001b[31m" (id int);
     """)

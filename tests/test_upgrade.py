@@ -68,6 +68,7 @@ def test_the_first_watcher_upgrades_it_and_carries_on(old, tmp_path):
     assert set(new) - set(old.settings.read_text().splitlines()) == {
         "#keep_days = 90",
         "#input_rows = 100000",
+        "search_seconds = 0",  # set by the tests' own Spool
     }
     assert not [path for path in (old.root, *old.root.iterdir()) if path.stat().st_mode & 0o077]
 
