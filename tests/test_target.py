@@ -253,3 +253,10 @@ def test_agreement_on_no_rows_is_no_match(spool):
     analysis = spool.save(sales.recipe(f"{sales.RAW_SQL} WHERE amount < -1e9"))
     reply = spool.ask(sales.candidate(analysis, f"{sales.GROUPED_SQL} HAVING false"))
     assert codes(reply) == ["not_compared"] and "returned none" in said(reply)
+
+
+def test_a_refusal_names_the_line_that_draws_at_random(spool, analysis):
+    sampled = script("df = df.sample(frac=0.5)\n" + SUM)
+    line = sampled.splitlines().index("df = df.sample(frac=0.5)") + 1
+    reply = spool.ask(sales.candidate(analysis, sales.RAW_SQL, sampled, target="sales_west"))
+    assert reply["status"] == "rejected" and f"line {line} of the new script draws at random" in said(reply)

@@ -44,6 +44,18 @@ static Explanation *explain_versions(const Gate *gate, const Verdict *verdict, c
     return explain(verdict, &rules, output, version, is_edit(gate) ? "edit" : "candidate");
 }
 
+/* The seed is fixed, so what a script draws at random follows from the number and the order of its rows. */
+static void mention_chance(const Gate *gate, const PlanCheck *check, GString *text)
+{
+    int own = tested_find(gate->tested, check->actual->name)->random_line,
+        current = tested_find(gate->tested, check->expected->name)->random_line;
+    if (own || current)
+        g_string_append_printf(text,
+                               "\nline %d of the %s script draws at random, so other rows give another page. "
+                               "Give it the same rows in the same order, or pick rows by a key instead",
+                               own ? own : current, own || tests_a_limit(check) ? "new" : "current");
+}
+
 static void reject(Gate *gate, const PlanCheck *check, const char *output, const Verdict *verdict)
 {
     gboolean cut = tests_a_limit(check);
@@ -59,6 +71,7 @@ static void reject(Gate *gate, const PlanCheck *check, const char *output, const
         g_string_append_printf(text, "; the two versions agree on %s", gate->agreed_on);
     if (cut)
         g_string_append_printf(text, "\n%s drops rows only there", check->expected->cut);
+    mention_chance(gate, check, text);
     g_string_append_printf(
         text, "%s\nboth reports are in the job's folder, under " JOB_TRIALS "/%s and " JOB_TRIALS "/%s",
         explanation->lines, expected, check->actual->name);
