@@ -179,8 +179,8 @@ def test_a_newer_format_is_refused(spool):
 
 
 def test_idle_stages_do_not_starve_a_role_with_one_connection(spool, db):
-    db.execute("CREATE ROLE narrow LOGIN CONNECTION LIMIT 1 IN ROLE pg_read_all_data")
-    spool.configure("database", conninfo=db.conninfo.replace("user=reader", "user=narrow"))
+    db.execute("CREATE ROLE rationed LOGIN CONNECTION LIMIT 1 IN ROLE pg_read_all_data")
+    spool.configure("database", conninfo=db.conninfo.replace("user=reader", "user=rationed"))
     spool.configure("retry", first_seconds=0.05, attempts=6)
     analysis = spool.save(sales.recipe())
     assert spool.ask({"analysis": analysis})["status"] == "ran"
