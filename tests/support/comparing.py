@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from support.spool import ASSAY
+from support.spool import ASSAY, codes
 
 
 def compare(current, candidate, *flags):
@@ -20,9 +20,9 @@ def compare(current, candidate, *flags):
             path.write_bytes(text if isinstance(text, bytes) else text.encode())
         done = subprocess.run([ASSAY, "compare", *paths, "--json", *flags], capture_output=True, timeout=300)
     assert done.returncode in (0, 1) and not done.stderr, done.stderr
-    reasons = json.loads(done.stdout)["reasons"]
-    assert done.returncode == bool(reasons)
-    return reasons
+    answer = json.loads(done.stdout)
+    assert done.returncode == bool(codes(answer))
+    return answer["reasons"]
 
 
 def typed(values, dtype="f8"):
