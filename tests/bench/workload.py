@@ -28,7 +28,7 @@ REWRITES = {
     "bar": (
         BAR,
         recipe(
-            "SELECT region, sum(amount) AS amount FROM orders GROUP BY 1",
+            'SELECT region, sum(amount) AS amount FROM orders GROUP BY 1 ORDER BY region COLLATE "C"',
             'fig = px.bar(df, x="region", y="amount")',
         ),
     ),
@@ -48,7 +48,7 @@ REWRITES = {
             'fig = px.pie(df.value_counts().reset_index(name="n"), names="product", values="n")',
         ),
         recipe(
-            "SELECT product, count(*) AS n FROM orders GROUP BY 1",
+            "SELECT product, count(*) AS n FROM orders GROUP BY 1 ORDER BY 2 DESC, 1",
             'fig = px.pie(df, names="product", values="n")',
         ),
     ),
@@ -69,7 +69,7 @@ REWRITES = {
         ),
         recipe(
             "SELECT product, percentile_cont(0.5) WITHIN GROUP (ORDER BY amount) AS amount "
-            "FROM orders GROUP BY 1",
+            "FROM orders GROUP BY 1 ORDER BY 1",
             'fig = px.bar(df, x="product", y="amount")',
         ),
     ),
