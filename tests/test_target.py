@@ -188,6 +188,13 @@ def test_a_rewrite_for_speed_must_be_faster(spool):
     assert rewrite(sales.BAR_SCRIPT)["status"] == "saved"
 
 
+def test_naming_another_finding_does_not_spare_a_slow_analysis_the_timing(spool):
+    analysis = spool.save(sales.recipe(thresholds={"slow_script_seconds": 0.001}))
+    assert open_findings(spool, analysis) == ["slow_script"]
+    reply = spool.ask(sales.recipe(replaces=analysis, optimization={"finding": "data_movement"}))
+    assert codes(reply) == ["not_faster"]
+
+
 def test_a_mistake_on_the_small_table_is_refused_before_the_large_one_is_read(spool, analysis):
     reply = spool.ask(sales.candidate(analysis, sales.GROUPED_SQL.replace("sum(", "max(")))
     assert codes(reply) == ["value_differs"] and "checked_on" not in reply
@@ -249,7 +256,6 @@ def test_a_small_target_does_not_spare_the_findings_table(spool):
 
 
 def test_agreement_on_no_rows_is_no_match(spool):
-
     analysis = spool.save(sales.recipe(f"{sales.RAW_SQL} WHERE amount < -1e9"))
     reply = spool.ask(sales.candidate(analysis, f"{sales.GROUPED_SQL} HAVING false"))
     assert codes(reply) == ["not_compared"] and "returned none" in said(reply)

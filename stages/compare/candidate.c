@@ -276,13 +276,13 @@ static void weigh_gain(const Gate *gate)
     if (!gain_load(gate->job, &gain))
         return;
     json_object_set_new(gate->job->reply, "measured", gain_to_json(&gain));
-    if (job_failed(gate->job) || !task_must_be_faster(gate->task) || gain_is_faster(&gain))
+    if (job_failed(gate->job) || !gate->task->reduce_time || gain_is_faster(&gain))
         return;
     job_hint(
         job_reject(gate->job, CODE_NOT_FASTER,
-                   "the candidate answers %s, but is not clearly faster: %.2f s against %.2f s\non %s\n"
+                   "the candidate is for a slow analysis, but is not clearly faster: %.2f s against %.2f s\non %s\n"
                    "  queries   v%d %.2f s   candidate %.2f s\n  script    v%d %.2f s   candidate %.2f s",
-                   gate->task->finding, cost_seconds(&gain.after), cost_seconds(&gain.before),
+                   cost_seconds(&gain.after), cost_seconds(&gain.before),
                    plan_target_check(gate->plan)->actual->data, gate->task->version,
                    gain.before.query_seconds, gain.after.query_seconds, gate->task->version,
                    gain.before.script_seconds, gain.after.script_seconds),

@@ -105,7 +105,7 @@ static void fetch(Job *job)
     /* Queries that are timed against each other must not compete. */
     if (guards &&
         fetcher_start(fetcher,
-                      task_must_be_faster(task) ? 0 : (guint)job->settings->database.connections - 1))
+                      task->reduce_time ? 0 : (guint)job->settings->database.connections - 1))
         fetch_trials(fetcher, task);
     else
         db_report(job, db, NULL, NULL);

@@ -100,22 +100,6 @@ static void resolve_run(Job *job, Task *task, const Request *request)
         copy_previous_facts(job, json_text(task->last_good_run, "job"));
 }
 
-/* The newest open finding that a rewrite can deal with, data_movement before any other. */
-static const json_t *pick_finding(const json_t *summary)
-{
-    const json_t *picked = NULL;
-    size_t i;
-    json_t *finding;
-    json_array_foreach (json_object_get(summary, "findings"), i, finding) {
-        const char *kind = json_text_or(finding, "kind", "");
-        if (code_is_optimizable(code_named(kind)) &&
-            (g_str_equal(kind, code_name(CODE_DATA_MOVEMENT)) ||
-             g_strcmp0(json_text(picked, "kind"), code_name(CODE_DATA_MOVEMENT)) != 0))
-            picked = finding;
-    }
-    return picked;
-}
-
 static void check_finding(Job *job, const char *finding)
 {
     if (!finding || code_is_optimizable(code_named(finding)))
@@ -169,21 +153,24 @@ static void list_tables_in_use(Task *task, const json_t *summary, const json_t *
     also_compare_on(task, inherited);
 }
 
+static gboolean is_slowness(Code finding)
+{
+    return finding == CODE_SLOW_QUERY || finding == CODE_SLOW_SCRIPT;
+}
+
 /* An open finding supplies a missing kind or target, and its limit holds whatever the request says. */
 static void resolve_target(Job *job, Task *task, const Request *request, const json_t *inherited)
 {
     json_auto_t *summary = read_summary(job, task->analysis);
     keep_findings_in_reach(job, summary, request);
-    const json_t *open = pick_finding(summary), *target = request->target;
+    const json_t *open = summary_finding_to_answer(summary, NULL), *target = request->target;
     const char *named = request->finding;
     check_finding(job, named);
-    Code open_kind = code_named(json_text(open, "kind"));
-    gboolean slow = open_kind == CODE_SLOW_QUERY || open_kind == CODE_SLOW_SCRIPT;
-    gboolean dodges = slow && code_named(named) == CODE_DATA_MOVEMENT;
-    task->finding = g_strdup(named && !dodges ? named : json_text(open, "kind"));
+    Code open_kind = code_named(json_text(open, "kind")), named_kind = code_named(named);
+    task->finding = g_strdup(named ? named : json_text(open, "kind"));
     task->note = g_strdup(request->note);
-    task->reduce_rows = g_strcmp0(named, code_name(CODE_DATA_MOVEMENT)) == 0 ||
-                        g_strcmp0(json_text(open, "kind"), code_name(CODE_DATA_MOVEMENT)) == 0;
+    task->reduce_rows = named_kind == CODE_DATA_MOVEMENT || open_kind == CODE_DATA_MOVEMENT;
+    task->reduce_time = is_slowness(named_kind) || is_slowness(open_kind);
     if (json_object_size(target) > 0)
         task->target = tables_merge(NULL, target);
     else if (json_object_size(json_object_get(open, "tables")) > 0)
@@ -221,7 +208,7 @@ static void resolve_edit(Job *job, Task *task, const Request *request)
     json_put_text(job->reply, "changes_results", task->changes_results);
     json_auto_t *summary = task->changes_results ? NULL : read_summary(job, task->analysis);
     keep_findings_in_reach(job, summary, request);
-    const json_t *open = pick_finding(summary);
+    const json_t *open = summary_finding_to_answer(summary, NULL);
     /* Under a broken assumption, the current results are no standard to keep. */
     if (!open || code_named(json_text(open, "kind")) == CODE_ASSUMPTION_BROKEN)
         return;

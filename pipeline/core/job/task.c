@@ -1,11 +1,5 @@
 #include "core/job/task.h"
 
-gboolean task_must_be_faster(const Task *task)
-{
-    Code finding = code_named(task->finding);
-    return task->kind == REQUEST_CANDIDATE && (finding == CODE_SLOW_QUERY || finding == CODE_SLOW_SCRIPT);
-}
-
 json_t *task_reject_current(Job *job, const Task *task, const char *cause)
 {
     return job_hint(job_reject(job, CODE_CURRENT_VERSION_FAILS,
@@ -55,6 +49,7 @@ Task *task_load(const Job *job)
         .finding = g_strdup(json_text(json, "finding")),
         .note = g_strdup(json_text(json, "note")),
         .reduce_rows = json_flag(json, "reduce_rows"),
+        .reduce_time = json_flag(json, "reduce_time"),
         .last_good_run = json_incref(json_object_get(json, "last_good_run")),
     };
     if (task->keeps_results && !task->target) /* as in format 1 */
@@ -72,6 +67,7 @@ void task_publish(const Job *job, const Task *task)
                                   task->note, "reduce_rows", task->reduce_rows, "last_good_run",
                                   task->last_good_run, "recipe", recipe_to_json(task->recipe), "current",
                                   task->current ? recipe_to_json(task->current) : NULL);
+    json_put(json, "reduce_time", task->reduce_time ? json_true() : NULL);
     json_put(json, "target", task->target);
     json_put(json, "also_on", task->also_on);
     json_put(json, "dataset", task->dataset);

@@ -27,13 +27,11 @@ typedef struct {
     gboolean default_tables; /* the result will be a latest/: of the analysis, or of a run's dataset */
     char *finding, *note;    /* a candidate's; either may be NULL */
     gboolean reduce_rows;    /* a candidate that must meet limits.movement_rows on its target */
+    gboolean reduce_time;    /* a candidate that must be faster there than the current version */
     /* For a run on the default tables: the last good one, {job, time, version}, else NULL. Its facts are in
      * JOB_PREVIOUS_FACTS if they could be found. */
     json_t *last_good_run;
 } Task;
-
-/* Whether it is a candidate that answers a slow query or a slow script. */
-gboolean task_must_be_faster(const Task *task);
 
 /* Refuses a request that cannot be compared, since the current version fails. Returns the reason. */
 json_t *task_reject_current(Job *job, const Task *task, const char *cause);

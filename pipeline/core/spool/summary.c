@@ -79,6 +79,24 @@ gboolean summary_finding_lasts(const json_t *finding)
     return code_named(json_text(finding, "kind")) != CODE_FACTS_MOVED;
 }
 
+json_t *summary_finding_to_answer(const json_t *summary, const char *wanted)
+{
+    json_t *picked = NULL, *finding;
+    Code picked_kind = CODE_NONE;
+    size_t i;
+    json_array_foreach (json_object_get(summary, "findings"), i, finding) {
+        Code kind = code_named(json_text(finding, "kind"));
+        gboolean is_wanted =
+            !wanted || g_strcmp0(wanted, code_name(kind)) == 0 || g_strcmp0(wanted, json_text(finding, "job")) == 0;
+        if (is_wanted && code_is_optimizable(kind) &&
+            (kind == CODE_DATA_MOVEMENT || picked_kind != CODE_DATA_MOVEMENT)) {
+            picked = finding;
+            picked_kind = kind;
+        }
+    }
+    return picked;
+}
+
 static void keep_acknowledgement(json_t *finding, const json_t *summary)
 {
     size_t i;

@@ -16,5 +16,9 @@ json_t *summary_state(const json_t *summary, const char *dataset);
 /* Whether the same finding in the next run is the same news. Values that move again are not. */
 gboolean summary_finding_lasts(const json_t *finding);
 
+/* The newest open finding that a rewrite can answer, data_movement before any other, or NULL. `wanted`, if
+ * not NULL, is the kind or the job that it must have. */
+json_t *summary_finding_to_answer(const json_t *summary, const char *wanted);
+
 /* Printable cells between tabs: id, name, version, last run, kinds of open findings, title. */
 char *summary_row(const json_t *summary);

@@ -3,33 +3,9 @@
 #include "core/base/outcome.h"
 #include "core/spool/catalog.h"
 #include "core/spool/store.h"
+#include "core/spool/summary.h"
 #include "core/template/template.h"
 #include "postgres/db/compatible.h"
-
-#include "core/base/code.h"
-
-static gboolean can_answer(const json_t *finding)
-{
-    return code_is_optimizable(code_named(json_text(finding, "kind")));
-}
-
-static gboolean is_movement(const json_t *finding)
-{
-    return g_strcmp0(json_text(finding, "kind"), code_name(CODE_DATA_MOVEMENT)) == 0;
-}
-
-static json_t *pick_finding(const json_t *findings, const char *wanted)
-{
-    json_t *picked = NULL, *finding;
-    size_t i;
-    json_array_foreach (findings, i, finding) {
-        gboolean is_wanted = !wanted || g_strcmp0(wanted, json_text(finding, "kind")) == 0 ||
-                             g_strcmp0(wanted, json_text(finding, "job")) == 0;
-        if (is_wanted && can_answer(finding) && (is_movement(finding) || !is_movement(picked)))
-            picked = finding;
-    }
-    return picked;
-}
 
 static json_t *describe_tables(const Settings *settings, const Recipe *recipe, const json_t *target,
                                GError **error)
@@ -102,7 +78,7 @@ json_t *brief_new(const Spool *spool, const char *id, const char *finding, GErro
     g_autoptr(json_t) stored = summary ? store_read_version(spool, id, 0, error) : NULL;
     if (!stored)
         return NULL;
-    json_t *picked = pick_finding(json_object_get(summary, "findings"), finding);
+    json_t *picked = summary_finding_to_answer(summary, finding);
     if (finding && !picked) {
         g_set_error(error, ASSAY_ERROR, OUTCOME_REJECT,
                     "analysis %s has no open finding \"%s\" that a rewrite can answer. See `assay show %s`",
