@@ -4,10 +4,11 @@ import getpass
 import shutil
 import signal
 
+import pytest
 from support import sales
 from support.batches import save_on_own_tables
 from support.faults import Faults
-from support.spool import codes
+from support.spool import codes, said
 
 
 def state(spool, analysis):
@@ -84,3 +85,46 @@ def test_outputs_are_made_again_with_their_library(shared_spool):
     assert (shared_spool.root / reply["outputs"][0]).read_bytes() == whole and len(whole) > 1_000_000
     replay = shared_spool.json("replay", reply["job"])
     assert replay["trials"][0]["reports"] == "identical"
+
+
+PROSE = 'open(f"{OUTPUT_DIR}/report.html", "w").write(f"<p>Revenue: {df.amount.mean()}</p>")'
+PICTURE = """import matplotlib.pyplot as plt
+axes = plt.gca()
+axes.axhline(5)
+{drawing}
+plt.savefig(f"{{OUTPUT_DIR}}/report.html", format="svg")
+"""
+
+
+@pytest.fixture(scope="module")
+def unloaded(db):
+    db.execute("CREATE TABLE unloaded AS SELECT * FROM sales; UPDATE unloaded SET amount = NULL")
+    return {"sales": "unloaded"}
+
+
+@pytest.mark.parametrize(
+    "sql, drawing, why",
+    [
+        ("SELECT sum(amount) AS amount FROM sales", PROSE, "every value in its inputs"),
+        (sales.GROUPED_SQL, PROSE, "every number in its inputs"),
+        (
+            "SELECT id, amount FROM sales WHERE id < 20",
+            PICTURE.format(drawing="axes.plot(df.id, df.amount); axes.bar(df.id, df.amount.astype(float))"),
+            "no chart in it draws",
+        ),
+    ],
+    ids=["one NULL", "labels alone", "picture"],
+)
+def test_rows_without_values_make_an_empty_report(shared_spool, unloaded, sql, drawing, why):
+    analysis = shared_spool.save(sales.recipe(sql, sales.PRELUDE + drawing))
+    reply = shared_spool.ask({"analysis": analysis, "tables": unloaded})
+    assert codes(reply) == ["empty_report"] and why in said(reply)
+
+
+def test_an_edit_does_not_publish_an_empty_report_unasked(shared_spool):
+    analysis = shared_spool.save(sales.recipe())
+    good = state(shared_spool, analysis)
+    edit = sales.recipe(f"{sales.RAW_SQL} WHERE amount < -1e9", replaces=analysis)
+    assert codes(shared_spool.ask(edit)) == ["empty_report"]
+    assert state(shared_spool, analysis) == good
+    assert shared_spool.ask(edit | {"allow_empty": True})["status"] == "saved"

@@ -50,5 +50,6 @@ nobase_dist_pkgdata_DATA += \
 	pipeline/sandbox/python/literals.py \
 	pipeline/sandbox/python/loader.py \
 	pipeline/sandbox/python/matplotlibrc \
+	pipeline/sandbox/python/pictures.py \
 	pipeline/sandbox/python/steering.py \
 	pipeline/sandbox/python/variations.py

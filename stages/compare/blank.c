@@ -26,26 +26,36 @@ void check_can_draw(Job *job, const char *output, const Document *document)
             : "Give the page's first figure include_plotlyjs=True or \"cdn\", and load no other plotly.js.");
 }
 
-/* For a report without charts. A table that has no rows may rightly say that nothing happened. */
-static gboolean has_only_missing_cells(const Facts *facts)
+/* The number of table cells, and how many of them hold a value. */
+static guint count_cells(const Facts *facts, guint *filled)
 {
-    gboolean has_cells = FALSE;
+    guint cells = 0;
     for (guint i = 0; i < facts->list->len; i++) {
         const Fact *fact = facts_at(facts, i);
-        if (fact->source == FACT_TABLE && (fact->text || !isnan(fact->number)))
-            return FALSE;
-        has_cells |= fact->source == FACT_TABLE;
+        cells += fact->source == FACT_TABLE;
+        *filled += fact->source == FACT_TABLE && (fact->text || !isnan(fact->number));
     }
-    return has_cells;
+    return cells;
 }
 
 static const char *why_empty(const Trials *trials, const Reading *result)
 {
-    if (trials_rows(trials, trials->plan->result) == 0)
+    const FetchedTrial *inputs = fetched_find(trials->fetched, trials->plan->result);
+    const TrialResult *run = tested_find(trials->tested, trials->plan->result);
+    if (!inputs || inputs->rows == 0)
         return "no input has any rows";
+    if (inputs->missing == MISSING_ALL)
+        return "every value in its inputs is missing";
+    guint charts = result->charts + run->pictures, filled = 0;
+    if (charts && result->blank_charts + run->blank_pictures == charts)
+        return "no chart in it draws a value";
     if (result->charts)
-        return result->blank_charts == result->charts ? "no chart in it draws a value" : NULL;
-    return has_only_missing_cells(result->facts) ? "every value in its tables is missing" : NULL;
+        return NULL;
+    /* A table that has no rows may rightly say that nothing happened. */
+    if (!charts && count_cells(result->facts, &filled))
+        return filled ? NULL : "every value in its tables is missing";
+    /* Prose and other chart libraries are not read, and pandas draws a missing bar as zero. */
+    return inputs->missing == MISSING_NUMBERS ? "every number in its inputs is missing" : NULL;
 }
 
 gboolean check_empty(const Trials *trials, const Reading *result)
@@ -53,12 +63,18 @@ gboolean check_empty(const Trials *trials, const Reading *result)
     const char *why = trials->task->recipe->allow_empty ? NULL : why_empty(trials, result);
     if (!why)
         return FALSE;
+    Job *job = trials->job;
     g_autofree char *message = g_strdup_printf("the report is empty on %s: %s",
                                                plan_trial(trials->plan, trials->plan->result)->data, why);
-    job_finding(trials->job, CODE_EMPTY_REPORT, "%s", message);
-    job_hint(job_reject(trials->job, CODE_EMPTY_REPORT, "%s", message),
+    json_t *reason = job_reject(job, CODE_EMPTY_REPORT, "%s", message);
+    if (job->kind != REQUEST_RUN) {
+        job_hint(reason, "It would replace latest/. If an empty report is right, say \"allow_empty\": true.");
+        return TRUE;
+    }
+    job_finding(job, CODE_EMPTY_REPORT, "%s", message);
+    job_hint(reason,
              "Check that the tables were loaded. If it is right, `assay accept %s` publishes it; a recipe "
              "whose report is often empty can say \"allow_empty\": true.",
-             trials->job->id);
+             job->id);
     return TRUE;
 }

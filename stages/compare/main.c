@@ -1,7 +1,7 @@
 /* compare: judges the reports that the trials wrote.
  *
  * Reads task.json, plan.json, fetched.json, tested.json and the trials' outputs and profiles; it runs and
- * fetches nothing. A run must not be empty, and is set against the last good one. A new recipe must be able
+ * fetches nothing. No empty report may replace latest/. A run is set against the last good one. A new recipe must be able
  * to draw, and must show neither made-up nor typed-in values; a candidate must also give the current
  * version's reports. Writes the result's facts.json. Exits as job_main() says. */
 #include "report/typed_in/typed_in.h"
@@ -51,8 +51,12 @@ static void compare(Job *job)
         check_computed(trials, result);
     else if (!check_empty(trials, result))
         report_movement(job, trials->task, result->facts);
-    if (trials->task->current)
-        judge_candidate(trials);
+    if (!trials->task->current)
+        return;
+    judge_candidate(trials);
+    /* Last, since a difference from the current version says more. */
+    if (!job_failed(job) && !trials->plan->screening)
+        check_empty(trials, result);
 }
 
 int main(int argc, char **argv)

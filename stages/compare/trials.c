@@ -6,7 +6,7 @@ Trials *trials_open(Job *job)
 {
     Trials *trials = g_new(Trials, 1);
     *trials = (Trials){
-        job, task_load(job), plan_load(job), tested_load(job), job_read(job, JOB_FETCHED), wording_new()};
+        job, task_load(job), plan_load(job), tested_load(job), fetched_load(job), wording_new()};
     const Recipe *recipe = trials->task->recipe;
     wording_add(trials->wording, recipe->script);
     for (guint i = 0; i < recipe->inputs->len; i++)
@@ -19,7 +19,7 @@ void trials_free(Trials *trials)
     task_free(trials->task);
     plan_free(trials->plan);
     tested_free(trials->tested);
-    json_decref(trials->fetched);
+    fetched_free(trials->fetched);
     wording_free(trials->wording);
     g_free(trials);
 }
@@ -32,7 +32,8 @@ const char *trials_passed_in_role(const Trials *trials, TrialRole role)
 
 gint64 trials_rows(const Trials *trials, const char *trial)
 {
-    return json_count(json_object_get(json_object_get(trials->fetched, "trials"), trial), "rows");
+    const FetchedTrial *fetched = fetched_find(trials->fetched, trial);
+    return fetched ? fetched->rows : 0;
 }
 
 Document *trials_document(const Trials *trials, const char *trial, const char *output)
@@ -53,7 +54,7 @@ Document *trials_document(const Trials *trials, const char *trial, const char *o
 
 Reading *trials_new_reading(const Trials *trials)
 {
-    return reading_new(trials->wording, text_parse_time(json_text_or(trials->fetched, "snapshot_time", "")));
+    return reading_new(trials->wording, text_parse_time(trials->fetched->snapshot_time));
 }
 
 Reading *trials_reading(const Trials *trials, const char *trial)

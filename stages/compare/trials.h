@@ -1,6 +1,7 @@
 /* The reports that a job's trials wrote with its new recipe, or for a run with the saved one. */
 #pragma once
 
+#include "core/job/fetched.h"
 #include "core/job/plan.h"
 #include "core/job/tested.h"
 #include "report/facts/reading.h"
@@ -10,7 +11,7 @@ typedef struct {
     Task *task;
     Plan *plan;
     Tested *tested;
-    json_t *fetched;
+    Fetched *fetched;
     Wording *wording;
 } Trials;
 

@@ -1,6 +1,7 @@
 /* Streams one query's rows into the input files of every trial that uses it. */
 #pragma once
 
+#include "core/job/fetched.h"
 #include "core/job/plan.h"
 #include "postgres/rows/export.h"
 #include "stages/fetch/meaning.h"
@@ -24,6 +25,7 @@ typedef struct {
     gint64 rows[ROWS_KINDS];
     gint64 bytes; /* as the server sent them */
     double seconds;
+    Missing missing;
     char *repeated_name;
     json_t *profiles[ROWS_KINDS]; /* of the rows as sent and as altered, when an altered file was ordered */
     GPtrArray *inexact;           /* a sentence for each column that Parquet does not hold as it was sent */

@@ -173,6 +173,8 @@ void attempt_record(const Attempt *attempt, Tested *tested)
         result.same_as = attempt->twin ? attempt->twin->trial->name : NULL;
         result.used_randomness = json_flag(source->script->report, "used_randomness");
         result.random_line = (int)CLAMP(json_count(source->script->report, "random_line"), 0, G_MAXINT);
+        result.pictures = (guint)json_count(source->script->report, "pictures");
+        result.blank_pictures = (guint)json_count(source->script->report, "blank_pictures");
     }
     tested_add(tested, &result);
 }

@@ -1,5 +1,9 @@
 #include "core/job/fetched.h"
 
+#include "core/job/choice.h"
+
+static const char *const MISSING_NAMES[MISSING_KINDS] = {NULL, "numbers", "all"};
+
 static void input_clear(gpointer data)
 {
     FetchedInput *input = data;
@@ -48,6 +52,7 @@ void fetched_add_input(FetchedTrial *trial, const FetchedInput *input)
     copy.filename = g_strdup(input->filename);
     copy.sha256 = g_strdup(input->sha256);
     g_array_append_val(trial->inputs, copy);
+    trial->missing = trial->inputs->len == 1 ? input->missing : MIN(trial->missing, input->missing);
     trial->rows += input->rows;
     trial->bytes += input->bytes;
     trial->seconds += input->seconds;
@@ -90,7 +95,7 @@ Fetched *fetched_load(const Job *job)
                                                      .rows = json_count(input, "rows"),
                                                      .bytes = json_count(input, "bytes"),
                                                      .seconds = json_double(input, "seconds"),
-                                                     .sha256 = (char *)json_text(input, "sha256")});
+                                                     .sha256 = (char *)json_text(input, "sha256"), .missing = json_choice(input, "missing", MISSING_NAMES, MISSING_KINDS)});
     }
     return fetched;
 }
@@ -102,9 +107,9 @@ static json_t *trial_to_json(const FetchedTrial *trial)
     json_t *inputs = json_array();
     for (guint i = 0; i < trial->inputs->len; i++) {
         const FetchedInput *input = fetched_input(trial, i);
-        json_array_append_new(inputs, json_pack("{ss sI sI sf ss*}", "filename", input->filename, "rows",
+        json_array_append_new(inputs, json_pack("{ss sI sI sf ss* ss*}", "filename", input->filename, "rows",
                                                 (json_int_t)input->rows, "bytes", (json_int_t)input->bytes,
-                                                "seconds", input->seconds, "sha256", input->sha256));
+                                                "seconds", input->seconds, "sha256", input->sha256, "missing", MISSING_NAMES[input->missing]));
     }
     return json_pack("{ss sI sI so}", "snapshot_time", trial->snapshot_time, "rows", (json_int_t)trial->rows,
                      "bytes", (json_int_t)trial->bytes, "inputs", inputs);

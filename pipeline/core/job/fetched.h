@@ -3,12 +3,21 @@
 
 #include "core/job/job.h"
 
+/* What an input lacks, where NULL and NaN are no values. */
+typedef enum {
+    MISSING_NOTHING,
+    MISSING_NUMBERS, /* it has columns of numbers, and values only in other columns */
+    MISSING_ALL,
+    MISSING_KINDS
+} Missing;
+
 typedef struct {
     char *filename;
     gint64 rows;
     gint64 bytes; /* as the server sent them; 0 for a file that is made from another trial's rows */
     double seconds;
     char *sha256; /* of a file that history does not keep; else NULL */
+    Missing missing;
 } FetchedInput;
 
 typedef struct {
@@ -18,6 +27,7 @@ typedef struct {
     GArray *inputs;      /* of FetchedInput */
     gint64 rows, bytes;  /* these three are totals over the inputs */
     double seconds;
+    Missing missing; /* the least that any of its inputs lacks */
     gboolean transient; /* its inputs are removed when the testrun stage has done with them */
 } FetchedTrial;
 

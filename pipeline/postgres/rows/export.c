@@ -1,8 +1,22 @@
 #include "postgres/rows/export.h"
 
+#include <math.h>
+
 #include "postgres/rows/copy.h"
 #include "postgres/rows/parquet.h"
 #include "postgres/rows/shape.h"
+
+static void note_values(Export *export, const Columns *columns, const Value *row)
+{
+    for (int i = 0; i < columns->count; i++) {
+        const Column *column = &columns->items[i];
+        gboolean is_number = column_is_number(column);
+        gboolean is_value = !row[i].is_null && !(is_number && isnan(value_number(column, &row[i])));
+        export->has_value |= is_value;
+        export->has_number |= is_value && is_number;
+        export->has_number_column |= is_number;
+    }
+}
 
 static ExportStatus take_message(Export *export, CopyDecoder *decoder, Parquet *file, const char *message,
                                  int size)
@@ -15,6 +29,8 @@ static ExportStatus take_message(Export *export, CopyDecoder *decoder, Parquet *
         return EXPORT_TOO_MANY_ROWS;
     if (export->bytes > export->max_bytes)
         return EXPORT_TOO_MANY_BYTES;
+    if (!export->has_number)
+        note_values(export, decoder->columns, decoder->row);
     if (file)
         parquet_add(file, decoder->row);
     if (export->sink)

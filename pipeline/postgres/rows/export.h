@@ -35,6 +35,8 @@ typedef struct {
     char **repeated_name;
 
     gint64 rows, bytes; /* how far it came; the bytes as the server sent them */
+    /* A value is neither NULL nor NaN. */
+    gboolean has_value, has_number, has_number_column;
 } Export;
 
 ExportStatus export_rows(Db *db, Export *export);

@@ -17,6 +17,7 @@ from typing import TypedDict
 
 import chance
 import cuts
+import pictures
 
 FILENAME = chance.SCRIPT
 MAX_ERROR_CHARACTERS = 1500
@@ -34,6 +35,8 @@ class Ending(TypedDict, total=False):
     out_of_memory: bool
     used_randomness: bool  # absent unless true
     random_line: int  # the first line that drew on it, when that is known
+    pictures: int  # the matplotlib charts that it saved
+    blank_pictures: int
 
 
 def clip(text: str) -> str:
@@ -130,7 +133,8 @@ def run(source: str, lifted: list[int]) -> Ending:
             ending = describe_exit(leaving.code)
         if ending["status"] == 0:
             finish()
-        return ending | describe_chance()
+        drawn = Ending(pictures=len(pictures.saved), blank_pictures=pictures.saved.count(False))
+        return ending | describe_chance() | drawn
     except BaseException as error:
         del reserve
         return describe_exception(error) | describe_chance()

@@ -11,6 +11,7 @@ import threading
 from typing import Any
 
 import chance
+import pictures
 
 MODULES = ("pandas", "pyarrow.parquet", "plotly.express", "plotly.graph_objects", "plotly.io")
 # What the libraries import on first use. Another version may lack some.
@@ -83,6 +84,7 @@ def load_tier(tier: int, writable_folder: str) -> None:
     del os.environ["MPLCONFIGDIR"]
     shutil.rmtree(cache, ignore_errors=True)
     keep_bundled_fonts()
+    pictures.watch()
     # Listing the fonts starts a timer, and a process that forks must have one thread.
     for thread in threading.enumerate():
         if isinstance(thread, threading.Timer):

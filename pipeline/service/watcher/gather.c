@@ -27,19 +27,6 @@ static json_t *gather_notes(const Work *work, const json_t *timings)
     return all;
 }
 
-/* A held run's reason is also a finding, so that it stays open on the analysis. */
-static void add_empty_finding(const Reply *reply)
-{
-    size_t i;
-    json_t *finding;
-    json_array_foreach (reply->findings, i, finding)
-        if (code_named(json_text(finding, "kind")) == CODE_EMPTY_REPORT)
-            return;
-    json_array_append_new(reply->findings,
-                          code_note(CODE_EMPTY_REPORT, AS_FINDING,
-                                    json_text_or(json_array_get(reply->reasons, 0), "message", "")));
-}
-
 json_t *gather_manifest(const Spool *spool, const Work *work, const json_t *verdict, GError **error)
 {
     g_autofree char *request = work_path(work, JOB_REQUEST), *request_sha256 = digest_file(request, error);
@@ -61,8 +48,6 @@ json_t *gather_manifest(const Spool *spool, const Work *work, const json_t *verd
     reply.reasons = ending.reasons;
     reply.warnings = json_object_get(notes, "warnings");
     reply.findings = json_object_get(notes, "findings");
-    if (work->kind == REQUEST_RUN && code_named(ending.code) == CODE_EMPTY_REPORT)
-        add_empty_finding(&reply);
     size_t i;
     json_array_foreach (reply.findings, i, item)
         json_put(item, "tables", reply.tables);
