@@ -3,6 +3,7 @@
 import json
 import subprocess
 
+import psycopg
 import pytest
 from support import sales
 from support.spool import BUILD, STAGES, codes, said, wait_for
@@ -137,6 +138,37 @@ def test_a_connection_lost_during_the_reference_saves_nothing(db, new_spool):
     wait_for(lambda: path.exists() or (db.execute(end, [db.name]) and False), "the reply")
     reply = new_spool.reply(path)
     assert (reply["status"], reply["temporary"], codes(reply)) == ("error", True, ["database_unavailable"])
+
+
+def test_a_trial_starts_while_the_reference_is_fetched_and_a_cancelled_job_keeps_no_rows(db, spool):
+    db.execute("""CREATE FUNCTION gate() RETURNS int STABLE LANGUAGE sql
+                      AS 'SELECT 1 FROM pg_advisory_xact_lock_shared(7)';
+                  CREATE VIEW gated_small AS SELECT region, amount, 1 AS one FROM sales;
+                  CREATE VIEW gated_large AS SELECT region, amount, gate() AS one FROM sales_west""")
+    analysis = spool.save(sales.recipe("SELECT region, amount * one AS amount FROM gated_small"))
+    request = sales.recipe(
+        sales.GROUPED_SQL.replace("sales", "gated_small"),
+        replaces=analysis,
+        optimization={"target": {"gated_small": "gated_large"}},
+        dry_run=True,
+    )
+
+    def with_the_reference_held(action):
+        with psycopg.connect(db.conninfo) as holder:
+            holder.execute("SELECT pg_advisory_xact_lock(7)")
+            path = spool.drop(request)
+            drawn = wait_for(
+                lambda: list(spool.root.glob("work/*/trials/target/outputs/*.html")), "the report"
+            )
+            action(drawn[0].parents[3].name)
+        return spool.reply(path)
+
+    reply = with_the_reference_held(lambda job: None)
+    assert (reply["status"], reply["comparison"]) == ("validated", "matched"), said(reply)
+    reply = with_the_reference_held(lambda job: spool.assay("cancel", job))
+    assert codes(reply) == ["cancelled"]
+    assert not list((spool.root / reply["dir"]).glob("**/*.parquet"))
+    assert not spool.job_file(reply, "fetching.json").exists()
 
 
 @pytest.fixture

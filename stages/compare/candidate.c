@@ -279,13 +279,14 @@ static void weigh_gain(const Gate *gate)
     if (job_failed(gate->job) || !gate->task->reduce_time || gain_is_faster(&gain))
         return;
     job_hint(
-        job_reject(gate->job, CODE_NOT_FASTER,
-                   "the candidate is for a slow analysis, but is not clearly faster: %.2f s against %.2f s\non %s\n"
-                   "  queries   v%d %.2f s   candidate %.2f s\n  script    v%d %.2f s   candidate %.2f s",
-                   cost_seconds(&gain.after), cost_seconds(&gain.before),
-                   plan_target_check(gate->plan)->actual->data, gate->task->version,
-                   gain.before.query_seconds, gain.after.query_seconds, gate->task->version,
-                   gain.before.script_seconds, gain.after.script_seconds),
+        job_reject(
+            gate->job, CODE_NOT_FASTER,
+            "the candidate is for a slow analysis, but is not clearly faster: %.2f s against %.2f s\non %s\n"
+            "  queries   v%d %.2f s   candidate %.2f s\n  script    v%d %.2f s   candidate %.2f s",
+            cost_seconds(&gain.after), cost_seconds(&gain.before),
+            plan_target_check(gate->plan)->actual->data, gate->task->version, gain.before.query_seconds,
+            gain.after.query_seconds, gate->task->version, gain.before.script_seconds,
+            gain.after.script_seconds),
         "queries and script together must save a quarter of the time, and a tenth of a second.");
 }
 

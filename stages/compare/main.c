@@ -1,9 +1,9 @@
 /* compare: judges the reports that the trials wrote.
  *
  * Reads task.json, plan.json, fetched.json, tested.json and the trials' outputs and profiles; it runs and
- * fetches nothing. No empty report may replace latest/. A run is set against the last good one. A new recipe must be able
- * to draw, and must show neither made-up nor typed-in values; a candidate must also give the current
- * version's reports. Writes the result's facts.json. Exits as job_main() says. */
+ * fetches nothing. No empty report may replace latest/. A run is set against the last good one. A new recipe
+ * must be able to draw, and must show neither made-up nor typed-in values; a candidate must also give the
+ * current version's reports. Writes the result's facts.json. Exits as job_main() says. */
 #include "report/typed_in/typed_in.h"
 #include "stages/compare/blank.h"
 #include "stages/compare/candidate.h"

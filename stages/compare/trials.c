@@ -5,8 +5,8 @@
 Trials *trials_open(Job *job)
 {
     Trials *trials = g_new(Trials, 1);
-    *trials = (Trials){
-        job, task_load(job), plan_load(job), tested_load(job), fetched_load(job), wording_new()};
+    *trials =
+        (Trials){job, task_load(job), plan_load(job), tested_load(job), fetched_load(job), wording_new()};
     const Recipe *recipe = trials->task->recipe;
     wording_add(trials->wording, recipe->script);
     for (guint i = 0; i < recipe->inputs->len; i++)

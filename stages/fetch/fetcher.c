@@ -113,7 +113,8 @@ static void record(Fetcher *fetcher, const Trial *trial, gboolean transient)
                                                  .rows = input->rows[trial->rows],
                                                  .bytes = trial->rows == ROWS_AS_SENT ? input->bytes : 0,
                                                  .seconds = input->seconds,
-                                                 .sha256 = sha256, .missing = input->missing});
+                                                 .sha256 = sha256,
+                                                 .missing = input->missing});
         json_put(profile, planned->filename, input->profiles[trial->rows]);
         if (g_str_equal(trial->name, fetcher->plan->result))
             warn_inexact(fetcher, planned->filename, input);

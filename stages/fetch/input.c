@@ -75,8 +75,9 @@ Input *input_fetch(Db *db, const InputOrder *order)
                         : EXPORT_FAILED;
     input->rows[ROWS_AS_SENT] = export.rows;
     input->bytes = export.bytes;
-    input->missing = !export.has_value ? MISSING_ALL
-                     : export.has_number_column && !export.has_number ? MISSING_NUMBERS : MISSING_NOTHING;
+    input->missing = !export.has_value                                ? MISSING_ALL
+                     : export.has_number_column && !export.has_number ? MISSING_NUMBERS
+                                                                      : MISSING_NOTHING;
     input->seconds = (double)(g_get_monotonic_time() - start) / G_USEC_PER_SEC;
     return input;
 }

@@ -14,8 +14,4 @@ assay_fetch_SOURCES = \
 	stages/fetch/profile.c stages/fetch/profile.h \
 	stages/fetch/query.c stages/fetch/query.h \
 	stages/fetch/verdict.c stages/fetch/verdict.h
-libassay_a_SOURCES += \
-	pipeline/core/job/fetched.c pipeline/core/job/fetched.h \
-	pipeline/core/job/gain.c pipeline/core/job/gain.h \
-	pipeline/core/job/passes.c pipeline/core/job/passes.h
 nobase_dist_pkgdata_DATA += stages/fetch/session_bound.sql

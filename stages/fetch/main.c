@@ -1,9 +1,10 @@
 /* fetch: runs the trials' queries on one snapshot, each once, and writes their rows as Parquet. It also
  * runs the recipe's checks and guards there.
  *
- * Reads task.json and plan.json. Writes fetched.json and each trial's inputs. Exits as job_main() says: with
- * 1 when a query fails or passes a limit, and with 75 when the database is away or the current version
- * overruns its budget (see passes.h). */
+ * Reads task.json and plan.json. Writes each trial's inputs, fetching.json meanwhile, and then fetched.json.
+ * Exits as job_main() says: with 1 when a query fails or passes a limit, and with 75 when the database is
+ * away or the current version overruns its budget (see passes.h). */
+#include "core/job/fetching.h"
 #include "core/job/passes.h"
 #include "stages/fetch/fetcher.h"
 #include "stages/fetch/findings.h"
@@ -102,16 +103,19 @@ static void fetch(Job *job)
     db_record(job, db);
     g_autoptr(Fetcher) fetcher = fetcher_new(job, plan, db);
     g_autoptr(Guards) guards = guards_plan(fetcher, task);
-    /* Queries that are timed against each other must not compete. */
-    if (guards &&
-        fetcher_start(fetcher,
-                      task->reduce_time ? 0 : (guint)job->settings->database.connections - 1))
+    /* Work that is timed must not compete with other work. */
+    gboolean side_by_side = !task->reduce_time;
+    if (side_by_side && task->keeps_results)
+        fetching_begin(job, db->snapshot_time);
+    if (guards && fetcher_start(fetcher, side_by_side ? (guint)job->settings->database.connections - 1 : 0))
         fetch_trials(fetcher, task);
     else
         db_report(job, db, NULL, NULL);
     if (!job_failed(job))
         guards_check(guards);
     fetcher_publish(fetcher);
+    if (!job_failed(job))
+        fetching_end(job);
 }
 
 int main(int argc, char **argv)

@@ -113,7 +113,7 @@ static gboolean same_input(const char *a, const char *b)
            first.st_dev == second.st_dev && first.st_ino == second.st_ino;
 }
 
-gboolean attempt_same_work(const Attempt *a, const Attempt *b)
+static gboolean same_work(const Attempt *a, const Attempt *b)
 {
     if (!json_equal(a->script->task, b->script->task) || a->script->inputs->len != b->script->inputs->len)
         return FALSE;
@@ -134,8 +134,9 @@ static void link_from_twin(const Attempt *attempt, const char *part, const char 
         die_error(error);
 }
 
-void attempt_settle(Attempt *attempt)
+static void settle(Attempt *attempt)
 {
+    attempt->ended = TRUE;
     if (attempt_source(attempt)->script->ending == SCRIPT_CANCELLED)
         attempt->skipped = "the script had failed on its own tables";
     if (!attempt->twin || attempt->skipped)
@@ -143,6 +144,40 @@ void attempt_settle(Attempt *attempt)
     link_from_twin(attempt, TRIAL_LOG, NULL);
     for (guint i = 0; i < attempt->recipe->outputs->len; i++)
         link_from_twin(attempt, TRIAL_OUTPUTS, attempt->recipe->outputs->pdata[i]);
+}
+
+Attempt *attempts_find(const GPtrArray *attempts, const Trial *trial)
+{
+    for (guint i = 0; i < attempts->len; i++)
+        if (((const Attempt *)attempts->pdata[i])->trial == trial)
+            return attempts->pdata[i];
+    return NULL;
+}
+
+/* A stable sort, so of two that do the same work the one planned first, `original`, is the one that runs. */
+static int longest_first(gconstpointer a, gconstpointer b)
+{
+    const Attempt *first = *(Attempt *const *)a, *second = *(Attempt *const *)b;
+    return (first->input_rows < second->input_rows) - (first->input_rows > second->input_rows);
+}
+
+gboolean attempts_run(Job *job, Sandbox *sandbox, GPtrArray *due)
+{
+    g_ptr_array_sort(due, longest_first);
+    g_autoptr(GPtrArray) scripts = g_ptr_array_new();
+    for (guint i = 0; i < due->len; i++) {
+        Attempt *attempt = due->pdata[i];
+        for (guint j = 0; j < i && !attempt->twin; j++)
+            if (same_work(attempt, due->pdata[j]))
+                attempt->twin = due->pdata[j];
+        if (!attempt->twin)
+            g_ptr_array_add(scripts, attempt->script);
+    }
+    if (scripts->len && !sandbox_run_for_job(sandbox, scripts, job))
+        return FALSE;
+    for (guint i = 0; i < due->len; i++)
+        settle(due->pdata[i]);
+    return TRUE;
 }
 
 gboolean attempt_failed(const Attempt *attempt)

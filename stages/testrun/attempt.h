@@ -4,7 +4,7 @@
 #include "core/job/fetched.h"
 #include "core/job/plan.h"
 #include "core/job/tested.h"
-#include "sandbox/script.h"
+#include "sandbox/sandbox.h"
 
 /* Why an attempt failed, in the parts of a reason. */
 typedef struct {
@@ -26,6 +26,7 @@ struct Attempt {
     Script *script;      /* NULL when it is skipped from the start */
     gint64 input_rows;
     const Attempt *twin; /* one with the same script and the same files, whose results it takes */
+    gboolean ended;
     GPtrArray *failures; /* of Failure */
 };
 
@@ -33,16 +34,17 @@ struct Attempt {
 Attempt *attempt_new(const Job *job, const Task *task, const Trial *trial, const Fetched *fetched,
                      const char *name, RerunKind rerun);
 
-gboolean attempt_same_work(const Attempt *a, const Attempt *b);
+/* NULL when the trial has no attempt among them. */
+Attempt *attempts_find(const GPtrArray *attempts, const Trial *trial);
+
+/* Runs their scripts side by side, once for those that do the same work. FALSE when the sandbox fails. */
+gboolean attempts_run(Job *job, Sandbox *sandbox, GPtrArray *due);
 
 /* The one that really ran: its twin, or itself. */
 static inline const Attempt *attempt_source(const Attempt *attempt)
 {
     return attempt->twin ? attempt->twin : attempt;
 }
-
-/* Call it once its script, or its twin's, has ended. */
-void attempt_settle(Attempt *attempt);
 
 gboolean attempt_passed(const Attempt *attempt);
 gboolean attempt_failed(const Attempt *attempt);

@@ -1,59 +1,24 @@
 /* assay-testrun runs each trial's script in a fresh sandbox.
  *
  * Reads: task.json, plan.json, fetched.json and each trial's inputs.
- * Does: runs the trials side by side, and then the reruns that can change a verdict.
- * Writes: each trial's outputs and script.log, tested.json, gain.json and kept.json. It removes the inputs
- * that history does not keep.
- * Exits: 1 when a script that must run fails, 75 when the sandbox is lost or the current version overruns
- * its budget, and 70 when there can be none. */
+ * Does: runs the trials side by side, each once its inputs are there, and then the reruns that can change a
+ * verdict. Writes: each trial's outputs and script.log, tested.json, gain.json and kept.json. It removes the
+ * inputs that history does not keep. Exits: 1 when a script that must run fails, 75 when the sandbox is lost
+ * or the current version overruns its budget, and 70 when there can be none. */
 #include "core/base/text.h"
 #include "core/job/gain.h"
 #include "core/job/passes.h"
 #include "sandbox/sandbox.h"
+#include "stages/testrun/early.h"
 #include "stages/testrun/outputs.h"
 #include "stages/testrun/recall.h"
 #include "stages/testrun/reruns.h"
 
-/* NULL when the trial was not planned, or its result is recalled. */
-static Attempt *find(const GPtrArray *attempts, const Trial *trial)
-{
-    for (guint i = 0; i < attempts->len; i++)
-        if (((const Attempt *)attempts->pdata[i])->trial == trial)
-            return attempts->pdata[i];
-    return NULL;
-}
-
-/* A stable sort, so of two that do the same work the one planned first, `original`, is the one that runs. */
-static int longest_first(gconstpointer a, gconstpointer b)
-{
-    const Attempt *first = *(Attempt *const *)a, *second = *(Attempt *const *)b;
-    return (first->input_rows < second->input_rows) - (first->input_rows > second->input_rows);
-}
-
-static gboolean run_side_by_side(Job *job, Sandbox *sandbox, GPtrArray *due)
-{
-    g_ptr_array_sort(due, longest_first);
-    g_autoptr(GPtrArray) scripts = g_ptr_array_new();
-    for (guint i = 0; i < due->len; i++) {
-        Attempt *attempt = due->pdata[i];
-        for (guint j = 0; j < i && !attempt->twin; j++)
-            if (attempt_same_work(attempt, due->pdata[j]))
-                attempt->twin = due->pdata[j];
-        if (!attempt->twin)
-            g_ptr_array_add(scripts, attempt->script);
-    }
-    if (!sandbox_run_for_job(sandbox, scripts, job))
-        return FALSE;
-    for (guint i = 0; i < due->len; i++)
-        attempt_settle(due->pdata[i]);
-    return TRUE;
-}
-
 /* Empty inputs tell something only about a report that the altered ones did not move. */
 static gboolean needs_empty_trial(const Plan *plan, const GPtrArray *attempts)
 {
-    const Attempt *original = find(attempts, plan_first_in_role(plan, ROLE_ORIGINAL)),
-                  *altered = find(attempts, plan_first_in_role(plan, ROLE_ALTERED));
+    const Attempt *original = attempts_find(attempts, plan_first_in_role(plan, ROLE_ORIGINAL)),
+                  *altered = attempts_find(attempts, plan_first_in_role(plan, ROLE_ALTERED));
     return original && altered && attempt_passed(original) && attempt_passed(altered) &&
            outputs_share_any(original, altered);
 }
@@ -61,13 +26,13 @@ static gboolean needs_empty_trial(const Plan *plan, const GPtrArray *attempts)
 static gboolean run_trials(Job *job, Sandbox *sandbox, const Plan *plan, const GPtrArray *attempts)
 {
     g_autoptr(GPtrArray) due = g_ptr_array_new();
-    Attempt *empty = find(attempts, plan_first_in_role(plan, ROLE_EMPTY));
+    Attempt *empty = attempts_find(attempts, plan_first_in_role(plan, ROLE_EMPTY));
     for (guint i = 0; i < attempts->len; i++) {
         Attempt *attempt = attempts->pdata[i];
-        if (!attempt->skipped && attempt != empty)
+        if (!attempt->skipped && !attempt->ended && attempt != empty)
             g_ptr_array_add(due, attempt);
     }
-    if (!run_side_by_side(job, sandbox, due))
+    if (!attempts_run(job, sandbox, due))
         return FALSE;
     if (!empty || empty->skipped)
         return TRUE;
@@ -77,7 +42,7 @@ static gboolean run_trials(Job *job, Sandbox *sandbox, const Plan *plan, const G
     }
     g_ptr_array_set_size(due, 0);
     g_ptr_array_add(due, empty);
-    return run_side_by_side(job, sandbox, due);
+    return attempts_run(job, sandbox, due);
 }
 
 static void reject(Job *job, const Attempt *attempt)
@@ -98,7 +63,8 @@ static const Attempt *find_guilty(const Plan *plan, const GPtrArray *attempts)
 {
     for (guint i = 0; i < plan->checks->len; i++) {
         const PlanCheck *check = plan_check(plan, i);
-        const Attempt *attempt = find(attempts, check->actual), *control = find(attempts, check->expected);
+        const Attempt *attempt = attempts_find(attempts, check->actual),
+                      *control = attempts_find(attempts, check->expected);
         if (check->kind == CHECK_RUNS && attempt && attempt_failed(attempt) &&
             !(control && attempt_failed(control)))
             return attempt;
@@ -183,20 +149,28 @@ static void testrun(Job *job)
 {
     g_autoptr(Task) task = task_load(job);
     g_autoptr(Plan) plan = plan_load(job);
+    g_autoptr(Sandbox) sandbox = sandbox_new(job->settings);
+    g_autoptr(GPtrArray) early = early_run(job, task, plan, sandbox);
+    if (job_failed(job))
+        return;
     g_autoptr(Fetched) fetched = fetched_load(job);
+    early_confirm(early, fetched);
     g_autoptr(Tested) recalled = recall_results(job, plan, fetched), tested = tested_new();
     for (guint i = 0; i < recalled->results->len; i++)
         tested_add(tested, tested_at(recalled, i));
     g_autoptr(GPtrArray) attempts = g_ptr_array_new_with_free_func((GDestroyNotify)attempt_free);
     for (guint i = 0; i < plan->trials->len; i++) {
         const Trial *trial = plan->trials->pdata[i];
-        if (!tested_has(recalled, trial->name))
+        Attempt *done = attempts_find(early, trial);
+        guint index;
+        if (g_ptr_array_find(early, done, &index))
+            g_ptr_array_add(attempts, g_ptr_array_steal_index(early, index));
+        else if (!tested_has(recalled, trial->name))
             g_ptr_array_add(attempts, attempt_new(job, task, trial, fetched, trial->name, RERUN_NONE));
     }
-    const Attempt *result = find(attempts, plan_trial(plan, plan->result));
+    const Attempt *result = attempts_find(attempts, plan_trial(plan, plan->result));
     if (!result || result->skipped)
         die(OUTCOME_FAULT, "the inputs of the trial \"%s\" were not fetched", plan->result);
-    g_autoptr(Sandbox) sandbox = sandbox_new(job->settings);
     if (test_trials(&(Reruns){job, task, plan, fetched, recalled, sandbox, tested}, attempts)) {
         gain_record(job, plan, fetched, tested);
         tested_publish(job, tested);

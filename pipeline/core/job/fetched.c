@@ -95,7 +95,9 @@ Fetched *fetched_load(const Job *job)
                                                      .rows = json_count(input, "rows"),
                                                      .bytes = json_count(input, "bytes"),
                                                      .seconds = json_double(input, "seconds"),
-                                                     .sha256 = (char *)json_text(input, "sha256"), .missing = json_choice(input, "missing", MISSING_NAMES, MISSING_KINDS)});
+                                                     .sha256 = (char *)json_text(input, "sha256"),
+                                                     .missing = json_choice(input, "missing", MISSING_NAMES,
+                                                                            MISSING_KINDS)});
     }
     return fetched;
 }
@@ -109,7 +111,8 @@ static json_t *trial_to_json(const FetchedTrial *trial)
         const FetchedInput *input = fetched_input(trial, i);
         json_array_append_new(inputs, json_pack("{ss sI sI sf ss* ss*}", "filename", input->filename, "rows",
                                                 (json_int_t)input->rows, "bytes", (json_int_t)input->bytes,
-                                                "seconds", input->seconds, "sha256", input->sha256, "missing", MISSING_NAMES[input->missing]));
+                                                "seconds", input->seconds, "sha256", input->sha256, "missing",
+                                                MISSING_NAMES[input->missing]));
     }
     return json_pack("{ss sI sI so}", "snapshot_time", trial->snapshot_time, "rows", (json_int_t)trial->rows,
                      "bytes", (json_int_t)trial->bytes, "inputs", inputs);

@@ -27,7 +27,7 @@ typedef struct {
     GArray *inputs;      /* of FetchedInput */
     gint64 rows, bytes;  /* these three are totals over the inputs */
     double seconds;
-    Missing missing; /* the least that any of its inputs lacks */
+    Missing missing;    /* the least that any of its inputs lacks */
     gboolean transient; /* its inputs are removed when the testrun stage has done with them */
 } FetchedTrial;
 

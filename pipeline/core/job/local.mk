@@ -1,4 +1,8 @@
 libassay_a_SOURCES += \
+	pipeline/core/job/fetched.c pipeline/core/job/fetched.h \
+	pipeline/core/job/fetching.c pipeline/core/job/fetching.h \
+	pipeline/core/job/gain.c pipeline/core/job/gain.h \
+	pipeline/core/job/passes.c pipeline/core/job/passes.h \
 	pipeline/core/job/job.c pipeline/core/job/job.h \
 	pipeline/core/job/plan.c pipeline/core/job/plan.h pipeline/core/job/choice.h \
 	pipeline/core/job/plan_format1.c pipeline/core/job/plan_format1.h \

@@ -71,8 +71,9 @@ Tested *tested_load_file(const Job *job, const char *file)
                                   .same_as = json_text(entry, "same_as"),
                                   .used_randomness = json_flag(entry, "used_randomness"),
                                   .random_line = (int)json_count(entry, "random_line"),
-.pictures = (guint)json_count(entry, "pictures"), .blank_pictures = (guint)json_count(entry, "blank_pictures"),
-.rerun = json_choice(entry, "rerun", RERUN_NAMES, RERUN_KINDS),
+                                  .pictures = (guint)json_count(entry, "pictures"),
+                                  .blank_pictures = (guint)json_count(entry, "blank_pictures"),
+                                  .rerun = json_choice(entry, "rerun", RERUN_NAMES, RERUN_KINDS),
                                   .rerun_of = json_text(entry, "rerun_of")});
     return tested;
 }
@@ -84,11 +85,12 @@ static json_t *unless_zero(json_int_t number)
 
 static json_t *result_to_json(const TrialResult *result)
 {
-    return json_pack("{ss sf ss* so* ss* so* so* so* so* ss* ss*}", "status", STATUS_NAMES[result->status], "seconds",
-                     result->seconds, "same_as", result->same_as, "error",
+    return json_pack("{ss sf ss* so* ss* so* so* so* so* ss* ss*}", "status", STATUS_NAMES[result->status],
+                     "seconds", result->seconds, "same_as", result->same_as, "error",
                      result->error ? json_from_text(result->error) : NULL, "code", code_name(result->code),
                      "used_randomness", result->used_randomness ? json_true() : NULL, "random_line",
-                     unless_zero(result->random_line), "pictures", unless_zero(result->pictures), "blank_pictures", unless_zero(result->blank_pictures), "rerun",
+                     unless_zero(result->random_line), "pictures", unless_zero(result->pictures),
+                     "blank_pictures", unless_zero(result->blank_pictures), "rerun",
                      RERUN_NAMES[result->rerun], "rerun_of", result->rerun_of);
 }
 

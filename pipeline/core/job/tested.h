@@ -32,7 +32,7 @@ typedef struct {
     Code code;           /* of a failure */
     const char *same_as; /* the trial whose results it took, for it had the same script and files; or NULL */
     gboolean used_randomness;
-    int random_line; /* the script's first line that did; 0 when unknown */
+    int random_line;                /* the script's first line that did; 0 when unknown */
     guint pictures, blank_pictures; /* the matplotlib charts that it saved, and those that draw no value */
     RerunKind rerun;
     const char *rerun_of; /* NULL for a planned trial */

@@ -28,6 +28,7 @@ static inline gboolean jobdir_has_stage(RequestKind kind, const Settings *settin
 #define JOB_SCRIPT_CUTS "script-cuts.json"
 #define JOB_PREVIOUS_FACTS "previous-facts.json"
 #define JOB_PLAN "plan.json"
+#define JOB_FETCHING "fetching.json"
 #define JOB_FETCHED "fetched.json"
 #define JOB_TESTED "tested.json"
 #define JOB_SEARCH "search.json"

@@ -86,8 +86,8 @@ json_t *summary_finding_to_answer(const json_t *summary, const char *wanted)
     size_t i;
     json_array_foreach (json_object_get(summary, "findings"), i, finding) {
         Code kind = code_named(json_text(finding, "kind"));
-        gboolean is_wanted =
-            !wanted || g_strcmp0(wanted, code_name(kind)) == 0 || g_strcmp0(wanted, json_text(finding, "job")) == 0;
+        gboolean is_wanted = !wanted || g_strcmp0(wanted, code_name(kind)) == 0 ||
+                             g_strcmp0(wanted, json_text(finding, "job")) == 0;
         if (is_wanted && code_is_optimizable(kind) &&
             (kind == CODE_DATA_MOVEMENT || picked_kind != CODE_DATA_MOVEMENT)) {
             picked = finding;

@@ -26,3 +26,15 @@ char *trials_result_path(const char *job_dir, const char *part)
     json_auto_t *plan = jobdir_read(job_dir, JOB_PLAN);
     return jobdir_trial_path("", json_text_or(plan, "result", ""), part, NULL);
 }
+
+gboolean trials_remove_inputs(const char *job_dir, GError **error)
+{
+    g_autofree char *folder = jobdir_trial_path(job_dir, NULL, NULL, NULL);
+    g_autoptr(GPtrArray) names = dir_list(folder, NULL);
+    for (guint i = 0; names && i < names->len; i++) {
+        g_autofree char *inputs = jobdir_trial_path(job_dir, names->pdata[i], TRIAL_INPUTS, NULL);
+        if (!tree_remove(inputs, error))
+            return FALSE;
+    }
+    return TRUE;
+}

@@ -12,21 +12,19 @@
 #include "core/base/message.h"
 #include "core/base/process.h"
 #include "core/job/resident.h"
-#include "core/spool/cancel.h"
-#include "core/spool/jobdir.h"
 #include "sandbox/server.h"
 
 enum {
-    EXIT_SECONDS = 3,
-    CANCEL_POLL_MS = 250
+    EXIT_SECONDS = 3
 };
 
-typedef struct {
+struct Launch {
+    const char *stage;
     GPid pid;
-    Fd line;
-} Resident;
+    Fd line; /* readable once the job is over: a resident's socket, or else the process's own descriptor */
+};
 
-/* By stage. NULL when stages do not stay. */
+/* The Launch of each stage that waits for a job. NULL when stages do not stay. */
 static GHashTable *residents;
 
 static char **with_descriptor(char **environment, const char *variable, int fd)
@@ -50,8 +48,7 @@ static GPid start(const char *stage, const Work *work, int log_fd, int sandbox_f
     return process_start((const char *[]){program, work->dir, NULL}, &options, error);
 }
 
-static Resident *start_resident(const char *stage, const Work *work, int log_fd, int sandbox_fd,
-                                GError **error)
+static Launch *start_resident(const char *stage, const Work *work, int log_fd, int sandbox_fd, GError **error)
 {
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) != 0) {
@@ -61,71 +58,64 @@ static Resident *start_resident(const char *stage, const Work *work, int log_fd,
     g_auto(Fd) line = ends[0];
     g_auto(Fd) far_end = ends[1];
     GPid pid = start(stage, work, log_fd, sandbox_fd, far_end, error);
-    return pid < 0 ? NULL : g_memdup2(&(Resident){pid, g_steal_fd(&line)}, sizeof(Resident));
+    return pid < 0 ? NULL : g_memdup2(&(Launch){stage, pid, g_steal_fd(&line)}, sizeof(Launch));
 }
 
-static gboolean hand_over(const Resident *resident, const char *dir, int lock, int log_fd)
+static gboolean hand_over(const Launch *resident, const char *dir, int lock, int log_fd)
 {
     const int fds[] = {[RESIDENT_LOCK] = lock, [RESIDENT_LOG] = log_fd};
     return message_send(resident->line, dir, strlen(dir) + 1, fds, RESIDENT_FDS);
 }
 
-/* Waits for a resident stage to exit, frees it, and returns its wait status. */
-static int reap_resident(Resident *resident)
+/* Waits for the process to exit, frees the Launch, and returns the wait status. */
+static int reap(Launch *launch)
 {
-    close(resident->line);
-    int status = process_wait(resident->pid, EXIT_SECONDS, NULL);
-    g_free(resident);
+    fd_close(launch->line);
+    int status = process_wait(launch->pid, EXIT_SECONDS, NULL);
+    g_free(launch);
     return status;
 }
 
-/* Waits until `fd` can be read. Returns FALSE if the stage is to be killed instead. */
-static gboolean await_stage(const char *stage, const Work *work, int fd, double seconds, gboolean *timed_out)
+static Launch *start_for_one_job(const char *stage, const Work *work, int log_fd, int sandbox_fd,
+                                 GError **error)
 {
-    struct pollfd ending = {.fd = fd, .events = POLLIN};
-    gint64 deadline = g_get_monotonic_time() + (gint64)(seconds * G_USEC_PER_SEC);
-    for (gint64 left; (left = (deadline - g_get_monotonic_time()) / 1000) > 0;) {
-        if (poll(&ending, 1, (int)MIN(left, CANCEL_POLL_MS)) > 0)
-            return TRUE;
-        if (!g_str_equal(stage, JOB_LAST_STAGE) && cancel_is_asked(work->dir, work->envelope))
-            return FALSE;
-    }
-    *timed_out = TRUE;
-    return FALSE;
+    GPid pid = start(stage, work, log_fd, sandbox_fd, -1, error);
+    if (pid < 0)
+        return NULL;
+    Launch *launch = g_memdup2(&(Launch){stage, pid, pidfd_open(pid, 0)}, sizeof(Launch));
+    if (launch->line >= 0)
+        return launch;
+    file_fail(error, "watch", stage);
+    launch_end(launch);
+    return NULL;
 }
 
-static int await_outcome(const char *stage, const Work *work, Resident *resident, double seconds,
-                         gboolean *timed_out)
+Launch *launch_start(const char *stage, const Work *work, int log_fd, int sandbox_fd, GError **error)
 {
-    char outcome;
-    if (!await_stage(stage, work, resident->line, seconds, timed_out)) {
-        kill(resident->pid, SIGKILL);
-    } else if (recv(resident->line, &outcome, 1, 0) == 1) {
-        g_hash_table_insert(residents, (gpointer)stage, resident);
-        return W_EXITCODE(outcome, 0);
-    }
-    return reap_resident(resident);
-}
-
-int launch_stage(const char *stage, const Work *work, int log_fd, int sandbox_fd, double seconds,
-                 gboolean *timed_out, GError **error)
-{
-    if (!residents) {
-        GPid pid = start(stage, work, log_fd, sandbox_fd, -1, error);
-        if (pid < 0)
-            return -1;
-        g_auto(Fd) handle = pidfd_open(pid, 0);
-        if (handle >= 0 && !await_stage(stage, work, handle, seconds, timed_out))
-            kill(pid, SIGKILL);
-        return process_wait(pid, 0, NULL);
-    }
-    Resident *resident = g_hash_table_lookup(residents, stage);
+    if (!residents)
+        return start_for_one_job(stage, work, log_fd, sandbox_fd, error);
+    Launch *resident = g_hash_table_lookup(residents, stage);
     g_hash_table_remove(residents, stage);
     if (resident && !hand_over(resident, work->dir, work->lock, log_fd))
-        reap_resident(g_steal_pointer(&resident));
-    if (!resident)
-        resident = start_resident(stage, work, log_fd, sandbox_fd, error);
-    return resident ? await_outcome(stage, work, resident, seconds, timed_out) : -1;
+        reap(g_steal_pointer(&resident));
+    return resident ? resident : start_resident(stage, work, log_fd, sandbox_fd, error);
+}
+
+gboolean launch_is_over(const Launch *launch, int milliseconds)
+{
+    return poll(&(struct pollfd){.fd = launch->line, .events = POLLIN}, 1, milliseconds) > 0;
+}
+
+int launch_end(Launch *launch)
+{
+    char outcome;
+    if (!launch_is_over(launch, 0)) {
+        kill(launch->pid, SIGKILL);
+    } else if (residents && recv(launch->line, &outcome, 1, 0) == 1) {
+        g_hash_table_insert(residents, (gpointer)launch->stage, launch);
+        return W_EXITCODE(outcome, 0);
+    }
+    return reap(launch);
 }
 
 void launch_keep_stages(void)
@@ -141,7 +131,7 @@ static void dismiss(G_GNUC_UNUSED gpointer stage, gpointer resident, G_GNUC_UNUS
 
 static void await_exit(G_GNUC_UNUSED gpointer stage, gpointer resident, G_GNUC_UNUSED gpointer unused)
 {
-    reap_resident(resident);
+    reap(resident);
 }
 
 void launch_dismiss_stages(void)

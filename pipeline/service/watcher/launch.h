@@ -3,12 +3,17 @@
 
 #include "core/spool/work.h"
 
-/* Has a stage do a job, and returns how it ended as a wait status, or -1 with an error when it could not
- * start. Past `seconds` it is killed, and `timed_out` is set. A stage that checks is killed too when its job
- * is cancelled. `sandbox_fd`, which is -1 when there is no server, must be the same for all the jobs of a
- * stage that stays. */
-int launch_stage(const char *stage, const Work *work, int log_fd, int sandbox_fd, double seconds,
-                 gboolean *timed_out, GError **error);
+typedef struct Launch Launch;
+
+/* Has a stage begin a job. NULL, with an error, when it could not start. `sandbox_fd`, which is -1 when there
+ * is no server, must be the same for all the jobs of a stage that stays. */
+Launch *launch_start(const char *stage, const Work *work, int log_fd, int sandbox_fd, GError **error);
+
+/* Whether it has done with the job, after waiting for at most that long. */
+gboolean launch_is_over(const Launch *launch, int milliseconds);
+
+/* Kills it unless it is over, frees the Launch, and returns how it ended as a wait status. */
+int launch_end(Launch *launch);
 
 /* From a call of the first until one of the second, stages stay for the next job. Either may be repeated. */
 void launch_keep_stages(void);

@@ -13,6 +13,7 @@
 #include "core/spool/outputs.h"
 #include "core/spool/reports.h"
 #include "core/spool/store.h"
+#include "core/spool/trials.h"
 #include "service/watcher/attempts.h"
 #include "service/watcher/gather.h"
 #include "service/watcher/notify.h"
@@ -67,7 +68,10 @@ static gboolean record_failure(const Work *work, json_t *verdict, const char *st
     if (ending->outcome == OUTCOME_RETRY)
         json_object_set_new(verdict, "temporary", json_true());
     json_put(verdict, "reasons", ending->reasons);
-    return reasons_publish(work->dir, work->kind, stage, ending->reasons, error);
+    /* A stage that was cut short has not removed the rows of a whole target, which history must not keep. */
+    gboolean cut_short = !rejected || code_named(json_text(reason, "code")) == CODE_CANCELLED;
+    return (!cut_short || work->kind == REQUEST_RUN || trials_remove_inputs(work->dir, error)) &&
+           reasons_publish(work->dir, work->kind, stage, ending->reasons, error);
 }
 
 static gboolean record_cancellation(const Work *work, json_t *verdict, const char *stage, GError **error)
@@ -106,13 +110,17 @@ static gboolean run_checks(const Spool *spool, const Work *work, int sandbox_fd,
     }
     json_t *timings = json_object_get(verdict, "stages");
     const char *const *stages = JOB_STAGES;
+    g_autoptr(Started) ahead = NULL;
     for (const char *const *stage = stages; stage[1]; stage++) {
         if (!jobdir_has_stage(work->kind, spool->settings, *stage))
             continue;
-        g_auto(StageEnding) ending = stage_run(work, spool->settings, *stage, sandbox_fd, timings);
+        g_auto(StageEnding) ending =
+            stage_run_in_chain(work, spool->settings, stage, sandbox_fd, timings, &ahead);
         passes_merge_timings(timings);
-        if (cancel_is_asked(work->dir, work->envelope))
+        if (cancel_is_asked(work->dir, work->envelope)) {
+            g_clear_pointer(&ahead, stage_abandon);
             return record_cancellation(work, verdict, *stage, error);
+        }
         if (passes_go_back(work, *stage, &ending)) {
             if (!passes_start_next(work, &ending, error))
                 return FALSE;

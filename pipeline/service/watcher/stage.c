@@ -8,8 +8,20 @@
 
 #include "core/base/process.h"
 #include "core/base/text.h"
+#include "core/spool/cancel.h"
 #include "core/spool/jobdir.h"
 #include "service/watcher/launch.h"
+
+enum {
+    POLL_MS = 100
+};
+
+struct Started {
+    char *log, *notes;
+    Fd log_fd;
+    Launch *launch; /* NULL if it could not start */
+    GError *error;
+};
 
 void stage_ending_clear(StageEnding *ending)
 {
@@ -60,33 +72,94 @@ static StageEnding interpret(const Work *work, const char *stage, int status, co
     return ending;
 }
 
+static Started *start(const Work *work, const char *stage, int sandbox_fd)
+{
+    Started *started = g_new(Started, 1);
+    *started =
+        (Started){.log = jobdir_log_path(work->dir, stage), .notes = jobdir_notes_path(work->dir, stage)};
+    started->log_fd = open(started->log, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+    if (started->log_fd < 0)
+        file_fail(&started->error, "write", started->log);
+    else if (tree_remove(started->notes, &started->error))
+        started->launch = launch_start(stage, work, started->log_fd, sandbox_fd, &started->error);
+    return started;
+}
+
+static void started_free(Started *started)
+{
+    fd_close(started->log_fd);
+    g_clear_error(&started->error);
+    g_free(started->notes);
+    g_free(started->log);
+    g_free(started);
+}
+
+void stage_abandon(Started *started)
+{
+    if (started->launch)
+        launch_end(started->launch);
+    unlink(started->log);
+    unlink(started->notes);
+    started_free(started);
+}
+
+static StageEnding conclude(const Work *work, const char *stage, Started *started, gint64 began,
+                            json_t *timing)
+{
+    int status = launch_end(started->launch);
+    json_object_set_new(timing, "seconds",
+                        json_real((double)(g_get_monotonic_time() - began) / G_USEC_PER_SEC));
+    json_object_set_new(timing, "exit",
+                        json_integer(WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status)));
+    struct stat written;
+    if (fstat(started->log_fd, &written) == 0 && written.st_size == 0)
+        unlink(started->log);
+    return interpret(work, stage, status, started->log);
+}
+
+static void time_out(StageEnding *ending, const char *stage, double seconds)
+{
+    g_autofree char *message =
+        g_strdup_printf("the %s stage was stopped after %g seconds (limits.stage_seconds)", stage, seconds);
+    stage_ending_clear(ending);
+    *ending = ending_with(OUTCOME_FAULT, CODE_STAGE_TIMEOUT, message);
+}
+
+/* A stage that was started ahead is timed from now, when its turn has come. */
+StageEnding stage_run_in_chain(const Work *work, const Settings *settings, const char *const *stage,
+                               int sandbox_fd, json_t *timings, Started **ahead)
+{
+    g_autofree char *started_at = text_time_now(), *fetching = work_path(work, JOB_FETCHING);
+    gint64 began = g_get_monotonic_time();
+    Started *started = *ahead ? g_steal_pointer(ahead) : start(work, *stage, sandbox_fd);
+    if (!started->launch) {
+        StageEnding ending = ending_with(OUTCOME_RETRY, CODE_SYSTEM_UNAVAILABLE, started->error->message);
+        started_free(started);
+        return ending;
+    }
+    gboolean late = FALSE;
+    while (!late && !launch_is_over(started->launch, POLL_MS) &&
+           (g_str_equal(*stage, JOB_LAST_STAGE) || !cancel_is_asked(work->dir, work->envelope))) {
+        late = (double)(g_get_monotonic_time() - began) > settings->limits.stage_seconds * G_USEC_PER_SEC;
+        if (stage[1] && !*ahead && file_exists(fetching))
+            *ahead = start(work, stage[1], sandbox_fd);
+    }
+    json_t *timing = json_pack("{ss ss}", "name", *stage, "started_at", started_at);
+    json_array_append_new(timings, timing);
+    StageEnding ending = conclude(work, *stage, started, began, timing);
+    started_free(started);
+    if (late)
+        time_out(&ending, *stage, settings->limits.stage_seconds);
+    if (ending.outcome != OUTCOME_OK) {
+        g_clear_pointer(ahead, stage_abandon);
+        unlink(fetching);
+    }
+    return ending;
+}
+
 StageEnding stage_run(const Work *work, const Settings *settings, const char *stage, int sandbox_fd,
                       json_t *timings)
 {
-    g_autofree char *log = jobdir_log_path(work->dir, stage), *notes = jobdir_notes_path(work->dir, stage);
-    g_autofree char *started_at = text_time_now();
-    gint64 began = g_get_monotonic_time();
-    g_autoptr(GError) error = NULL;
-    g_auto(Fd) log_fd = open(log, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
-    gboolean ready = (log_fd >= 0 || file_fail(&error, "write", log)) && tree_remove(notes, &error);
-    gboolean timed_out = FALSE;
-    int status = ready ? launch_stage(stage, work, log_fd, sandbox_fd, settings->limits.stage_seconds,
-                                      &timed_out, &error)
-                       : -1;
-    if (status < 0)
-        return ending_with(OUTCOME_RETRY, CODE_SYSTEM_UNAVAILABLE, error->message);
-
-    json_array_append_new(timings,
-                          json_pack("{ss ss sf si}", "name", stage, "started_at", started_at, "seconds",
-                                    (double)(g_get_monotonic_time() - began) / G_USEC_PER_SEC, "exit",
-                                    WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status)));
-    struct stat written;
-    if (fstat(log_fd, &written) == 0 && written.st_size == 0)
-        unlink(log);
-    if (!timed_out)
-        return interpret(work, stage, status, log);
-    g_autofree char *message =
-        g_strdup_printf("the %s stage was stopped after %g seconds (limits.stage_seconds)", stage,
-                        settings->limits.stage_seconds);
-    return ending_with(OUTCOME_FAULT, CODE_STAGE_TIMEOUT, message);
+    return stage_run_in_chain(work, settings, (const char *[]){stage, NULL}, sandbox_fd, timings,
+                              &(Started *){NULL});
 }
