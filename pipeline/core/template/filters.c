@@ -4,6 +4,7 @@
 
 #include "core/base/text.h"
 #include "core/facts/facts.h"
+#include "core/request/parameters.h"
 #include "core/request/tables.h"
 
 static char *plain(const json_t *value)
@@ -25,6 +26,13 @@ static char *headline(const json_t *value)
     char *text = plain(value);
     text[strcspn(text, "\n")] = '\0';
     return text;
+}
+
+/* With one full stop, whether or not its writer gave it one. */
+static char *sentence(const json_t *value)
+{
+    g_autofree char *text = plain(value);
+    return g_strconcat(text, g_str_has_suffix(text, ".") ? "" : ".", NULL);
 }
 
 /* All but the headline. */
@@ -134,6 +142,8 @@ static const struct {
     {"headline", headline},
     {"detail", detail},
     {"targets", targets},
+    {"sentence", sentence},
+    {"values", parameters_describe},
 };
 
 Filter filter_named(const char *name)

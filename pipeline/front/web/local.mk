@@ -45,6 +45,7 @@ nobase_dist_pkgdata_DATA += \
 	pipeline/front/web/templates/remark.html \
 	pipeline/front/web/templates/report.html \
 	pipeline/front/web/templates/request.html \
+	pipeline/front/web/templates/rows.html \
 	pipeline/front/web/templates/running.html \
 	pipeline/front/web/templates/top.html \
 	pipeline/front/web/templates/trend.html \

@@ -3,7 +3,8 @@
 #include "front/web/pages/pages.h"
 
 enum {
-    MAX_VERSIONS = 6
+    MAX_VERSIONS = 6,
+    MAX_FINDINGS = 4,
 };
 
 /* `tabs` and the `report` that is shown: the one asked for, else the first. */
@@ -80,17 +81,44 @@ static void add_fields(json_t *data)
     json_object_set_new(data, "fields", fields);
 }
 
+/* The ledger has only a finding's first line, so the rows come from its job. */
+static void add_rows(const Visit *visit, json_t *finding)
+{
+    g_autoptr(json_t) story = visit_call(visit, "job", NULL, "job", json_text(finding, "job"), NULL);
+    size_t i;
+    json_t *whole;
+    json_array_foreach (json_object_get(story, "findings"), i, whole)
+        if (json_equal(json_object_get(whole, "guard"), json_object_get(finding, "guard")))
+            page_add_selected(finding, whole);
+}
+
+/* With many datasets the findings could push the report off the screen, so all but a few are `more_findings`.
+ */
+static void arrange_findings(const Visit *visit, json_t *data)
+{
+    json_t *first = json_array(), *more = json_array(), *finding;
+    size_t i;
+    json_array_foreach (json_object_get(data, "findings"), i, finding) {
+        if (json_object_get(finding, "acknowledged"))
+            continue;
+        json_object_set_new(finding, "can_optimize",
+                            json_boolean(code_is_optimizable(code_named(json_text(finding, "kind")))));
+        gboolean is_shown = json_array_size(first) < MAX_FINDINGS;
+        if (is_shown && json_text(finding, "guard"))
+            add_rows(visit, finding);
+        json_array_append(is_shown ? first : more, finding);
+    }
+    json_object_set_new(data, "findings", first);
+    json_object_set_new(data, "more_findings", more);
+}
+
 gboolean page_analysis(Visit *visit, GError **error)
 {
     const char *id = visit->parts[0];
     g_autoptr(json_t) data = visit_call(visit, "analysis", error, "analysis", id, NULL);
     if (!data)
         return FALSE;
-    size_t i;
-    json_t *finding;
-    json_array_foreach (json_object_get(data, "findings"), i, finding)
-        json_object_set_new(finding, "can_optimize",
-                            json_boolean(code_is_optimizable(code_named(json_text(finding, "kind")))));
+    arrange_findings(visit, data);
     add_fields(data);
     add_reports(visit, data);
     keep_newest_versions(data);

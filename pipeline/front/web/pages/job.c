@@ -135,6 +135,42 @@ static void prepare_differences(const json_t *story, json_t *notes)
     }
 }
 
+void page_add_selected(json_t *note, const json_t *source)
+{
+    json_t *selected = json_object_get(source, "rows"), *row, *value;
+    if (!json_array_size(selected))
+        return;
+    json_t *columns = json_array(), *rows = json_array();
+    size_t i;
+    const char *column;
+    json_array_foreach (selected, i, row) {
+        json_t *cells = json_array();
+        json_object_foreach (row, column, value) {
+            if (i == 0)
+                json_array_append_new(columns, json_string(column));
+            json_array_append_new(cells, json_is_null(value) ? json_string("NULL") : json_incref(value));
+        }
+        json_array_append_new(rows, cells);
+    }
+    gboolean has_more = g_str_has_suffix(json_text_or(source, "message", ""), "\n  and more");
+    json_object_set_new(note, "selected",
+                        json_pack("{so so sb}", "columns", columns, "rows", rows, "has_more", has_more));
+}
+
+/* A held run has each cause as a reason and as a finding, and the page shows it once. */
+static void prepare_guards(json_t *story)
+{
+    json_t *findings = json_object_get(story, "findings"), *reason;
+    size_t i;
+    json_array_foreach (json_object_get(story, "reasons"), i, reason) {
+        page_add_selected(reason, reason);
+        for (size_t j = json_array_size(findings); j-- > 0;)
+            if (json_equal(json_object_get(json_array_get(findings, j), "message"),
+                           json_object_get(reason, "message")))
+                json_array_remove(findings, j);
+    }
+}
+
 gboolean page_job(Visit *visit, GError **error)
 {
     g_autoptr(json_t) story = visit_call(visit, "job", error, "job", visit->parts[0], NULL);
@@ -149,6 +185,7 @@ gboolean page_job(Visit *visit, GError **error)
         for (size_t j = 0; j < json_array_size(inputs); j++)
             json_put_text(json_array_get(inputs, j), "trial", json_text(trial, "name"));
     }
+    prepare_guards(story);
     prepare_differences(story, json_object_get(story, "reasons"));
     prepare_differences(story, json_object_get(json_object_get(story, "difference"), "changes"));
     json_object_set_new(story, "reports", list_reports(story));

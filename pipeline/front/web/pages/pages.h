@@ -12,6 +12,10 @@ gboolean page_grid(Visit *visit, GError **error);
 gboolean page_trend(Visit *visit, GError **error);
 gboolean page_operation(Visit *visit, GError **error);
 
+/* Gives `note` its `selected`, for rows.html, if the reason or finding `source` has a check's or a guard's
+ * rows. */
+void page_add_selected(json_t *note, const json_t *source);
+
 /* actions.c: the buttons, and where they lead. */
 gboolean page_run(Visit *visit, GError **error);
 gboolean page_revert(Visit *visit, GError **error);
