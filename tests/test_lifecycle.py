@@ -108,7 +108,7 @@ def actions(spool, *arguments, **options):
 
 def test_apply_makes_the_spool_match_and_export_writes_it_back(spool, db, tmp_path):
     git = tmp_path / "git"
-    write_folder(git / "one", tags=["money"])
+    write_folder(git / "one", tags=["money"], checks=[], assumptions=[])
     write_folder(git / "team" / "two", name="second", parameters={"n": {"type": "integer", "default": 1}})
     unnamed = spool.save(sales.recipe(tables={"sales": "sales_west"}))
     assert actions(spool, git) == {"one": "create", "second": "create"}
@@ -125,9 +125,14 @@ def test_apply_makes_the_spool_match_and_export_writes_it_back(spool, db, tmp_pa
     assert actions(spool, git) == {"one": "update", "second": "unchanged"}
     assert "tags" not in spool.json("show", "one")
 
-    assert not any(
-        folder["written"] for folder in spool.json("export", git) if folder["folder"].endswith("one")
-    )
+    spool.save(sales.recipe(sales.GROUPED_SQL, replaces="second"))
+    written = {folder["folder"] for folder in spool.json("export", git) if folder["written"]}
+    assert written == {str(git / "team/two"), str(git / unnamed)}
+    assert {path.name for path in (git / "team/two").iterdir()} == {"recipe.json", "q.sql", "draw.py"}
+    assert set(actions(spool, git).values()) == {"unchanged"}
+    write_folder(tmp_path / "taken/one", name="unsaved")
+    spool.assay("export", tmp_path / "taken")
+    assert "unsaved" in (tmp_path / "taken/one/recipe.json").read_text()
     spool.assay("export", tmp_path / "out")
     assert actions(spool, tmp_path / "out") == dict.fromkeys(["one", "second", unnamed], "unchanged")
     assert (tmp_path / "out/one/sales.sql").read_text() == (git / "one/q.sql").read_text()

@@ -43,7 +43,6 @@ void inherit_guards(Job *job, Task *task, json_t *stored)
     Recipe *recipe = task->recipe;
     if (job->kind == REQUEST_CANDIDATE) {
         g_clear_pointer(&recipe->assumptions, json_decref);
-        recipe->checks = recipe->checks ? recipe->checks : json_incref(task->current->checks);
         compare_with_source(job, task, stored);
     } else if (!recipe->assumptions && same_queries(recipe, task->current)) {
         recipe->assumptions = json_incref(task->current->assumptions);

@@ -20,7 +20,7 @@ Recipe *recipe_inheriting(const json_t *request, const json_t *stored)
     json_put_text(whole, "timezone", stored ? "UTC" : NULL);
     json_copy_keys(
         whole, stored,
-        (const char *[]){"name", "tags", "schedule", "thresholds", "timezone", "parameters", NULL});
+        (const char *[]){"name", "tags", "schedule", "thresholds", "timezone", "parameters", "checks", NULL});
     json_object_update(whole, (json_t *)request);
     return recipe_from_json(whole);
 }

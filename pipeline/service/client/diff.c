@@ -64,8 +64,8 @@ static json_t *list_changes(const json_t *before, const json_t *after)
     add_change(changes, "description", NULL, old->description, new->description);
     add_change(changes, "question", NULL, old->question, new->question);
     add_change(changes, "tables", NULL, old_tables, new_tables);
-    for (const char *const *key =
-             (const char *[]){"name", "tags", "schedule", "thresholds", "timezone", "parameters", NULL};
+    for (const char *const *key = (const char *[]){"name", "tags", "schedule", "thresholds", "timezone",
+                                                   "parameters", "checks", "allow_empty", NULL};
          *key; key++) {
         g_autofree char *was = spell_key(before, *key), *is = spell_key(after, *key);
         add_change(changes, *key, NULL, was, is);

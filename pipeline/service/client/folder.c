@@ -141,22 +141,49 @@ static json_t *put_in_file(const json_t *holder, const char *dir, const char *ke
     return rest;
 }
 
+/* The name that the folder has for a file, if that lies in the folder itself: others may read one elsewhere.
+ */
+static const char *own_file(const json_t *holder, const char *file_key, const char *key, const char *suffix)
+{
+    const char *name = named_file(holder, file_key, key, suffix);
+    return name && !strchr(name, '/') ? name : NULL;
+}
+
+/* `taken` has the names so far as keys. */
+static char *name_sql_file(const json_t *before, const char *parquet, json_t *taken)
+{
+    g_autoptr(GString) name = g_string_new_len(parquet, strrchr(parquet, '.') - parquet);
+    g_string_append(name, ".sql");
+    size_t i;
+    json_t *input;
+    json_array_foreach (json_object_get(before, "inputs"), i, input)
+        if (g_strcmp0(json_text(input, "filename"), parquet) == 0 &&
+            own_file(input, "sql_file", "sql", ".sql"))
+            g_string_assign(name, own_file(input, "sql_file", "sql", ".sql"));
+    while (json_object_get(taken, name->str))
+        g_string_prepend_c(name, '_');
+    json_object_set(taken, name->str, json_true());
+    return g_strdup(name->str);
+}
+
 gboolean folder_write_recipe(const char *dir, const json_t *recipe, GError **error)
 {
-    json_auto_t *written =
-        dir_make(dir, error) ? put_in_file(recipe, dir, "script", "report.py", error) : NULL;
+    g_autofree char *path = g_build_filename(dir, FOLDER_RECIPE, NULL), *text = read_text(path, NULL);
+    json_auto_t *before = text ? request_parse(text, strlen(text), NULL) : NULL;
+    json_auto_t *taken = json_object();
+    const char *script = own_file(before, "script_file", "script", ".py");
+    json_auto_t *written = dir_make(dir, error)
+                               ? put_in_file(recipe, dir, "script", script ? script : "report.py", error)
+                               : NULL;
     if (!written)
         return FALSE;
     json_t *inputs = json_array(), *input;
     json_object_set_new(written, "inputs", inputs);
     size_t i;
     json_array_foreach (json_object_get(recipe, "inputs"), i, input) {
-        const char *parquet = json_text(input, "filename");
-        g_autofree char *filename =
-            g_strdup_printf("%.*s.sql", (int)(strrchr(parquet, '.') - parquet), parquet);
+        g_autofree char *filename = name_sql_file(before, json_text(input, "filename"), taken);
         if (json_array_append_new(inputs, put_in_file(input, dir, "sql", filename, error)) != 0)
             return FALSE;
     }
-    g_autofree char *path = g_build_filename(dir, FOLDER_RECIPE, NULL);
     return json_publish(path, written, PUBLISH_PLAIN, error);
 }

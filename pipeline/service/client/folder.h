@@ -10,7 +10,7 @@
 /* The request in a recipe's folder, with its files' texts in it. */
 json_t *folder_read_recipe(const char *dir, GError **error);
 
-/* The reverse, for a request that passes lint. Other files in the folder stay. */
+/* The reverse, for a request that passes lint. Files keep the names that they have, and others stay. */
 gboolean folder_write_recipe(const char *dir, const json_t *recipe, GError **error);
 
 /* The bytes of the request at `path`: a file, "-" for standard input, or a recipe's folder, for which its

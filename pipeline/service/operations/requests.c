@@ -156,7 +156,7 @@ json_t *op_revert(Call *call, GError **error)
     g_autoptr(Recipe) recipe = recipe_from_json(stored);
     json_auto_t *edit = json_pack("{ss si}", "replaces", id, "base_version", current);
     /* What the old version lacks must not be inherited from the current one. */
-    json_object_update_new(edit, json_pack("{ss s{}}", "timezone", "UTC", "parameters"));
+    json_object_update_new(edit, json_pack("{ss s{} s[]}", "timezone", "UTC", "parameters", "checks"));
     json_object_update_new(edit, recipe_to_json(recipe));
     /* The current version's tables may be too large for the old recipe. */
     json_put(edit, "tables", json_object_get(stored, "tables"));

@@ -24,8 +24,8 @@ static json_t *recipe_of(const json_t *stored)
 /* What an edit would inherit. A folder says all, so where it leaves one of these out there is to be none. */
 static json_t *plain_values(void)
 {
-    return json_pack("{s[] ss s{} s{} s{} ss ss sb}", "tags", "schedule", "daily", "parameters", "thresholds",
-                     "tables", "description", "", "question", "", "allow_empty", FALSE);
+    return json_pack("{s[] s[] ss s{} s{} s{} ss ss sb}", "tags", "checks", "schedule", "daily", "parameters",
+                     "thresholds", "tables", "description", "", "question", "", "allow_empty", FALSE);
 }
 
 static json_t *without_plain_values(const json_t *recipe)
@@ -42,11 +42,15 @@ static json_t *without_plain_values(const json_t *recipe)
 /* The recipe as text that is the same whatever the order of its keys and the line ends that git gave it. */
 static GString *spell(const json_t *recipe)
 {
-    static const char *const OF_THE_REQUEST[] = {"author",       "reason",          "replaces",
-                                                 "base_version", "changes_results", "optimization"};
+    static const char *const NOT_OF_THE_RECIPE[] = {
+        "author",  "reason", "replaces", "base_version", "changes_results", "optimization",
+        "dry_run", "id",     "version",  "created_at",   "updated_at",      "optimization_note"};
     json_auto_t *json = without_plain_values(recipe);
-    for (size_t i = 0; i < G_N_ELEMENTS(OF_THE_REQUEST); i++)
-        json_object_del(json, OF_THE_REQUEST[i]);
+    for (size_t i = 0; i < G_N_ELEMENTS(NOT_OF_THE_RECIPE); i++)
+        json_object_del(json, NOT_OF_THE_RECIPE[i]);
+    if (json_is_array(json_object_get(json, "assumptions")) &&
+        !json_array_size(json_object_get(json, "assumptions")))
+        json_object_del(json, "assumptions");
     json_object_set_new(json, "tables", tables_merge(NULL, json_object_get(json, "tables")));
     g_autofree char *text = json_dumps(json, JSON_SORT_KEYS | JSON_COMPACT);
     GString *spelled = g_string_new(text);
@@ -119,6 +123,26 @@ static json_t *read_named(const char *folder, GError **error)
     return json_incref(request);
 }
 
+static const char *name_of(const json_t *request)
+{
+    return json_text_or(request, "replaces", json_text_or(request, "name", ""));
+}
+
+/* Notes in `claimed` that the folder is that of the request's analysis. Returns the analysis's id or, if it
+ * is not saved, its name. NULL when another folder is that analysis's already. */
+static char *claim(const Spool *spool, json_t *claimed, const char *folder, const json_t *request,
+                   GError **error)
+{
+    g_autofree char *id = catalog_resolve(spool, name_of(request));
+    if (json_text(claimed, id)) {
+        g_set_error(error, ASSAY_ERROR, OUTCOME_REJECT, "both %s and %s are the analysis \"%s\"",
+                    json_text(claimed, id), folder, name_of(request));
+        return NULL;
+    }
+    json_put_text(claimed, id, folder);
+    return g_steal_pointer(&id);
+}
+
 static void prepare_request(json_t *request, const json_t *stored, const ApplyOptions *options)
 {
     json_auto_t *plain = plain_values();
@@ -134,30 +158,24 @@ static void prepare_request(json_t *request, const json_t *stored, const ApplyOp
     json_put_text(request, "reason", options->reason);
 }
 
-/* {folder, name, action, request}. `claimed` leads from each analysis so far to its folder. */
+/* {folder, name, action, request} */
 static json_t *plan_folder(const Spool *spool, const char *folder, json_t *claimed,
                            const ApplyOptions *options, GError **error)
 {
     json_auto_t *request = read_named(folder, error);
-    if (!request)
+    g_autofree char *id = request ? claim(spool, claimed, folder, request, error) : NULL;
+    if (!id)
         return NULL;
-    const char *name = json_text_or(request, "replaces", json_text_or(request, "name", ""));
-    g_autofree char *id = catalog_resolve(spool, name);
-    if (json_text(claimed, id)) {
-        g_set_error(error, ASSAY_ERROR, OUTCOME_REJECT, "both %s and %s are the analysis \"%s\"",
-                    json_text(claimed, id), folder, name);
-        return NULL;
-    }
-    json_put_text(claimed, id, folder);
     gboolean exists = store_current_version(spool, id) > 0;
     json_auto_t *stored = exists ? store_read_version(spool, id, 0, error) : NULL;
     if (exists && !stored)
         return NULL;
     gboolean is_same = exists && says_the_same(request, stored);
-    json_t *step = json_pack("{so ss ss}", "folder", json_from_text(folder), "name", name, "action",
-                             is_same  ? "unchanged"
-                             : exists ? "update"
-                                      : "create");
+    json_t *step =
+        json_pack("{so ss ss}", "folder", json_from_text(folder), "name", name_of(request), "action",
+                  is_same  ? "unchanged"
+                  : exists ? "update"
+                           : "create");
     prepare_request(request, stored, options);
     json_put(step, "request", is_same ? NULL : request);
     return step;
@@ -209,12 +227,40 @@ json_t *apply_folders(const Spool *spool, const json_t *paths, const ApplyOption
     return folders && send_all(spool, steps, error) ? json_incref(steps) : NULL;
 }
 
-static json_t *export_one(const Spool *spool, const char *dir, const char *id, GError **error)
+/* The folders in and below `dir`, by the ids of their analyses. One that cannot be read stops the export,
+ * which might otherwise write over it, or give its analysis a second folder. */
+static json_t *find_claimed(const Spool *spool, const char *dir, GError **error)
+{
+    g_autoptr(GPtrArray) folders = g_ptr_array_new_with_free_func(g_free);
+    json_auto_t *claimed = json_object();
+    if (!find_folders(dir, folders, error))
+        return NULL;
+    for (guint i = 0; i < folders->len; i++) {
+        json_auto_t *request = read_named(folders->pdata[i], error);
+        g_autofree char *id = request ? claim(spool, claimed, folders->pdata[i], request, error) : NULL;
+        if (!id)
+            return NULL;
+    }
+    return json_incref(claimed);
+}
+
+static char *choose_folder(const char *dir, const json_t *stored, const json_t *claimed)
+{
+    const char *id = json_text(stored, "id");
+    if (json_text(claimed, id))
+        return g_strdup(json_text(claimed, id));
+    g_autofree char *named = g_build_filename(dir, json_text_or(stored, "name", id), NULL);
+    /* What is there is another analysis's folder, or has some below it. */
+    return file_exists(named) ? g_strconcat(named, "-", id, NULL) : g_steal_pointer(&named);
+}
+
+static json_t *export_one(const Spool *spool, const char *dir, const char *id, const json_t *claimed,
+                          GError **error)
 {
     json_auto_t *stored = store_read_version(spool, id, 0, error);
     if (!stored)
         return NULL;
-    g_autofree char *folder = g_build_filename(dir, json_text_or(stored, "name", id), NULL);
+    g_autofree char *folder = choose_folder(dir, stored, claimed);
     json_auto_t *present = read_named(folder, NULL);
     json_auto_t *whole = recipe_of(stored);
     json_auto_t *recipe = without_plain_values(whole);
@@ -229,12 +275,14 @@ static json_t *export_one(const Spool *spool, const char *dir, const char *id, G
 
 json_t *apply_export(const Spool *spool, const char *dir, const char *tag, GError **error)
 {
-    json_auto_t *summaries = catalog_list_some(spool, &(CatalogFilter){.tag = tag}, error);
+    json_auto_t *claimed = find_claimed(spool, dir, error);
+    json_auto_t *summaries = claimed ? catalog_list_some(spool, &(CatalogFilter){.tag = tag}, error) : NULL;
     json_auto_t *folders = json_array();
     size_t i;
     json_t *summary;
     json_array_foreach (summaries, i, summary)
-        if (json_array_append_new(folders, export_one(spool, dir, json_text(summary, "id"), error)) != 0)
+        if (json_array_append_new(folders,
+                                  export_one(spool, dir, json_text(summary, "id"), claimed, error)) != 0)
             return NULL;
     return summaries ? json_incref(folders) : NULL;
 }
