@@ -84,35 +84,75 @@ static gboolean check_schemas(const Dataset *wanted, const json_t *schemas, cons
            refuse(error, "give the dataset a name, or a pattern such as --schema 'public=shop_*'");
 }
 
-static gboolean add_one(json_t *added, const Dataset *dataset, GError **error)
+/* A `dataset add` under way. */
+typedef struct {
+    const Dataset *wanted;
+    gboolean replace;
+    json_t *present; /* the spool's datasets, by name */
+    json_t *added;   /* the same for those that it names */
+    json_t *warnings;
+} Adding;
+
+/* The dataset that already leads from `from` to that schema, or NULL. One named after the schema comes first.
+ */
+static const char *find_serving(const Adding *adding, const char *from, const char *schema)
 {
-    if (!name_is_valid(dataset->name))
-        return refuse(error, "\"%s\" cannot name a dataset: a name is " NAME_RULE, dataset->name);
-    return json_object_set_new(added, dataset->name, dataset_write(dataset)) == 0;
+    const char *name, *found = NULL;
+    json_t *json;
+    json_object_foreach (adding->present, name, json) {
+        Dataset other = dataset_read(json);
+        if (g_strcmp0(json_text(other.schemas, from), schema) == 0 &&
+            g_strcmp0(other.database, adding->wanted->database) == 0 && (!found || g_str_equal(name, schema)))
+            found = name;
+    }
+    return found;
 }
 
-/* {name: definition} */
-static json_t *expand(const Dataset *wanted, json_t *schemas, GError **error)
+/* A pattern is repeated to pick up new customers, so it must not undo what was done for one by hand. */
+static gboolean add_match(Adding *adding, const char *from, const char *schema, GError **error)
 {
+    const char *serving = find_serving(adding, from, schema);
+    json_auto_t *schemas = json_copy(adding->wanted->schemas);
+    json_put_text(schemas, from, schema);
+    Dataset dataset = *adding->wanted;
+    dataset.name = serving ? serving : schema;
+    dataset.schemas = schemas;
+    if (!name_is_valid(dataset.name))
+        return refuse(error,
+                      "the schema \"%s\" cannot name its dataset: a name is " NAME_RULE
+                      "\nhint: add that one first, with a name. The pattern then passes over it.",
+                      schema);
+    json_auto_t *json = dataset_write(&dataset);
+    if (serving && !adding->replace && !json_equal(json, json_object_get(adding->present, serving)))
+        json_array_append_new(
+            adding->warnings,
+            json_sprintf("the dataset %s differs, and is left as it is. --replace changes it", serving));
+    else
+        json_object_set(adding->added, dataset.name, json);
+    return TRUE;
+}
+
+static gboolean expand(Adding *adding, json_t *schemas, GError **error)
+{
+    const Dataset *wanted = adding->wanted;
     const char *starred = NULL, *name;
-    json_auto_t *added = json_object();
     if (!check_schemas(wanted, schemas, &starred, error))
-        return NULL;
+        return FALSE;
     if (!starred)
-        return add_one(added, wanted, error) ? json_incref(added) : NULL;
+        return name_is_valid(wanted->name)
+                   ? json_object_set_new(adding->added, wanted->name, dataset_write(wanted)) == 0
+                   : refuse(error, "\"%s\" cannot name a dataset: a name is " NAME_RULE, wanted->name);
     const char *pattern = json_text(wanted->schemas, starred);
+    gboolean any = FALSE;
     json_t *unused;
     json_object_foreach (schemas, name, unused) {
-        json_auto_t *own = json_copy(wanted->schemas);
-        json_put_text(own, starred, name);
-        Dataset dataset = *wanted;
-        dataset.name = name;
-        dataset.schemas = own;
-        if (g_pattern_match_simple(pattern, name) && !add_one(added, &dataset, error))
-            return NULL;
+        if (!g_pattern_match_simple(pattern, name))
+            continue;
+        if (!add_match(adding, starred, name, error))
+            return FALSE;
+        any = TRUE;
     }
-    return json_object_size(added) || refuse(error, "no schema matches \"%s\"", pattern) ? json_incref(added)
-                                                                                         : NULL;
+    return any || refuse(error, "no schema matches \"%s\"", pattern);
 }
 
 /* A value must suit every analysis that will take it. A mapping may suit only some, so the rest get a
@@ -186,13 +226,15 @@ json_t *datasets_add(const Spool *spool, const Dataset *wanted, gboolean replace
     }
     g_auto(Fd) lock = lifecycle_lock(spool, error);
     json_auto_t *schemas = lock >= 0 ? visit_database(spool, wanted, error) : NULL;
-    json_auto_t *added = schemas ? expand(wanted, schemas, error) : NULL;
-    g_autoptr(Survey) survey = added ? survey_new(spool, error) : NULL;
-    json_auto_t *changes = survey ? find_changes(survey, added, replace, error) : NULL;
+    g_autoptr(Survey) survey = schemas ? survey_new(spool, error) : NULL;
+    json_auto_t *added = json_object();
+    json_auto_t *warnings = json_array();
+    if (!survey || !expand(&(Adding){wanted, replace, survey->datasets, added, warnings}, schemas, error))
+        return NULL;
+    json_auto_t *changes = find_changes(survey, added, replace, error);
     if (!changes || !survey_find_tables(survey, spool, error))
         return NULL;
     json_auto_t *names = json_array();
-    json_auto_t *warnings = json_array();
     const char *name;
     json_t *json;
     json_object_foreach (added, name, json) {
