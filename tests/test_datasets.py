@@ -108,6 +108,57 @@ def test_a_shared_table_may_be_kept_but_not_another_customers(shop):
     shop.assay("archive", "pinned")
 
 
+def test_no_check_view_or_function_leads_to_another_customer(shop, db):
+    db.execute("""
+        CREATE VIEW shared.best AS SELECT max(factor) AS best FROM products;
+        CREATE VIEW shared.twice AS SELECT rate FROM shared.rates;
+        CREATE FUNCTION shared.inner_best() RETURNS int STABLE LANGUAGE plpgsql
+            AS 'BEGIN RETURN (SELECT max(factor) FROM Shop_C."products"); END';
+        CREATE FUNCTION best() RETURNS int STABLE RETURN shared.inner_best();
+    """)
+    check = {"sql": "SELECT * FROM shop_c.products WHERE factor < 0"}
+    shop.save(customers.recipe("behind", "SELECT region, amount * rate AS amount FROM sales, shared.twice"))
+    assert run(shop, "shop_a", "behind")["status"] == "ran"
+    for sql, checks, words in [
+        (sales.RAW_SQL, [check], "belongs to the dataset shop_c"),
+        (sales.RAW_SQL + ", shared.best", [], "public.products through the view shared.best"),
+        (sales.RAW_SQL + " WHERE best() > 0", [], "shop_c.products through the function best()"),
+    ]:
+        shop.save(sales.recipe(sql, replaces="behind", checks=checks))
+        reply = run(shop, "shop_a", "behind")
+        assert codes(reply) == ["mixed_datasets"] and words in said(reply)
+        assert run(shop, "shop_c", "behind")["status"] == ("rejected" if "view" in words else "ran")
+    shop.assay("archive", "behind")
+
+
+def test_a_failing_check_shows_its_rows_and_an_edit_keeps_it(shop, db):
+    db.execute("CREATE TABLE refunds (why text, amount int); CREATE TABLE shop_a.refunds (LIKE refunds)")
+    db.execute("INSERT INTO shop_a.refunds VALUES ('<b>late', NULL)")
+    checks = [{"sql": "SELECT * FROM refunds", "message": "There is a refund."}]
+    shop.save(customers.recipe("checked", checks=checks))
+    shop.save(customers.recipe("checked", replaces="checked", title="Again"))
+    held = run(shop, "shop_a", "checked")
+    assert codes(held) == ["check_failed"]
+    assert [found["datasets"] for found in shop.json("readers", "shop_a.refunds")] == [["shop_a"]]
+    with Pages(shop) as pages:
+        for path in (f"/jobs/{held['job']}", "/analyses/checked"):
+            assert pages.fetch(path).text.count("<td>&lt;b&gt;late</td><td>NULL</td>") == 1
+        assert "<pre>SELECT * FROM refunds</pre>" in pages.fetch("/analyses/checked/versions/2").text
+    shop.assay("archive", "checked")
+
+
+def test_a_pattern_passes_over_the_customers_that_were_added_by_hand(shop, db):
+    db.execute('CREATE SCHEMA "Firm_A"; CREATE SCHEMA "Firm_Café ""B"""')
+    pattern = ("dataset", "add", "--schema", "public=Firm_*")
+    assert 'Firm_Café "B"' in shop.assay(*pattern, status=1).stderr
+    shop.assay("dataset", "add", "cafe", "--schema", 'public=Firm_Café "B"', "--timezone", "Europe/Paris")
+    added = shop.json(*pattern)
+    assert added["datasets"] == ["Firm_A"] and "cafe" in added["warnings"][0]
+    assert "Europe/Paris" in shop.assay("dataset", "list").stdout
+    for name in ("cafe", "Firm_A"):
+        shop.assay("dataset", "remove", name)
+
+
 @pytest.mark.parametrize(
     ("arguments", "words"),
     [
@@ -159,7 +210,6 @@ def test_a_rewrite_targets_one_dataset_and_is_tried_on_the_others(shop, db, post
     """)
     shop.assay("dataset", "add", "far", "--database", far.conninfo)
     assert shown(shop, run(shop, "far")["job"]) == 30
-    assert codes(rewrite(customers.SUMMED, dataset="far")) == ["dataset_not_applicable"]
 
     db.execute("UPDATE shop_a.sales SET amount = -amount WHERE id = 7")
     wrong = rewrite(customers.SUMMED.replace("sum(amount)", "sum(abs(amount))"))
@@ -172,9 +222,50 @@ def test_a_rewrite_targets_one_dataset_and_is_tried_on_the_others(shop, db, post
     right = rewrite(customers.SUMMED)
     assert right["status"] == "saved" and right["tables"] == {}, said(right)
     assert right["target"]["sales"] == "shop_c.sales"
-    assert {"the dataset shop_a", "the dataset shop_b"} < {each["data"] for each in right["compared"]}
-    assert "dataset_not_checked" in codes(right, "warnings")
+    assert {f"the dataset {name}" for name in (*SIZES, "far")} < {each["data"] for each in right["compared"]}
     assert shown(shop, "revenue") == total(db, "public")
+    shop.assay("dataset", "remove", "far")
+
+
+def test_a_dataset_in_another_database_is_a_target_like_any(shop, db, postgres):
+    def rewrite(sql, **keys):
+        return shop.ask(sales.recipe(sql, replaces="abroad", **keys))
+
+    west = {"orders": "sales_west"}
+    db.execute("CREATE TABLE orders AS SELECT region, amount FROM sales WHERE id < 100")
+    far = postgres.new_database()
+    far.execute("""
+        CREATE SCHEMA theirs;
+        CREATE TABLE theirs.orders AS
+        SELECT 'north' AS region, 9 - n % 11 AS amount FROM generate_series(1, 60000) AS n
+    """)
+    shop.save(sales.recipe("SELECT region, amount FROM orders", name="abroad", tables=west))
+    shop.assay("dataset", "add", "far", "--database", far.conninfo, "--schema", "public=theirs")
+    assert codes(run(shop, "far", "abroad"), "findings") == ["data_movement"]
+    brief = shop.json("brief", "abroad")
+    assert (
+        brief["candidate"]["optimization"]["dataset"] == "far"
+        and "must also fit theirs.orders" in brief["text"]
+    )
+
+    right = sales.GROUPED_SQL.replace("sales", "orders")
+    wrong = right.replace("sum(amount)", "sum(abs(amount))")
+    for keys, code in [({"optimization": {}}, "value_differs"), ({}, "results_changed")]:
+        refused = rewrite(wrong, **keys)
+        assert codes(refused) == [code] and "on the dataset far" in said(refused)
+
+    saved = rewrite(right, optimization={"dataset": "far"}, tables=west)
+    assert saved["status"] == "saved" and saved["checked_on"] == "whole_target", said(saved)
+    assert (
+        saved["optimization_note"]["rows_before"] == 60000 and shop.json("show", "abroad")["findings"] == []
+    )
+    assert shown(shop, "abroad") == db.execute("SELECT sum(amount) FROM sales_west")[0][0]
+    assert [each["data"] for each in saved["compared"]] == ["orders", "the dataset far", "sales_west"]
+
+    db.execute(f"DROP DATABASE {far.name} WITH (FORCE)")
+    unchecked = rewrite(right, optimization={})
+    assert unchecked["status"] == "error" and "the dataset far" in said(unchecked)
+    shop.assay("archive", "abroad")
     shop.assay("dataset", "remove", "far")
 
 

@@ -132,10 +132,19 @@ def test_a_rewrite_is_compared_under_other_values(shared_spool):
 
 def test_ignoring_a_value_under_which_the_current_version_fails(shared_spool):
     script = sales.BAR_SCRIPT + "df.iloc[0]\n"
+    sql = RAW.replace("sold_at >= :since", "product || 's' = :word")
+    parameters = {"word": {"type": "text", "default": "teas"}}
+    analysis = shared_spool.save(sales.recipe(sql, script, parameters=parameters))
+    deaf = sales.candidate(analysis, sql.replace(":word", "'teas' AND :word <> ''"), script, "sales_west")
+    assert codes(shared_spool.ask(deaf)) == ["parameter_ignored"]
+
+
+def test_a_text_is_tried_with_others_from_its_column(shared_spool):
+    script = sales.BAR_SCRIPT.replace('"Sales by region"', 'PARAMETERS["word"]') + "df.iloc[0]\n"
     sql = RAW.replace("sold_at >= :since", "product = :word")
     analysis = shared_spool.save(sales.recipe(sql, script, parameters={"word": TYPED["word"]}))
-    deaf = sales.candidate(analysis, sql.replace(":word", "'tea' AND :word <> ''"), script, "sales_west")
-    assert codes(shared_spool.ask(deaf)) == ["parameter_ignored"]
+    reply = shared_spool.ask(sales.candidate(analysis, sql.replace(":word", "'tea'"), script, "sales_west"))
+    assert codes(reply) == ["value_differs"] and 'word = "co' in said(reply)
 
 
 BY_DAY = "SELECT sold_at::date::text AS region, amount, sold_at FROM sales"

@@ -47,7 +47,8 @@ json_t *optimization_note(const Job *job, const Task *task, const Plan *plan)
 {
     g_autoptr(Fetched) fetched = fetched_load(job);
     const Trial *original = plan_first_in_role(plan, ROLE_ORIGINAL);
-    const Trial *target = json_object_size(task->target) ? plan_first_in_role(plan, ROLE_TARGET) : original;
+    const Trial *target =
+        task->dataset || json_object_size(task->target) ? plan_first_in_role(plan, ROLE_TARGET) : original;
     Gain gain;
     return json_pack("{ss? ss? sO si ss so? so? so? so? so* so* s{so? so?}}", "finding", task->finding,
                      "note", task->note, "target", task->target, "base_version", task->version, "job",

@@ -25,16 +25,34 @@ Fetcher *fetcher_new(Job *job, const Plan *plan, Db *db)
                          .db = db,
                          .constants = constants_new(literals),
                          .fetched = load_screened(job, plan)};
-    fetcher->queries = queries_of(job, plan, fetcher->constants);
+    fetcher->queries = queries_of(job, plan, NULL, fetcher->constants);
     g_free(fetcher->fetched->snapshot_time);
     fetcher->fetched->snapshot_time = g_strdup(db->snapshot_time);
     return fetcher;
 }
 
-void fetcher_free(Fetcher *fetcher)
+static void leave_database(Fetcher *fetcher)
 {
     g_clear_pointer(&fetcher->helpers, helpers_free);
     g_ptr_array_unref(fetcher->queries);
+    if (fetcher->database)
+        db_free(fetcher->db);
+}
+
+gboolean fetcher_move(Fetcher *fetcher, const char *database)
+{
+    leave_database(fetcher);
+    fetcher->database = database;
+    fetcher->elsewhere = *fetcher->job->settings;
+    fetcher->elsewhere.database.conninfo = (char *)database;
+    fetcher->db = db_new(&fetcher->elsewhere);
+    fetcher->queries = queries_of(fetcher->job, fetcher->plan, database, fetcher->constants);
+    return db_begin(fetcher->db, plan_locks(fetcher->plan, database));
+}
+
+void fetcher_free(Fetcher *fetcher)
+{
+    leave_database(fetcher);
     g_array_unref(fetcher->constants);
     fetched_free(fetcher->fetched);
     g_free(fetcher);
@@ -42,7 +60,8 @@ void fetcher_free(Fetcher *fetcher)
 
 gboolean fetcher_start(Fetcher *fetcher, guint helpers)
 {
-    fetcher->helpers = helpers_start(fetcher->db, fetcher->plan->relations, fetcher->queries, helpers);
+    fetcher->helpers =
+        helpers_start(fetcher->db, plan_locks(fetcher->plan, fetcher->database), fetcher->queries, helpers);
     return fetcher->helpers && db_mark(fetcher->db);
 }
 

@@ -14,10 +14,15 @@ typedef struct {
     Helpers *helpers;
     Fetched *fetched;
     Failure failure;
+    Settings elsewhere;   /* after fetcher_move(), the settings of `db`, which is then its own */
+    const char *database; /* the Trial.database that it fetches from */
 } Fetcher;
 
 /* `db` has begun its transaction. All three must outlive the Fetcher. */
 Fetcher *fetcher_new(Job *job, const Plan *plan, Db *db);
+
+/* Goes on to a dataset's database, and begins a transaction there. FALSE leaves the cause in the Db. */
+gboolean fetcher_move(Fetcher *fetcher, const char *database);
 
 /* Lets up to `helpers` further sessions begin. FALSE leaves the cause in the Db. */
 gboolean fetcher_start(Fetcher *fetcher, guint helpers);

@@ -1,5 +1,5 @@
-/* fetch: runs the trials' queries on one snapshot, each once, and writes their rows as Parquet. It also
- * runs the recipe's checks and guards there.
+/* fetch: runs the trials' queries on one snapshot of each database, and writes their rows as Parquet. It
+ * also runs the recipe's checks and guards.
  *
  * Reads task.json and plan.json. Writes each trial's inputs, fetching.json meanwhile, and then fetched.json.
  * Exits as job_main() says: with 1 when a query fails or passes a limit, and with 75 when the database is
@@ -76,9 +76,13 @@ static const char *find_no_use(const Fetcher *fetcher, const Trial *trial)
 static void fetch_trials(Fetcher *fetcher, const Task *task)
 {
     const Plan *plan = fetcher->plan;
+    /* Queries that are timed against each other must not compete. */
+    if (!fetcher_start(fetcher,
+                       task->reduce_time ? 0 : (guint)fetcher->job->settings->database.connections - 1))
+        db_report(fetcher->job, fetcher->db, NULL, NULL);
     for (guint i = 0; i < plan->trials->len && !job_failed(fetcher->job); i++) {
         const Trial *trial = plan->trials->pdata[i];
-        if (trial->screened)
+        if (trial->screened || g_strcmp0(trial->database, fetcher->database) != 0)
             continue;
         const char *no_use = find_no_use(fetcher, trial);
         if (no_use)
@@ -86,9 +90,20 @@ static void fetch_trials(Fetcher *fetcher, const Task *task)
         else if (!fetcher_fetch(fetcher, trial))
             settle_failure(fetcher, task);
     }
-    if (!job_failed(fetcher->job) && !plan->screening)
-        report_findings(fetcher->job, plan_trial(plan, plan->result),
-                        fetched_find(fetcher->fetched, plan->result));
+}
+
+static void fetch_elsewhere(Fetcher *fetcher, const Task *task)
+{
+    const char *database;
+    json_t *locks;
+    json_object_foreach (fetcher->plan->elsewhere, database, locks) {
+        if (job_failed(fetcher->job))
+            return;
+        if (fetcher_move(fetcher, database))
+            fetch_trials(fetcher, task);
+        else
+            db_report(fetcher->job, fetcher->db, NULL, NULL);
+    }
 }
 
 static void fetch(Job *job)
@@ -103,16 +118,18 @@ static void fetch(Job *job)
     db_record(job, db);
     g_autoptr(Fetcher) fetcher = fetcher_new(job, plan, db);
     g_autoptr(Guards) guards = guards_plan(fetcher, task);
-    /* Work that is timed must not compete with other work. */
-    gboolean side_by_side = !task->reduce_time;
-    if (side_by_side && task->keeps_results)
+    /* Work that is timed must not compete with other work, and a script's clock is its own snapshot's. */
+    if (!task->reduce_time && task->keeps_results && !json_object_size(plan->elsewhere))
         fetching_begin(job, db->snapshot_time);
-    if (guards && fetcher_start(fetcher, side_by_side ? (guint)job->settings->database.connections - 1 : 0))
+    if (guards)
         fetch_trials(fetcher, task);
     else
         db_report(job, db, NULL, NULL);
+    if (!job_failed(job) && !plan->screening)
+        report_findings(job, plan_trial(plan, plan->result), fetched_find(fetcher->fetched, plan->result));
     if (!job_failed(job))
         guards_check(guards);
+    fetch_elsewhere(fetcher, task);
     fetcher_publish(fetcher);
     if (!job_failed(job))
         fetching_end(job);

@@ -68,12 +68,14 @@ static void add_trial(GPtrArray *queries, const Job *job, const Trial *trial, co
     }
 }
 
-GPtrArray *queries_of(const Job *job, const Plan *plan, const Constants *constants)
+GPtrArray *queries_of(const Job *job, const Plan *plan, const char *database, const Constants *constants)
 {
     GPtrArray *queries = g_ptr_array_new_with_free_func(query_free);
-    for (guint i = 0; i < plan->trials->len; i++)
-        if (!((const Trial *)plan->trials->pdata[i])->screened)
-            add_trial(queries, job, plan->trials->pdata[i], constants);
+    for (guint i = 0; i < plan->trials->len; i++) {
+        const Trial *trial = plan->trials->pdata[i];
+        if (!trial->screened && g_strcmp0(trial->database, database) == 0)
+            add_trial(queries, job, trial, constants);
+    }
     return queries;
 }
 

@@ -20,8 +20,9 @@ typedef struct {
 
 Allowance allowance_of(const Trial *trial, const Settings *settings);
 
-/* An array of Query, in the order of the trials that are still to be fetched. Their folders are made. */
-GPtrArray *queries_of(const Job *job, const Plan *plan, const Constants *constants);
+/* An array of Query, in the order of the trials that are still to be fetched from that Trial.database. Their
+ * folders are made. */
+GPtrArray *queries_of(const Job *job, const Plan *plan, const char *database, const Constants *constants);
 Query *queries_find(const GPtrArray *queries, const Trial *trial, const char *sql);
 
 /* Sets `input`. Any thread may call it, with a session of its own. */

@@ -33,10 +33,14 @@ void fit_clear(Fit *fit)
     g_clear_pointer(&fit->current, binding_free);
 }
 
-Data *data_new(const Binding *binding, Side side)
+Data *data_new(const Fit *fit, Side side)
 {
     Data *data = g_new(Data, 1);
-    *data = (Data){.side = side, .share = 1, .description = describe(binding, side)};
+    *data = (Data){.side = side,
+                   .share = 1,
+                   .description = fit->dataset && side == MAPPED_TABLES
+                                      ? g_strconcat("the dataset ", fit->dataset, NULL)
+                                      : describe(fit->recipe, side)};
     return data;
 }
 
@@ -52,10 +56,30 @@ GPtrArray *fit_relations_read(const Fit *fit, Side side)
     GPtrArray *read = g_ptr_array_new();
     for (guint i = 0; i < fit->relations->len; i++) {
         Relation *relation = fit->relations->pdata[i];
-        if (binding_reads(fit->recipe, side, relation) || binding_reads(fit->current, side, relation))
+        if (binding_reads(fit->recipe, side, relation) ||
+            (fit->current && binding_reads(fit->current, side, relation)))
             g_ptr_array_add(read, relation);
     }
     return read;
+}
+
+static gboolean is_listed(const json_t *names, const char *name)
+{
+    for (size_t i = 0; i < json_array_size(names); i++)
+        if (g_str_equal(json_string_value(json_array_get(names, i)), name))
+            return TRUE;
+    return FALSE;
+}
+
+void fit_lock(const Fit *fit, Side side, gboolean needed)
+{
+    json_t *locks = plan_locks(fit->plan, fit->database);
+    g_autoptr(GPtrArray) read = fit_relations_read(fit, side);
+    for (guint i = 0; i < read->len; i++) {
+        const Relation *relation = read->pdata[i];
+        if ((needed || relation->readable) && !is_listed(locks, relation->qualified))
+            json_array_append_new(locks, json_string(relation->qualified));
+    }
 }
 
 Trial *fit_add_trial(Fit *fit, const char *name, TrialRole role, const Binding *binding, const Data *data)
@@ -63,6 +87,9 @@ Trial *fit_add_trial(Fit *fit, const char *name, TrialRole role, const Binding *
     Trial *trial = plan_add_trial(fit->plan, name, role, data->description);
     trial->runs_current = binding == fit->current;
     trial->share = data->share;
+    trial->database = g_strdup(fit->database);
+    if (!plan_locks(fit->plan, fit->database))
+        json_object_set_new(fit->plan->elsewhere, fit->database, json_array());
     trial->timezone = g_strdup(binding->recipe->timezone);
     trial->parameters = binding->recipe->parameters ? json_incref(binding->recipe->values) : NULL;
     for (guint i = 0; i < binding->queries->len; i++) {

@@ -8,11 +8,14 @@
 typedef struct {
     Job *job;
     const Task *task;
-    Db *db; /* with a mark to recover to */
     Plan *plan;
+    GHashTable *databases; /* those that have been visited: see databases.h */
+    const char *database;  /* as in Trial.database */
+    Db *db;                /* with a mark to recover to */
     GPtrArray *relations;
-    json_t *datasets;   /* see settle_read_datasets() */
-    GPtrArray *recipes; /* owns the copies that bindings under other values need */
+    const char *dataset; /* its name, where a rewrite is tried on one */
+    json_t *datasets;    /* see settle_read_datasets() */
+    GPtrArray *recipes;  /* owns the copies that bindings under other values need */
     const json_t *tables;
     Binding *recipe;
     Binding *current; /* NULL unless the request replaces a version */
@@ -29,12 +32,15 @@ typedef struct {
     char *description;   /* for Trial.data */
 } Data;
 
-Data *data_new(const Binding *binding, Side side);
+Data *data_new(const Fit *fit, Side side);
 void data_free(Data *data);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Data, data_free)
 
 /* An array of each Relation that either version reads. */
 GPtrArray *fit_relations_read(const Fit *fit, Side side);
+
+/* Has fetch lock what the versions read. `needed` is FALSE where the job can go on without those tables. */
+void fit_lock(const Fit *fit, Side side, gboolean needed);
 
 /* A trial of the new recipe, or of the current version if `binding` is that. */
 Trial *fit_add_trial(Fit *fit, const char *name, TrialRole role, const Binding *binding, const Data *data);

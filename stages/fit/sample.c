@@ -195,7 +195,7 @@ static gboolean both_read(Sampler *sampler, const Draw *draw)
 static Data *finish(Sampler *sampler)
 {
     json_auto_t *record = json_array();
-    g_autoptr(Data) data = data_new(sampler->fit->recipe, sampler->load->side);
+    g_autoptr(Data) data = data_new(sampler->fit, sampler->load->side);
     g_autoptr(GString) description = g_string_new(NULL);
     for (guint i = 0; i < sampler->draws->len; i++) {
         const Draw *draw = draw_at(sampler->draws, i), *leader = draw->leader;

@@ -3,6 +3,7 @@
 #include "core/request/naming.h"
 #include "core/spool/catalog.h"
 #include "postgres/db/placement.h"
+#include "stages/fit/behind.h"
 
 json_t *settle_read_datasets(const Job *job, const Task *task)
 {
@@ -34,8 +35,9 @@ static void take_timezone(Fit *fit, Recipe *recipe)
                  "Its days start at midnight there. For UTC, give \"timezone\": \"UTC\".");
 }
 
-static void place_tables(Fit *fit, Binding *binding, const Dataset *dataset, json_t *tables)
+static void place_tables(Fit *fit, const Recipe *recipe, const Dataset *dataset, json_t *tables)
 {
+    g_autoptr(Binding) binding = binding_with_guards(recipe);
     g_auto(Placement) placement = placement_of(binding, fit->relations, dataset, fit->datasets);
     json_object_update(tables, placement.tables);
     if (job_failed(fit->job))
@@ -52,25 +54,33 @@ static void place_tables(Fit *fit, Binding *binding, const Dataset *dataset, jso
             job_reject(fit->job, CODE_MIXED_DATASETS, "%s", placement.mixed),
             "That could join two customers' rows. Map every table, or the whole schema. For a table that all "
             "share, say so with --table NAME=NAME.");
+    else
+        check_behind_shared(fit, binding, dataset, &placement);
 }
 
-gboolean settle_task(Fit *fit, Task *task)
+gboolean settle_timezone(Fit *fit, Task *task)
 {
-    Job *job = fit->job;
-    gboolean lacks_zone = task->kind != REQUEST_RUN && !task->recipe->timezone;
-    if (lacks_zone)
+    if (task->kind != REQUEST_RUN && !task->recipe->timezone) {
         take_timezone(fit, task->recipe);
-    json_put_text(job->reply, "timezone", task->recipe->timezone);
-    if (task->dataset) {
-        Dataset dataset = dataset_read(task->dataset);
-        json_t *tables = task->keeps_results ? task->target : task->tables;
-        json_object_clear(tables);
-        place_tables(fit, fit->recipe, &dataset, tables);
-        if (fit->current)
-            place_tables(fit, fit->current, &dataset, tables);
-        json_put(job->reply, task->keeps_results ? "target" : "tables", tables);
+        if (!job_failed(fit->job))
+            task_publish(fit->job, task);
     }
-    if ((lacks_zone || task->dataset) && !job_failed(job))
-        task_publish(job, task);
-    return !job_failed(job);
+    json_put_text(fit->job->reply, "timezone", task->recipe->timezone);
+    return !job_failed(fit->job);
+}
+
+gboolean settle_dataset(Fit *fit, Task *task)
+{
+    if (!task->dataset)
+        return TRUE;
+    Dataset dataset = dataset_read(task->dataset);
+    json_t *tables = task->keeps_results ? task->target : task->tables;
+    json_object_clear(tables);
+    place_tables(fit, task->recipe, &dataset, tables);
+    if (task->current)
+        place_tables(fit, task->current, &dataset, tables);
+    json_put(fit->job->reply, task->keeps_results ? "target" : "tables", tables);
+    if (!job_failed(fit->job))
+        task_publish(fit->job, task);
+    return !job_failed(fit->job);
 }

@@ -6,6 +6,11 @@
 /* Every dataset by name, if the job has a use for them. Else an empty object. */
 json_t *settle_read_datasets(const Job *job, const Task *task);
 
-/* Gives a first save with no `timezone` the database's own, and puts the tables of the task's dataset in its
- * `tables` or its `target`. Writes task.json again if that changes it. Returns FALSE after a failure. */
-gboolean settle_task(Fit *fit, Task *task);
+/* Each of these writes task.json again if it changes the task, and returns FALSE after a failure. */
+
+/* Gives a first save with no `timezone` the database's own. */
+gboolean settle_timezone(Fit *fit, Task *task);
+
+/* Puts the tables of the task's dataset, if it has one, in its `tables` or its `target`. `fit` is in that
+ * dataset's database. */
+gboolean settle_dataset(Fit *fit, Task *task);

@@ -33,15 +33,16 @@ static void check_own_tables(Fit *fit)
     g_autoptr(GHashTable) reported = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint i = 0; i < fit->recipe->mentions->len; i++) {
         const Mention *mention = binding_mention(fit->recipe, i);
-        /* A run reads only what the map puts in a table's place. */
-        if (mention->own || (mention->key && fit->task->kind == REQUEST_RUN) ||
+        /* A run, or a trial on a dataset, reads only what the map puts in a table's place. */
+        if (mention->own || (mention->key && (fit->task->kind == REQUEST_RUN || fit->dataset)) ||
             !g_hash_table_add(reported, (char *)mention->table->written))
             continue;
         const char *filename = binding_filename(fit->recipe, mention->input);
         const SqlToken *place = sql_token(fit->recipe->queries->pdata[mention->input], mention->table->first);
         json_t *reason = job_reject(fit->job, CODE_UNKNOWN_TABLE,
-                                    "the query for %s, line %d, column %d: there is no table %s", filename,
-                                    place->line, place->column, mention->table->written);
+                                    "the query for %s, line %d, column %d: there is no table %s%s%s",
+                                    filename, place->line, place->column, mention->table->written,
+                                    fit->dataset ? " in the dataset " : "", fit->dataset ? fit->dataset : "");
         suggest_table(fit, job_locate(reason, filename, place->line, place->column), mention->table->name);
     }
 }
@@ -66,7 +67,7 @@ static void report_unused_key(Fit *fit, const char *key, const char *value)
 {
     g_autofree char *from = text_one_line(key, MAX_TABLE_NAME_SHOWN),
                     *to = text_one_line(value, MAX_TABLE_NAME_SHOWN);
-    g_autoptr(Data) own = data_new(fit->recipe, OWN_TABLES);
+    g_autoptr(Data) own = data_new(fit, OWN_TABLES);
     json_t *reason = job_reject(fit->job, CODE_TABLE_NOT_READ,
                                 "%s cannot take the place of %s, which no query reads: they read %s", to,
                                 from, own->description);

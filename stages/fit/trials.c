@@ -24,13 +24,15 @@ Plan *plan_screened(const Job *job)
             g_ptr_array_remove_index(plan->trials, i);
     plan->screening = FALSE;
     json_array_clear(plan->relations);
+    json_object_clear(plan->elsewhere);
     g_clear_pointer(&plan->casts, g_free);
     return plan;
 }
 
+/* Whether its rows may be other than those of the recipe's own tables. */
 static gboolean has_map(const Fit *fit)
 {
-    return fit && json_object_size(fit->tables) > 0;
+    return fit && (fit->dataset || json_object_size(fit->tables) > 0);
 }
 
 static void set_result(Plan *plan, const Trial *trial)
@@ -55,7 +57,7 @@ static void limit_movement(const Fit *fit, Trial *trial)
 
 static void plan_own_tables(Fit *fit, const Fit *target)
 {
-    g_autoptr(Data) own = data_new(fit->recipe, OWN_TABLES);
+    g_autoptr(Data) own = data_new(fit, OWN_TABLES);
     check_queries_run(fit, own);
     if (job_failed(fit->job))
         return;
@@ -71,7 +73,7 @@ static void plan_own_tables(Fit *fit, const Fit *target)
 
 static void plan_target(Fit *fit, gboolean is_result)
 {
-    g_autoptr(Data) whole = data_new(fit->recipe, MAPPED_TABLES);
+    g_autoptr(Data) whole = data_new(fit, MAPPED_TABLES);
     Trial *trial = add_new(fit, "target", ROLE_TARGET, whole);
     limit_movement(fit, trial);
     /* An edit does not claim to fit the tables on which a finding is open. */
@@ -85,7 +87,7 @@ static void plan_target(Fit *fit, gboolean is_result)
 /* The new version's `tables`, where those are not its target. */
 static void plan_default_tables(Fit *fit)
 {
-    g_autoptr(Data) whole = data_new(fit->recipe, MAPPED_TABLES);
+    g_autoptr(Data) whole = data_new(fit, MAPPED_TABLES);
     Trial *trial = add_new(fit, "tables", ROLE_TARGET, whole);
     set_result(fit->plan, trial);
     if (has_map(fit) && !job_failed(fit->job))
@@ -95,7 +97,7 @@ static void plan_default_tables(Fit *fit)
 /* An edit is how a version that fails gets mended, so nothing hangs on this trial. */
 static void plan_difference(Fit *fit)
 {
-    g_autoptr(Data) whole = data_new(fit->recipe, MAPPED_TABLES);
+    g_autoptr(Data) whole = data_new(fit, MAPPED_TABLES);
     Trial *reference = fit_add_trial(fit, "reference", ROLE_COMPARED, fit->current, whole);
     reference->optional = TRUE;
     plan_add_check(fit->plan, CHECK_SHOWS, plan_trial(fit->plan, fit->plan->result), reference);
@@ -107,7 +109,7 @@ static void plan_rewrite(Fit *fit, Fit *target)
         return;
     fit->plan->screening = passes_screening(fit->job);
     if (fit->plan->screening) {
-        g_autoptr(Data) whole = data_new(target->recipe, MAPPED_TABLES);
+        g_autoptr(Data) whole = data_new(target, MAPPED_TABLES);
         check_queries_plan(target, whole, NULL);
         return;
     }
@@ -120,7 +122,7 @@ static void plan_rewrite(Fit *fit, Fit *target)
 void plan_trials(Fit *fit, Fit *target)
 {
     if (fit->task->kind == REQUEST_RUN) {
-        g_autoptr(Data) whole = data_new(fit->recipe, MAPPED_TABLES);
+        g_autoptr(Data) whole = data_new(fit, MAPPED_TABLES);
         set_result(fit->plan, add_new(fit, "run", ROLE_TARGET, whole));
         return;
     }

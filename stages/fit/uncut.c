@@ -28,6 +28,7 @@ static const Trial *add_lifted(Fit *fit, const Trial *trial, const Cut *cut)
     Trial *lifted = plan_add_trial(fit->plan, name, ROLE_REFERENCE, data);
     lifted->large = lifted->optional = TRUE;
     lifted->timezone = g_strdup(trial->timezone);
+    lifted->database = g_strdup(trial->database);
     lifted->parameters = json_incref(trial->parameters);
     lifted->cut = g_strdup(cut->description);
     lifted->lifted = cut->script_rows ? json_pack("[I]", (json_int_t)cut->script_rows) : NULL;

@@ -3,6 +3,7 @@
 #include "core/request/dataset.h"
 #include "core/request/parameters.h"
 #include "core/spool/catalog.h"
+#include "core/spool/summary.h"
 
 static gboolean find_dataset(Job *job, Task *task, const char *name, const json_t *tables, const char *key)
 {
@@ -46,16 +47,16 @@ gboolean settle_run(Job *job, Task *task, const Request *request)
     return is_usual;
 }
 
-void keep_findings_in_reach(const Job *job, json_t *summary, const Request *request)
+const json_t *finding_for_rewrite(const json_t *summary, const Request *request)
 {
-    json_t *findings = json_object_get(summary, "findings");
-    json_auto_t *all = json_array_size(findings) ? catalog_datasets(job->spool, NULL) : NULL;
-    for (size_t i = json_array_size(findings); i-- > 0;) {
-        const char *found_on = json_text(json_array_get(findings, i), "dataset");
-        if (request->target_dataset ? g_strcmp0(found_on, request->target_dataset) != 0
-                                    : found_on && dataset_read(json_object_get(all, found_on)).database)
-            json_array_remove(findings, i);
-    }
+    json_auto_t *in_reach = json_pack("{s[]}", "findings");
+    size_t i;
+    json_t *finding;
+    json_array_foreach (json_object_get(summary, "findings"), i, finding)
+        if (!request->target_dataset ||
+            g_strcmp0(json_text(finding, "dataset"), request->target_dataset) == 0)
+            json_array_append(json_object_get(in_reach, "findings"), finding);
+    return summary_finding_to_answer(in_reach, NULL);
 }
 
 gboolean settle_target_dataset(Job *job, Task *task, const Request *request, const json_t *open)
@@ -66,13 +67,8 @@ gboolean settle_target_dataset(Job *job, Task *task, const Request *request, con
     const char *name = request->target_dataset ? request->target_dataset
                        : follows               ? json_text(open, "dataset")
                                                : NULL;
-    if (!name || !find_dataset(job, task, name, follows ? NULL : request->target, "target"))
-        return name != NULL;
-    if (dataset_read(task->dataset).database)
-        job_hint(
-            job_reject(job, CODE_DATASET_NOT_APPLICABLE,
-                       "the dataset %s is in another database, so it cannot be a rewrite's target", name),
-            "A rewrite is checked in one snapshot, with the original tables. Name a dataset beside those.");
-    json_put_text(job->record, "target_dataset", name);
-    return TRUE;
+    if (name && find_dataset(job, task, name, follows ? NULL : request->target, "target") &&
+        task->kind == REQUEST_CANDIDATE)
+        json_put_text(job->record, "target_dataset", name);
+    return name != NULL;
 }

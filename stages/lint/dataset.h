@@ -8,9 +8,9 @@
  * usual one there: it has values of its own, or its dataset is unknown. */
 gboolean settle_run(Job *job, Task *task, const Request *request);
 
-/* Leaves among a summary's findings those that a rewrite can be checked against: the ones on the dataset that
- * the request names or, if it names none, any in the spool's own database. */
-void keep_findings_in_reach(const Job *job, json_t *summary, const Request *request);
+/* The summary's open finding that a rewrite answers: on the dataset that the request names, or anywhere if it
+ * names none. NULL when there is none. */
+const json_t *finding_for_rewrite(const json_t *summary, const Request *request);
 
 /* Makes a rewrite's target the dataset that it names or, if it names no target, that of the `open` finding.
  * Returns whether there is one. */

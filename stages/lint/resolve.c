@@ -129,7 +129,7 @@ static void warn_of_target(Job *job, const Task *task, const json_t *open)
 
 static void also_compare_on(Task *task, const json_t *tables)
 {
-    if (json_object_size(tables) == 0 || json_equal(tables, task->target))
+    if (json_object_size(tables) == 0 || (!task->dataset && json_equal(tables, task->target)))
         return;
     size_t i;
     json_t *listed;
@@ -162,8 +162,7 @@ static gboolean is_slowness(Code finding)
 static void resolve_target(Job *job, Task *task, const Request *request, const json_t *inherited)
 {
     json_auto_t *summary = read_summary(job, task->analysis);
-    keep_findings_in_reach(job, summary, request);
-    const json_t *open = summary_finding_to_answer(summary, NULL), *target = request->target;
+    const json_t *open = finding_for_rewrite(summary, request), *target = request->target;
     const char *named = request->finding;
     check_finding(job, named);
     Code open_kind = code_named(json_text(open, "kind")), named_kind = code_named(named);
@@ -207,7 +206,6 @@ static void resolve_edit(Job *job, Task *task, const Request *request)
     task->changes_results = why && why[strspn(why, " \t\r\n")] ? g_strdup(why) : NULL;
     json_put_text(job->reply, "changes_results", task->changes_results);
     json_auto_t *summary = task->changes_results ? NULL : read_summary(job, task->analysis);
-    keep_findings_in_reach(job, summary, request);
     const json_t *open = summary_finding_to_answer(summary, NULL);
     /* Under a broken assumption, the current results are no standard to keep. */
     if (!open || code_named(json_text(open, "kind")) == CODE_ASSUMPTION_BROKEN)
@@ -216,6 +214,7 @@ static void resolve_edit(Job *job, Task *task, const Request *request)
     task->finding = g_strdup(json_text(open, "kind"));
     const json_t *found_on = json_object_get(open, "tables");
     task->target = tables_still_read(task->recipe, found_on);
+    settle_target_dataset(job, task, request, open);
     if (json_object_size(task->target) == json_object_size(found_on))
         return;
     g_autofree char *tables = tables_describe(found_on);

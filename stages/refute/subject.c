@@ -167,11 +167,11 @@ Subject *subject_load(Db *db, const Task *task, const json_t *locks)
                          .links = arena_list(arena)};
     g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
     for (int i = 0; i < 2; i++)
-        binding_add_names(subject->versions[i], task->target, names);
+        binding_add_names(subject->versions[i], task_target_here(task), names);
     if (!db_begin(db, locks) || !(subject->relations = relations_load(db, names, FALSE)) || !db_mark(db))
         return NULL;
     for (int i = 0; i < 2; i++) {
-        binding_resolve(subject->versions[i], subject->relations, task->target);
+        binding_resolve(subject->versions[i], subject->relations, task_target_here(task));
         add_version(subject, subject->versions[i]);
     }
     clues_gather(subject);

@@ -23,6 +23,7 @@ static void trial_free(gpointer data)
     g_free(trial->data);
     g_free(trial->cut);
     g_free(trial->timezone);
+    g_free(trial->database);
     json_decref(trial->parameters);
     json_decref(trial->lifted);
     g_ptr_array_unref(trial->inputs);
@@ -34,7 +35,8 @@ Plan *plan_new(void)
     Plan *plan = g_new(Plan, 1);
     *plan = (Plan){.trials = g_ptr_array_new_with_free_func(trial_free),
                    .checks = g_array_new(FALSE, FALSE, sizeof(PlanCheck)),
-                   .relations = json_array()};
+                   .relations = json_array(),
+                   .elsewhere = json_object()};
     return plan;
 }
 
@@ -44,6 +46,7 @@ void plan_free(Plan *plan)
     g_array_unref(plan->checks);
     g_free(plan->result);
     json_decref(plan->relations);
+    json_decref(plan->elsewhere);
     g_free(plan->no_sample);
     g_free(plan->casts);
     g_free(plan);
@@ -70,6 +73,11 @@ PlanInput *trial_add_input(Trial *trial, const char *filename, const char *sql)
     *input = (PlanInput){.filename = g_strdup(filename), .sql = g_strdup(sql), .estimate = -1};
     g_ptr_array_add(trial->inputs, input);
     return input;
+}
+
+json_t *plan_locks(const Plan *plan, const char *database)
+{
+    return database ? json_object_get(plan->elsewhere, database) : plan->relations;
 }
 
 Trial *plan_trial(const Plan *plan, const char *name)
@@ -129,6 +137,7 @@ static void read_trial(Plan *plan, const json_t *json)
     trial->screened = json_flag(json, "screened");
     trial->cut = g_strdup(json_text(json, "cut"));
     trial->timezone = g_strdup(json_text(json, "timezone"));
+    trial->database = g_strdup(json_text(json, "database"));
     trial->parameters = json_incref(json_object_get(json, "parameters"));
     trial->lifted = json_incref(json_object_get(json, "lifted"));
     size_t i;
@@ -161,6 +170,7 @@ Plan *plan_load(const Job *job)
     plan->casts = g_strdup(json_text(json, "casts"));
     plan->screening = json_flag(json, "screening");
     json_array_extend(plan->relations, json_object_get(json, "relations"));
+    json_object_update(plan->elsewhere, json_object_get(json, "elsewhere"));
     size_t i;
     json_t *trial, *check, *checks = json_object_get(json, "checks");
     json_array_foreach (json_object_get(json, "trials"), i, trial)
@@ -191,13 +201,14 @@ static json_t *trial_to_json(const Trial *trial)
                                                 input->sql, "estimate", integer_unless(input->estimate, -1),
                                                 "sort_keys", input->sort_keys));
     }
-    return json_pack("{ss ss ss ss so* so* so* so* so* ss* sO* ss* sO* so}", "name", trial->name, "recipe",
-                     trial->runs_current ? "current" : "new", "role", ROLE_NAMES[trial->role], "data",
-                     trial->data, "total_rows", integer_unless(trial->total_rows, 0), "share",
+    return json_pack("{ss ss ss ss so* so* so* so* so* ss* sO* ss* ss* sO* so}", "name", trial->name,
+                     "recipe", trial->runs_current ? "current" : "new", "role", ROLE_NAMES[trial->role],
+                     "data", trial->data, "total_rows", integer_unless(trial->total_rows, 0), "share",
                      trial->share < 1 ? json_real(trial->share) : NULL, "large",
                      true_or_nothing(trial->large), "optional", true_or_nothing(trial->optional), "screened",
                      true_or_nothing(trial->screened), "cut", trial->cut, "lifted", trial->lifted, "timezone",
-                     trial->timezone, "parameters", trial->parameters, "inputs", inputs);
+                     trial->timezone, "database", trial->database, "parameters", trial->parameters, "inputs",
+                     inputs);
 }
 
 static const char *name_of(const Trial *trial)
@@ -224,5 +235,6 @@ void plan_publish(const Job *job, const Plan *plan)
     json_auto_t *json = json_pack("{ss so* sO ss* ss* so so}", "result", plan->result, "screening",
                                   true_or_nothing(plan->screening), "relations", plan->relations, "no_sample",
                                   plan->no_sample, "casts", plan->casts, "trials", trials, "checks", checks);
+    json_put(json, "elsewhere", json_object_size(plan->elsewhere) ? plan->elsewhere : NULL);
     job_write(job, JOB_PLAN, json);
 }

@@ -45,6 +45,7 @@ typedef struct {
     char *cut;             /* says which of the recipe's cuts it lifts; NULL for most trials */
     json_t *lifted;        /* the sizes of the script's cuts that are to keep every row; may be NULL */
     char *timezone;        /* of its SQL, its inputs and its script; NULL is UTC */
+    char *database;        /* the connection string of a dataset that is not in the job's own; else NULL */
     json_t *parameters;    /* their values for its script; may be NULL */
     GPtrArray *inputs;     /* of PlanInput, in the recipe's order */
 } Trial;
@@ -76,6 +77,7 @@ typedef struct {
     GArray *checks;    /* of PlanCheck. Of several that fail, the first gives the reason */
     char *result;      /* the name of the trial whose outputs are the job's */
     json_t *relations; /* the quoted, qualified name of each table that the queries read, for LOCK TABLE */
+    json_t *elsewhere; /* the same for each Trial.database, by its connection string */
     char *no_sample; /* why a candidate's target could not be sampled; NULL when it was, or needs no sample */
     char *casts;     /* says which columns are converted to their original tables' types; may be NULL */
     gboolean screening; /* trials are left for a later pass, so passing these saves nothing */
@@ -86,6 +88,9 @@ Trial *plan_add_trial(Plan *plan, const char *name, TrialRole role, const char *
 PlanInput *trial_add_input(Trial *trial, const char *filename, const char *sql);
 /* The pointer is good until the next check is added. */
 PlanCheck *plan_add_check(Plan *plan, CheckKind kind, const Trial *actual, const Trial *expected);
+
+/* The list of the tables to lock in a Trial.database. */
+json_t *plan_locks(const Plan *plan, const char *database);
 
 /* Each gives NULL when there is none. */
 Trial *plan_trial(const Plan *plan, const char *name);

@@ -1,5 +1,10 @@
 #include "core/job/task.h"
 
+const json_t *task_target_here(const Task *task)
+{
+    return json_text(task->dataset, "database") ? NULL : task->target;
+}
+
 json_t *task_reject_current(Job *job, const Task *task, const char *cause)
 {
     return job_hint(job_reject(job, CODE_CURRENT_VERSION_FAILS,
@@ -21,7 +26,7 @@ static void adapt_settings(Settings *settings, const Task *task)
     json_auto_t *rules = json_pack("{sO*}", "findings", task->recipe->thresholds);
     settings_apply_rules(settings, rules);
     settings->database.timezone = g_intern_string(task->recipe->timezone);
-    if (json_text(task->dataset, "database")) {
+    if (task->kind == REQUEST_RUN && json_text(task->dataset, "database")) {
         g_free(settings->database.conninfo);
         settings->database.conninfo = g_strdup(json_text(task->dataset, "database"));
     }

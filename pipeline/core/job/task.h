@@ -33,14 +33,17 @@ typedef struct {
     json_t *last_good_run;
 } Task;
 
+/* Its `target`, or NULL if that is in another database, where the same names mean other tables. */
+const json_t *task_target_here(const Task *task);
+
 /* Refuses a request that cannot be compared, since the current version fails. Returns the reason. */
 json_t *task_reject_current(Job *job, const Task *task, const char *cause);
 
 /* Refuses a recipe whose name is the analysis `holder`'s. */
 void task_reject_name(Job *job, const char *name, const char *holder);
 
-/* Also puts the job's settings under the task: its recipe's thresholds and time zone, and its dataset's
- * database. */
+/* Also puts the job's settings under the task: its recipe's thresholds and time zone, and the database of a
+ * run's dataset. */
 Task *task_load(const Job *job);
 void task_publish(const Job *job, const Task *task);
 

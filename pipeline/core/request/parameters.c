@@ -226,25 +226,40 @@ static json_t *values_around(Type type, const json_t *usual)
     case BOOLEAN:
         return json_pack("[b]", !json_is_true(usual));
     case TEXT:
-        return json_pack("[s+]", text, "~");
+        /* As a rule, these match no row, and under LIKE every row. */
+        return json_pack("[s+s]", text, "~", "%");
     default:
         return json_pack("[o*o*o*o*]", days_later(text, 1), days_later(text, -40), days_later(text, 40 * 365),
                          days_later(text, -40 * 365));
     }
 }
 
-json_t *parameter_other_values(const json_t *declaration)
+gboolean parameter_is_text(const json_t *declaration)
+{
+    return type_of(declaration) == TEXT;
+}
+
+static gboolean has_value(const json_t *values, const json_t *value)
+{
+    for (size_t i = 0; i < json_array_size(values); i++)
+        if (json_equal(json_array_get(values, i), value))
+            return TRUE;
+    return FALSE;
+}
+
+json_t *parameter_other_values(const json_t *declaration, json_t *found)
 {
     json_auto_t *usual = default_of(declaration);
     json_auto_t *all = json_array();
     json_auto_t *around = values_around(type_of(declaration), usual);
     json_array_extend(all, json_object_get(declaration, "examples"));
+    json_array_extend(all, found);
     json_array_extend(all, around);
     json_t *others = json_array(), *value;
     size_t i;
     json_array_foreach (all, i, value) {
         json_auto_t *read = read_value(type_of(declaration), value);
-        if (read && !json_equal(read, usual))
+        if (read && !json_equal(read, usual) && !has_value(others, read))
             json_array_append(others, read);
     }
     return others;

@@ -17,9 +17,11 @@ gboolean parameters_set(const json_t *declared, json_t *values, const char *name
 /* The value as a constant of its type, in brackets. A NULL `value` gives a NULL of that type. */
 char *parameter_as_sql(const json_t *declaration, const json_t *value);
 
-/* An array of values other than the default, to try a rewrite on: its `examples`, then some near the default
- * and some far from it. */
-json_t *parameter_other_values(const json_t *declaration);
+gboolean parameter_is_text(const json_t *declaration);
+
+/* An array of values other than the default, to try a rewrite on: its `examples`, those in the array `found`,
+ * which may be NULL, and then some near the default and some far from it. */
+json_t *parameter_other_values(const json_t *declaration, json_t *found);
 
 /* `since = "2013-01-01", top = 5`, on one line. */
 char *parameters_describe(const json_t *values);

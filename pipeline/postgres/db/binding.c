@@ -1,8 +1,20 @@
 #include "postgres/db/binding.h"
 
+#include "core/guards/guard.h"
 #include "postgres/sql/names.h"
 #include "postgres/sql/placeholders.h"
 #include "postgres/sql/swap.h"
+
+static void add_query(Binding *binding, const char *text)
+{
+    g_autofree char *sql = placeholders_fill_for(text, binding->recipe);
+    SqlQuery *query = sql_parse(sql);
+    for (guint i = 0; i < query->tables->len; i++) {
+        Mention mention = {.table = query->tables->pdata[i], .input = binding->queries->len};
+        g_array_append_val(binding->mentions, mention);
+    }
+    g_ptr_array_add(binding->queries, query);
+}
 
 Binding *binding_new(const Recipe *recipe)
 {
@@ -10,16 +22,17 @@ Binding *binding_new(const Recipe *recipe)
     *binding = (Binding){.recipe = recipe,
                          .queries = g_ptr_array_new_with_free_func((GDestroyNotify)sql_query_free),
                          .mentions = g_array_new(FALSE, FALSE, sizeof(Mention))};
-    for (guint input = 0; input < recipe->inputs->len; input++) {
-        g_autofree char *sql =
-            placeholders_fill_for(((const RecipeInput *)recipe->inputs->pdata[input])->sql, recipe);
-        SqlQuery *query = sql_parse(sql);
-        g_ptr_array_add(binding->queries, query);
-        for (guint i = 0; i < query->tables->len; i++) {
-            Mention mention = {.table = query->tables->pdata[i], .input = input};
-            g_array_append_val(binding->mentions, mention);
-        }
-    }
+    for (guint i = 0; i < recipe->inputs->len; i++)
+        add_query(binding, ((const RecipeInput *)recipe->inputs->pdata[i])->sql);
+    return binding;
+}
+
+Binding *binding_with_guards(const Recipe *recipe)
+{
+    Binding *binding = binding_new(recipe);
+    g_autoptr(GArray) guards = recipe_guards(recipe);
+    for (guint i = 0; i < guards->len; i++)
+        add_query(binding, g_array_index(guards, RecipeGuard, i).sql);
     return binding;
 }
 
@@ -79,6 +92,7 @@ void binding_resolve(Binding *binding, const GPtrArray *relations, const json_t 
     for (guint i = 0; i < binding->mentions->len; i++) {
         Mention *mention = &g_array_index(binding->mentions, Mention, i);
         mention->own = mention->mapped = relations_find(relations, mention->table);
+        mention->key = NULL;
     }
     const char *key;
     json_t *value;

@@ -8,7 +8,7 @@
 /* One mention of a table. */
 typedef struct {
     const SqlTable *table;
-    guint input;            /* its index in the recipe */
+    guint input;            /* its query's index in the binding */
     const Relation *own;    /* what it names; NULL when there is no such relation */
     const char *key;        /* the table map's entry for it, or NULL */
     const Relation *mapped; /* what that entry names, else `own`; NULL when there is no such relation */
@@ -17,7 +17,7 @@ typedef struct {
 
 typedef struct {
     const Recipe *recipe;
-    GPtrArray *queries; /* of SqlQuery, one for each input */
+    GPtrArray *queries; /* of SqlQuery, one for each input, and then one for each guard that is bound */
     GArray *mentions;   /* of Mention, in the order of the queries and of their `tables` */
 } Binding;
 
@@ -28,6 +28,8 @@ typedef enum {
 
 /* Parses the queries, with the recipe's parameter values in them. `recipe` must outlive it. */
 Binding *binding_new(const Recipe *recipe);
+/* The same with the recipe's checks and assumptions, for a caller that asks what is read and runs nothing. */
+Binding *binding_with_guards(const Recipe *recipe);
 void binding_free(Binding *binding);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Binding, binding_free)
 
@@ -50,6 +52,11 @@ static inline const Relation *mention_relation(const Mention *mention, Side side
 static inline const char *binding_filename(const Binding *binding, guint input)
 {
     return ((const RecipeInput *)binding->recipe->inputs->pdata[input])->filename;
+}
+
+static inline gboolean binding_is_input(const Binding *binding, const Mention *mention)
+{
+    return mention->input < binding->recipe->inputs->len;
 }
 
 gboolean binding_reads(const Binding *binding, Side side, const Relation *relation);

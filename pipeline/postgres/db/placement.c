@@ -13,6 +13,7 @@ typedef struct {
 void placement_clear(Placement *placement)
 {
     g_clear_pointer(&placement->tables, json_decref);
+    g_clear_pointer(&placement->guard_tables, json_decref);
     g_clear_pointer(&placement->mixed, g_free);
 }
 
@@ -60,6 +61,13 @@ static Move plan_move(const Mention *mention, const GPtrArray *relations, const 
 static gboolean is_moved(const Move *move)
 {
     return move->named && move->read != move->mention->own;
+}
+
+/* Whether it is one of the customer's own tables. A shared one that a dataset names only to keep it is not.
+ */
+static gboolean is_the_datasets(const Move *move)
+{
+    return is_moved(move) || (move->named && (!move->mention->key || !move->read));
 }
 
 /* Whether the dataset leads away from some other schema or table to this one. */
@@ -117,7 +125,7 @@ static char *find_mixing(const GArray *moves, const GPtrArray *relations, const 
 {
     for (guint i = 0; i < moves->len; i++) {
         const Move *moved = &g_array_index(moves, Move, i);
-        for (guint j = 0; is_moved(moved) && moved->read && j < moves->len; j++) {
+        for (guint j = 0; is_the_datasets(moved) && moved->read && j < moves->len; j++) {
             const Move *other = &g_array_index(moves, Move, j);
             g_autofree char *why = find_clash(moved, other, relations, dataset, all);
             if (why)
@@ -138,29 +146,41 @@ static gboolean sets_a_parameter(const Dataset *dataset, const Recipe *recipe)
     return FALSE;
 }
 
-static void resolve_afresh(Binding *binding, const GPtrArray *relations, const json_t *tables)
-{
-    for (guint i = 0; i < binding->mentions->len; i++)
-        g_array_index(binding->mentions, Mention, i).key = NULL;
-    binding_resolve(binding, relations, tables);
-}
-
 Placement placement_of(Binding *binding, const GPtrArray *relations, const Dataset *dataset,
                        const json_t *all)
 {
-    Placement placement = {.tables = json_object()};
+    Placement placement = {.tables = json_object(), .guard_tables = json_object()};
     g_autoptr(GArray) moves = g_array_new(FALSE, FALSE, sizeof(Move));
-    resolve_afresh(binding, relations, dataset->tables);
+    binding_resolve(binding, relations, dataset->tables);
     for (guint i = 0; i < binding->mentions->len; i++) {
-        Move move = plan_move(binding_mention(binding, i), relations, dataset, placement.tables);
-        /* A shared table that a dataset names only to keep it does not make an analysis the dataset's. */
-        placement.applies |= is_moved(&move) || (move.named && (!move.mention->key || !move.read));
+        const Mention *mention = binding_mention(binding, i);
+        gboolean is_input = binding_is_input(binding, mention);
+        Move move =
+            plan_move(mention, relations, dataset, is_input ? placement.tables : placement.guard_tables);
+        placement.applies |= is_input && is_the_datasets(&move);
         g_array_append_val(moves, move);
     }
     if (!dataset->schemas && !dataset->tables)
         placement.applies =
             dataset->database || !dataset->parameters || sets_a_parameter(dataset, binding->recipe);
     placement.mixed = find_mixing(moves, relations, dataset, all);
-    resolve_afresh(binding, relations, NULL);
+    binding_resolve(binding, relations, NULL);
     return placement;
+}
+
+char *placement_find_foreign(const Relation *relation, const GPtrArray *relations, const Dataset *dataset,
+                             const json_t *all)
+{
+    const Relation *instead =
+        find_in(relations, json_text(dataset->schemas, relation->schema), relation->name);
+    const char *from;
+    json_t *to;
+    json_object_foreach (dataset->tables, from, to)
+        if (relations_find_named(relations, from) == relation)
+            instead = relations_find_named(relations, json_string_value(to));
+    if (instead)
+        return instead == relation ? NULL : g_strdup_printf("though it has %s", instead->qualified);
+    const char *owner =
+        leads_to(dataset, relation, relations) ? NULL : find_owner(relation, relations, dataset, all);
+    return owner ? g_strdup_printf("and that belongs to the dataset %s", owner) : NULL;
 }

@@ -6,7 +6,8 @@
 #include "postgres/db/binding.h"
 
 typedef struct {
-    json_t *tables; /* the table map that the dataset comes to */
+    json_t *tables;       /* the table map that the dataset comes to for the recipe's inputs, */
+    json_t *guard_tables; /* and for the guards in the binding */
     /* Whether it has anything to say of the recipe. If not, a run would pass the recipe's own report off as
      * the dataset's. */
     gboolean applies;
@@ -20,3 +21,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Placement, placement_clear)
  * by name, or NULL. The binding is left resolved under no map. */
 Placement placement_of(Binding *binding, const GPtrArray *relations, const Dataset *dataset,
                        const json_t *all);
+
+/* Why a table that is read behind a shared view or function does not belong in a run on the dataset, as the
+ * end of a sentence. NULL when it does. */
+char *placement_find_foreign(const Relation *relation, const GPtrArray *relations, const Dataset *dataset,
+                             const json_t *all);

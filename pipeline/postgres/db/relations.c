@@ -77,7 +77,7 @@ static void read_column(Relation *relation, const PGresult *result, int row)
     g_ptr_array_add(relation->column_names, column->name);
 }
 
-static char *array_literal(const GPtrArray *names)
+char *relations_array(const GPtrArray *names)
 {
     GString *literal = g_string_new("{");
     for (guint i = 0; i < names->len; i++) {
@@ -91,7 +91,7 @@ static char *array_literal(const GPtrArray *names)
 
 GPtrArray *relations_load(Db *db, const GPtrArray *names, gboolean all)
 {
-    g_autofree char *wanted = names ? array_literal(names) : g_strdup("{}");
+    g_autofree char *wanted = names ? relations_array(names) : g_strdup("{}");
     const char *parameters[] = {wanted, all ? "true" : "false", NULL};
     g_autoptr(PGresult) result = db_query_file(db, "pipeline/postgres/db/relations.sql", parameters);
     if (!result)

@@ -31,6 +31,9 @@ typedef struct {
  * every other but the system's. It takes one round trip, and no lock on them. */
 GPtrArray *relations_load(Db *db, const GPtrArray *names, gboolean all);
 
+/* The names as an array's text, for a statement's parameter. */
+char *relations_array(const GPtrArray *names);
+
 /* The relation that a query's mention, or a table map's key or value, means. NULL when there is none. */
 const Relation *relations_find(const GPtrArray *relations, const SqlTable *table);
 const Relation *relations_find_named(const GPtrArray *relations, const char *text);

@@ -66,6 +66,7 @@ typedef struct {
 typedef struct {
     const char *name;
     guint token;
+    const char *schema; /* NULL when not written */
 } SqlCall;
 
 typedef struct {

@@ -154,7 +154,8 @@ static void on_indirection(Place place, const json_t *body)
 
 static void on_call(Place place, const json_t *body)
 {
-    SqlCall call = {keep(place, name_from_end(member(body, "funcname"), 0)), token_of(place, body)};
+    SqlCall call = {keep(place, name_from_end(member(body, "funcname"), 0)), token_of(place, body),
+                    keep(place, name_from_end(member(body, "funcname"), 1))};
     g_array_append_val(place.query->calls, call);
     sql_check_function(place.query, call.name, call.token);
     walk(place, body);

@@ -7,23 +7,28 @@
 #include "core/template/template.h"
 #include "postgres/db/compatible.h"
 
-static json_t *describe_tables(const Settings *settings, const Recipe *recipe, const json_t *target,
-                               GError **error)
+/* `database` is that of the finding's dataset, or NULL for the spool's. */
+static json_t *describe_tables(const Settings *settings, const char *database, const Recipe *recipe,
+                               const json_t *target, GError **error)
 {
-    g_autoptr(json_t) sources = compatible_tables(settings, recipe, target, error);
+    Settings there = *settings;
+    there.database.conninfo = database ? (char *)database : there.database.conninfo;
+    g_autoptr(json_t) sources = compatible_tables(settings, recipe, database ? NULL : target, error);
     if (!sources)
         return NULL;
     g_autoptr(json_t) tables = json_array();
     size_t i;
     json_t *source;
     json_array_foreach (sources, i, source) {
-        const char *name = json_text(source, "table"), *replacement = json_text_or(source, "default", name);
+        const char *name = json_text(source, "table"),
+                   *replacement =
+                       database ? json_text_or(target, name, name) : json_text_or(source, "default", name);
         json_t *table = json_pack("{ss}", "table", name);
         json_array_append_new(tables, table);
         /* A table that is gone has no columns to list, and the brief is still of use. */
         g_autoptr(json_t) original = describe_table(settings, name, NULL);
         g_autoptr(json_t) large =
-            g_str_equal(name, replacement) ? NULL : describe_table(settings, replacement, NULL);
+            !database && g_str_equal(name, replacement) ? NULL : describe_table(&there, replacement, NULL);
         json_put(table, "original", original);
         json_put(table, "target", large);
     }
@@ -54,8 +59,9 @@ static char *render(const json_t *data, GError **error)
     return texts ? templates_render(texts, "brief.md", data) : NULL;
 }
 
-static json_t *gather(const Settings *settings, const char *id, const json_t *stored, json_t *finding)
+static json_t *gather(const Spool *spool, const char *id, const json_t *stored, json_t *finding)
 {
+    const Settings *settings = spool->settings;
     g_autoptr(Recipe) recipe = recipe_from_json(stored);
     json_t *target = json_object_get(finding ? finding : stored, "tables");
     json_t *analysis =
@@ -66,7 +72,10 @@ static json_t *gather(const Settings *settings, const char *id, const json_t *st
                               candidate_to_fill_in(as_json, analysis, finding, target));
 
     g_autoptr(GError) problem = NULL;
-    g_autoptr(json_t) tables = describe_tables(settings, recipe, target, &problem);
+    g_autoptr(json_t) dataset =
+        json_text(finding, "dataset") ? catalog_dataset(spool, json_text(finding, "dataset"), NULL) : NULL;
+    g_autoptr(json_t) tables =
+        describe_tables(settings, json_text(dataset, "database"), recipe, target, &problem);
     json_put(brief, "tables", tables);
     json_put_text(brief, "tables_error", problem ? problem->message : NULL);
     return brief;
@@ -85,7 +94,7 @@ json_t *brief_new(const Spool *spool, const char *id, const char *finding, GErro
                     id, finding, id);
         return NULL;
     }
-    g_autoptr(json_t) brief = gather(spool->settings, id, stored, picked);
+    g_autoptr(json_t) brief = gather(spool, id, stored, picked);
     g_autofree char *text = render(brief, error);
     json_put_text(brief, "text", text);
     return text ? g_steal_pointer(&brief) : NULL;

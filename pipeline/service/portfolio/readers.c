@@ -51,6 +51,7 @@ static json_t *datasets_that_read(const Question *question, Binding *binding, js
     json_object_foreach (survey->datasets, name, json) {
         Dataset dataset = dataset_read(json);
         g_auto(Placement) placement = placement_of(binding, survey->relations, &dataset, NULL);
+        json_object_update(placement.tables, placement.guard_tables);
         binding_resolve(binding, survey->relations, placement.tables);
         if (placement.applies && !dataset.database && reads(question, binding, MAPPED_TABLES, columns))
             json_array_append_new(names, json_string(name));

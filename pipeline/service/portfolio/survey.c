@@ -45,7 +45,7 @@ gboolean survey_find_tables(Survey *survey, const Spool *spool, GError **error)
         /* A version that cannot be read has no tables here, and must not stop the others. */
         json_auto_t *stored = store_read_version(spool, json_text(analysis->summary, "id"), 0, NULL);
         analysis->recipe = recipe_from_json(stored);
-        analysis->binding = binding_new(analysis->recipe);
+        analysis->binding = binding_with_guards(analysis->recipe);
         binding_add_names(analysis->binding, json_object_get(analysis->summary, "tables"), names);
     }
     const char *name, *table;

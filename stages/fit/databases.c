@@ -1,0 +1,88 @@
+#include "stages/fit/databases.h"
+
+#include "core/request/dataset.h"
+
+typedef struct {
+    Settings settings; /* borrows from the job's */
+    Db *db;
+    GPtrArray *relations;
+} Visit;
+
+static void visit_free(gpointer data)
+{
+    Visit *visit = data;
+    g_clear_pointer(&visit->db, db_free);
+    g_clear_pointer(&visit->relations, g_ptr_array_unref);
+    g_free(visit);
+}
+
+GHashTable *databases_new(void)
+{
+    return g_hash_table_new_full(g_str_hash, g_str_equal, NULL, visit_free);
+}
+
+/* Of every table that either version may read, wherever the job tries it. */
+static GPtrArray *list_names(const Fit *fit)
+{
+    const Task *task = fit->task;
+    GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(Binding) recipe = binding_with_guards(task->recipe);
+    g_autoptr(Binding) current = task->current ? binding_with_guards(task->current) : NULL;
+    binding_add_names(recipe, task->tables, names);
+    if (current)
+        binding_add_names(current, task->target, names);
+    size_t i;
+    json_t *tables, *dataset;
+    json_array_foreach (task->also_on, i, tables)
+        binding_add_names(recipe, tables, names);
+    const char *name;
+    json_object_foreach (task->keeps_results ? fit->datasets : NULL, name, dataset)
+        binding_add_names(recipe, dataset_read(dataset).tables, names);
+    if (task->dataset)
+        binding_add_names(recipe, dataset_read(task->dataset).tables, names);
+    return names;
+}
+
+/* A rewrite that could not be tried there is not known to be right, so the job goes no further. */
+static void report_failure(Job *job, const Db *db, const Dataset *dataset)
+{
+    json_t *note = db_report(job, db, NULL, NULL);
+    if (!dataset->database)
+        return;
+    g_autofree char *message = g_strdup_printf("the rewrite must be checked on the dataset %s, but %s",
+                                               dataset->name, json_text(note, "message"));
+    json_put_text(note, "message", message);
+    job_hint(note, "if that database is gone for good, run `assay dataset remove %s`.", dataset->name);
+}
+
+static Visit *open_database(const Fit *fit, const Dataset *dataset)
+{
+    Visit *visit = g_new(Visit, 1);
+    *visit = (Visit){.settings = *fit->job->settings};
+    if (dataset->database)
+        visit->settings.database.conninfo = (char *)dataset->database;
+    Db *db = visit->db = db_new(&visit->settings);
+    db->seconds = visit->settings.database.count_seconds;
+    g_autoptr(GPtrArray) names = list_names(fit);
+    visit->relations = db_begin(db, NULL) ? relations_load(db, names, FALSE) : NULL;
+    if (!dataset->database)
+        db_record(fit->job, db);
+    if (!visit->relations || !db_mark(db))
+        report_failure(fit->job, db, dataset);
+    if (dataset->database && g_strcmp0(dataset->database, dataset_read(fit->task->dataset).database) != 0)
+        g_clear_pointer(&visit->db, db_free);
+    return visit;
+}
+
+gboolean databases_enter(Fit *fit, const json_t *definition)
+{
+    Dataset dataset = dataset_read(definition);
+    const char *key = dataset.database ? dataset.database : "";
+    Visit *visit = g_hash_table_lookup(fit->databases, key);
+    if (!visit)
+        g_hash_table_insert(fit->databases, (char *)key, visit = open_database(fit, &dataset));
+    fit->database = dataset.database;
+    fit->db = visit->db;
+    fit->relations = visit->relations;
+    return !job_failed(fit->job);
+}
