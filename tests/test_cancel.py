@@ -26,6 +26,7 @@ def test_a_queued_request(spool):
     reply = spool.json("cancel", "mine.json")
     assert reply == spool.reply(path)
     assert "no unfinished job" in spool.assay("cancel", reply["job"], status=1).stderr
+    assert "was cancelled" in spool.json("replay", reply["job"], status=1)["message"]
     assert_only_cancelled(spool)
 
 

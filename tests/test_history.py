@@ -155,6 +155,13 @@ def test_log_filters(history):
     assert log("--since", date.fromisoformat(times[-1][:10]) + timedelta(1)) == []
 
 
+def test_log_looks_past_a_time_when_the_clock_was_behind(copy):
+    entries = copy.ledger()
+    ledger = copy.root / "ledger.jsonl"
+    ledger.write_text(ledger.read_text().replace(entries[-2]["time"], "2001-01-01T00:00:00.000000Z"))
+    assert len(copy.json("log", "--since", entries[0]["time"])) == len(entries) - 1
+
+
 def test_log_pages(history):
     text = history.spool.assay("log", "--limit", 2).stdout
     assert history.job("other") in text and history.job("elsewhere") not in text and "--before 10" in text
@@ -175,6 +182,15 @@ def test_diff_of_two_versions(history):
         in history.spool.assay("diff", history.id, 2, 1).stdout
     )
     assert "the same recipe" in history.spool.assay("diff", history.id, 2).stdout
+
+
+def test_diff_shows_what_decides_whether_a_run_is_published(history, copy):
+    folder = copy.root / "analyses" / history.id
+    stored = json.loads((folder / "v2.json").read_text())
+    stored |= {"allow_empty": True, "checks": [{"sql": "TABLE bad"}], "assumptions": [{"guard": "TABLE odd"}]}
+    (folder / "v3.json").write_text(json.dumps(stored | {"version": 3}))
+    changes = copy.json("diff", history.id, 2, 3)["changes"]
+    assert [change["part"] for change in changes] == ["checks", "allow_empty", "assumptions"]
 
 
 def apply_hunks(lines, hunks):

@@ -125,6 +125,15 @@ def test_the_demo_never_removes_a_spool_that_it_did_not_make(spool):
     assert (spool.root / "assay.conf").exists()
 
 
+def test_the_units_start_a_command_whose_path_has_a_space(tmp_path):
+    units = [f"dist/assay{name}.service" for name in ("", "-nightly", "-gc")]
+    (tmp_path / "Makefile").write_text(f"VPATH = {SOURCE}\ninclude {SOURCE}/dist/local.mk\n")
+    output("make", f"srcdir={SOURCE}", "MKDIR_P=mkdir -p", "bindir=/opt/my tools", *units, cwd=tmp_path)
+    for unit in units:
+        [command] = re.findall(r"^ExecStart=(.*)", (tmp_path / unit).read_text(), re.MULTILINE)
+        assert shlex.split(command)[0] == "/opt/my tools/assay"
+
+
 def test_each_command_and_stage_has_help_and_is_in_the_manual(commands):
     manual = (SOURCE / "docs/man/assay.1").read_text()
     assert {"setup", "watch", "verify", "mcp"} <= set(commands)

@@ -109,6 +109,30 @@ def test_a_part_of_a_job_that_had_saved_its_version(restored, moments):
     assert_whole(restored, moments)
 
 
+def test_a_run_on_a_dataset_that_is_restarted_gives_up_its_latest_report(restored, moments):
+    restored.assay("dataset", "add", "all", "--timezone", "UTC")
+    ledger = (restored.root / "ledger.jsonl").read_text()
+    reply = restored.json("run", moments.id, "--dataset", "all")
+    (restored.root / "ledger.jsonl").write_text(ledger)
+    working = (restored.root / reply["dir"]).rename(restored.root / "work" / reply["job"])
+    (working / "plan.json").unlink()
+    latest = restored.root / "analyses" / moments.id / "datasets/all/latest"
+    assert latest.exists()
+    assert actions(restored.json("verify", "--repair")) == ["restart"]
+    assert not latest.exists()
+
+
+def test_jobs_that_the_copy_missed_must_be_copied_in(restored, moments):
+    """A ledger that was copied after done/ looks just like one whose jobs somebody deleted."""
+    copied_earlier(restored, moments, "done")
+    missed = [moments.edit["dir"], moments.run["dir"]]
+    assert problems(restored, "--repair") == sorted(("job_removed", folder) for folder in missed)
+    assert "Copy the folder back" in restored.assay("verify", status=1).stdout
+    for folder in missed:
+        shutil.copytree(moments.root / folder, restored.root / folder, symlinks=True)
+    assert restored.json("verify", "--repair")["ok"]
+
+
 def test_it_hides_no_tampering(restored, moments):
     rewrite(restored.root / moments.edit["dir"] / "request.json", lambda text: text + b" ")
     rewrite(restored.root / "analyses" / moments.id / "v1.json", lambda text: text + b" ")

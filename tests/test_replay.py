@@ -56,6 +56,7 @@ def test_a_verdict_that_the_inputs_do_not_bear_out(history, offline):
     assert text.startswith("DOES NOT HOLD")
     assert "recorded: passed" in text and "replayed: rejected at compare" in text
     assert "trial original: THE REPORTS DIFFER" in text
+    assert "not run again; its stored reports were used" in text
 
 
 def test_a_run_whose_report_is_not_what_its_inputs_give(history, offline):

@@ -133,17 +133,11 @@ static void report_success(Job *job, const Task *task, const Plan *plan)
     json_object_set_new(job->reply, "outputs", outputs);
 }
 
-static gboolean job_has(const Job *job, const char *name)
-{
-    g_autofree char *path = job_path(job, name);
-    return file_exists(path);
-}
-
 /* The watcher's verdict. When the stages are run by hand there is none, and their own notes must show a pass.
  */
 static json_t *read_verdict(const Job *job)
 {
-    if (job_has(job, JOB_CHECKED))
+    if (jobdir_has(job->dir, JOB_CHECKED))
         return job_read(job, JOB_CHECKED);
     for (const char *const *stage = JOB_STAGES; stage[1]; stage++) {
         if (!jobdir_has_stage(job->kind, job->settings, *stage))
@@ -168,7 +162,7 @@ static json_t *read_verdict(const Job *job)
 static void commit(Job *job)
 {
     json_auto_t *verdict = read_verdict(job);
-    g_autoptr(Task) task = job_has(job, JOB_TASK) ? task_load(job) : NULL;
+    g_autoptr(Task) task = jobdir_has(job->dir, JOB_TASK) ? task_load(job) : NULL;
     if (!task || json_object_get(verdict, "reasons")) {
         if (task && task->kind == REQUEST_RUN && task->default_tables)
             mark_stale(job, task, verdict);

@@ -5,6 +5,7 @@
 #include <fcntl.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/file.h>
 #include <sys/sendfile.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -21,6 +22,7 @@ gboolean file_fail(GError **error, const char *action, const char *path)
     int cause = errno;
     g_set_error(error, G_FILE_ERROR, (int)g_file_error_from_errno(cause), "cannot %s %s: %s", action, path,
                 g_strerror(cause));
+    errno = cause;
     return FALSE;
 }
 
@@ -104,6 +106,15 @@ gboolean file_exists(const char *path)
 gboolean dir_make(const char *path, GError **error)
 {
     return g_mkdir_with_parents(path, 0777) == 0 || file_fail(error, "create", path);
+}
+
+Fd dir_lock(const char *path, int how, GError **error)
+{
+    g_auto(Fd) fd = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (fd >= 0 && TEMP_FAILURE_RETRY(flock(fd, how)) == 0)
+        return g_steal_fd(&fd);
+    file_fail(error, "lock", path);
+    return -1;
 }
 
 static int compare_names(gconstpointer a, gconstpointer b)

@@ -46,6 +46,9 @@ gboolean file_exists(const char *path);
 /* Makes a folder and its missing parents. */
 gboolean dir_make(const char *path, GError **error);
 
+/* Opens a folder and locks it with flock(), until the descriptor is closed. On failure errno is set too. */
+Fd dir_lock(const char *path, int how, GError **error);
+
 /* The names in a folder, dot files included, sorted. A missing folder has none. */
 GPtrArray *dir_list(const char *path, GError **error);
 

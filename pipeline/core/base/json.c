@@ -77,6 +77,11 @@ char *json_line(const json_t *value)
     return g_string_free(dump(value, JSON_COMPACT), FALSE);
 }
 
+char *json_as_text(const json_t *value)
+{
+    return json_is_string(value) ? g_strdup(json_string_value(value)) : json_line(value);
+}
+
 json_t *json_read(const char *path, GError **error)
 {
     g_autofree char *text = NULL;

@@ -30,6 +30,9 @@ void json_copy_keys(json_t *to, const json_t *from, const char *const *keys);
 char *json_pretty(const json_t *value);
 char *json_line(const json_t *value);
 
+/* A copy of the text of a string, or json_line() of any other value. */
+char *json_as_text(const json_t *value);
+
 /* Reads one of Assay's own files. Broken JSON is an ASSAY_ERROR with OUTCOME_FAULT. */
 json_t *json_read(const char *path, GError **error);
 gboolean json_publish(const char *path, const json_t *value, PublishFlags flags, GError **error);

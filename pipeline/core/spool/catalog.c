@@ -119,22 +119,22 @@ static void remove_dataset(Catalog *catalog, const char *name)
         summary_remove_dataset(summary, name);
 }
 
-static gboolean apply_entry(json_t *entry, gpointer data)
+static gboolean apply_entry(json_t *json, gpointer data)
 {
     Catalog *catalog = data;
     const char *name;
     json_t *dataset;
-    json_object_foreach (json_object_get(entry, "datasets"), name, dataset) {
+    json_object_foreach (json_object_get(json, "datasets"), name, dataset) {
         if (json_is_object(dataset))
             json_object_set(take_datasets(catalog), name, dataset);
         else
             remove_dataset(catalog, name);
     }
-    const char *id = json_text(entry, "analysis");
-    if (!store_is_id(id))
+    LedgerEntry entry = ledger_entry_read(json);
+    if (!store_is_id(entry.analysis))
         return TRUE;
-    summary_apply(take_summary(catalog, id), catalog->spool, entry);
-    json_t *recent = json_object_get(catalog->recent, id);
+    summary_apply(take_summary(catalog, entry.analysis), catalog->spool, &entry);
+    json_t *recent = json_object_get(catalog->recent, entry.analysis);
     json_array_insert_new(recent, 0, json_integer(catalog->offset));
     json_array_remove(recent, RECENT_JOBS);
     return TRUE;
@@ -231,11 +231,6 @@ char *catalog_list_rows(const Spool *spool, const CatalogFilter *filter, GError 
         return NULL;
     catalog->filter = filter;
     return g_string_free(join_summaries(catalog, FOR_ROWS), FALSE);
-}
-
-json_t *catalog_list(const Spool *spool, GError **error)
-{
-    return catalog_list_some(spool, NULL, error);
 }
 
 json_t *catalog_list_some(const Spool *spool, const CatalogFilter *filter, GError **error)

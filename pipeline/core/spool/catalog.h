@@ -14,14 +14,12 @@
 
 #include "core/spool/spool.h"
 
-/* An array of every summary, oldest analysis first. */
-json_t *catalog_list(const Spool *spool, GError **error);
-
 typedef struct {
     const char *tag;   /* only those that have it; may be NULL */
     gboolean archived; /* only those that are, rather than only those that are not */
 } CatalogFilter;
 
+/* An array of the summaries, oldest analysis first. With a NULL `filter` it has them all. */
 json_t *catalog_list_some(const Spool *spool, const CatalogFilter *filter, GError **error);
 
 /* The same array as JSON text, which for a large catalog is much quicker. */

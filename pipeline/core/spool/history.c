@@ -95,12 +95,6 @@ gboolean history_seal(const Spool *spool, const Work *work, json_t *manifest, GE
     return files_sync(unsynced, error) && (rename(draft, seal) == 0 || file_fail(error, "write", seal));
 }
 
-gboolean history_is_sealed(const Spool *spool, const Work *work)
-{
-    g_autofree char *path = work_pending_reply_path(spool, work->id);
-    return file_exists(path);
-}
-
 static gboolean append_once(const Spool *spool, const Work *work, const Manifest *manifest, gboolean resumed,
                             GError **error)
 {

@@ -17,8 +17,6 @@ gboolean history_unseal(const Work *work, GError **error);
  * are not newer than JOB_CHECKED are taken to be synced. */
 gboolean history_seal(const Spool *spool, const Work *work, json_t *manifest, GError **error);
 
-gboolean history_is_sealed(const Spool *spool, const Work *work);
-
 /* `resumed` says that an earlier process sealed the job, and so may have written the line. Returns the reply.
  */
 json_t *history_record(const Spool *spool, Work *work, gboolean resumed, GError **error);

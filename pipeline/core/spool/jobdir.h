@@ -61,6 +61,12 @@ static inline json_t *jobdir_read(const char *dir, const char *name)
     return json_read(path, NULL);
 }
 
+static inline gboolean jobdir_has(const char *dir, const char *name)
+{
+    g_autofree char *path = g_build_filename(dir, name, NULL);
+    return file_exists(path);
+}
+
 /* DIR/trials/TRIAL/PART/FILENAME. `part` and `filename` may be NULL. */
 static inline char *jobdir_trial_path(const char *dir, const char *trial, const char *part,
                                       const char *filename)
@@ -74,6 +80,14 @@ static inline char *jobdir_notes_path(const char *dir, const char *stage)
     return g_strdup_printf("%s/%s.notes.json", dir, stage);
 }
 
+/* NULL when the stage has left no notes. */
+static inline json_t *jobdir_read_notes(const char *dir, const char *stage)
+{
+    g_autofree char *path = jobdir_notes_path(dir, stage);
+    return json_read(path, NULL);
+}
+
+/* The file that holds what a stage printed. */
 static inline char *jobdir_log_path(const char *dir, const char *stage)
 {
     return g_strdup_printf("%s/%s.log", dir, stage);

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "core/base/digest.h"
+#include "core/base/fields.h"
 #include "core/base/outcome.h"
 #include "core/base/text.h"
 
@@ -15,6 +16,41 @@ enum {
     BLOCK = 1 << 14,
     FINGERPRINT_BYTES = 256
 };
+
+#define KEY(member, type)                                                                                    \
+    {                                                                                                        \
+        FIELD_OF(LedgerEntry, member, type)                                                                  \
+    }
+static const Field KEYS[] = {KEY(time, TEXT),
+                             KEY(job, TEXT),
+                             KEY(dir, TEXT),
+                             KEY(sums, TEXT),
+                             KEY(kind, TEXT),
+                             KEY(name, TEXT),
+                             KEY(reason, TEXT),
+                             KEY(stage, TEXT),
+                             KEY(code, TEXT),
+                             KEY(analysis, TEXT),
+                             KEY(version, INT),
+                             KEY(version_sha256, TEXT),
+                             KEY(comparison, TEXT),
+                             KEY(dataset, TEXT),
+                             KEY(tables, JSON),
+                             KEY(default_tables, FLAG),
+                             KEY(other_values, FLAG),
+                             KEY(target, JSON),
+                             KEY(target_dataset, TEXT),
+                             KEY(findings, JSON),
+                             KEY(finding, TEXT),
+                             KEY(accepted, JSON),
+                             {0}};
+
+LedgerEntry ledger_entry_read(const json_t *json)
+{
+    LedgerEntry entry = {.status = status_named(json_text(json, "status")), .json = json};
+    fields_read(KEYS, json, &entry);
+    return entry;
+}
 
 /* Visits the pieces between newlines, last first. So the first is what follows the last newline: nothing, or
  * a line that is torn or still being written. */
@@ -113,22 +149,25 @@ gboolean ledger_append(Fd ledger, json_t *entry, GError **error)
 }
 
 typedef struct {
-    const char *needle;
+    LedgerFilter filter;
     LedgerVisit visit;
     gpointer data;
-    gboolean past_tail;
-    gint64 before;     /* 0 is no bound */
-    const char *until; /* NULL is no bound */
+    gboolean past_tail; /* the piece after the last newline, which is no whole line, has been skipped */
 } Scan;
 
-/* Judges by how ledger_append() starts a line, which costs far less than parsing it. */
-static gboolean is_too_new(const Scan *scan, const char *line, size_t size)
+/* Reads `seq` and `time` where ledger_append() puts them, at the start, which is far cheaper than parsing. */
+static gboolean is_wanted(const LedgerFilter *filter, const char *line, size_t size)
 {
+    if (filter->needle && !memmem(line, size, filter->needle, strlen(filter->needle)))
+        return FALSE;
+    if (filter->before <= 0 && !filter->since && !filter->until)
+        return TRUE;
     char start[80] = "", seq[20], time[32];
     memcpy(start, line, MIN(size, sizeof start - 1));
-    return sscanf(start, "{\"seq\":%19[0-9],\"time\":\"%31[^\"]", seq, time) == 2 &&
-           ((scan->before > 0 && g_ascii_strtoll(seq, NULL, 10) >= scan->before) ||
-            (scan->until && strcmp(time, scan->until) > 0));
+    return sscanf(start, "{\"seq\":%19[0-9],\"time\":\"%31[^\"]", seq, time) != 2 ||
+           ((filter->before <= 0 || g_ascii_strtoll(seq, NULL, 10) < filter->before) &&
+            (!filter->since || strcmp(time, filter->since) >= 0) &&
+            (!filter->until || strcmp(time, filter->until) <= 0));
 }
 
 static gboolean visit_entry(const char *line, size_t size, gpointer data)
@@ -136,9 +175,7 @@ static gboolean visit_entry(const char *line, size_t size, gpointer data)
     Scan *scan = data;
     if (!scan->past_tail)
         return scan->past_tail = TRUE;
-    if (scan->needle && !memmem(line, size, scan->needle, strlen(scan->needle)))
-        return TRUE;
-    if ((scan->before > 0 || scan->until) && is_too_new(scan, line, size))
+    if (!is_wanted(&scan->filter, line, size))
         return TRUE;
     json_auto_t *entry = json_loadb(line, size, 0, NULL);
     return !json_is_object(entry) || scan->visit(entry, scan->data);
@@ -147,15 +184,15 @@ static gboolean visit_entry(const char *line, size_t size, gpointer data)
 gboolean ledger_scan_back(const Spool *spool, const char *needle, LedgerVisit visit, gpointer data,
                           GError **error)
 {
-    return ledger_scan_older(spool, 0, NULL, needle, visit, data, error);
+    return ledger_scan_matching(spool, &(LedgerFilter){.needle = needle}, visit, data, error);
 }
 
-gboolean ledger_scan_older(const Spool *spool, gint64 before, const char *until, const char *needle,
-                           LedgerVisit visit, gpointer data, GError **error)
+gboolean ledger_scan_matching(const Spool *spool, const LedgerFilter *filter, LedgerVisit visit,
+                              gpointer data, GError **error)
 {
     g_autofree char *path = spool_ledger_path(spool);
     g_auto(Fd) fd = open(path, O_RDONLY | O_CLOEXEC);
-    Scan scan = {needle, visit, data, FALSE, before, until};
+    Scan scan = {*filter, visit, data, FALSE};
     return (fd >= 0 && visit_pieces_back(fd, visit_entry, &scan)) || file_fail(error, "read", path);
 }
 

@@ -1,27 +1,36 @@
-/* ledger.jsonl: a line per finished job, each holding the SHA-256 of the line before.
- *
- *   seq, time, prev        set by ledger_append(); the first line's `prev` is 64 zeros
- *   job, dir, sums         the job, its folder, and the SHA-256 of its SHA256SUMS
- *   kind, name, user       the request, and who sent it
- *   author, reason         as the request gave them
- *   after_seq              see work_compare_turns()
- *   accepted               {job, after_seq} of the held run that this event published
- *   status, stage, code    the outcome; for a failure, where it stopped and its first reason's code
- *   analysis, version      when known
- *   version_sha256         of the version file, when the job saved one
- *   tables                 what it ran on, or would have
- *   dataset, parameters    the dataset that it ran on, and its parameters' values
- *   other_values           true when the request chose some of those
- *   default_tables         true when that is the then current version on its own `tables`, or on a dataset
- *   analysis_name, tags, schedule   of the version that it saved
- *   target_dataset         the dataset that a rewrite was for
- *   datasets               {name: its definition, or null when it was removed}, from `assay dataset`
- *   finding                the kind that was acknowledged
- *   comparison, findings   as in the reply; a finding here has only its summary keys
- */
+/* ledger.jsonl: one line of JSON for each finished job. Each line holds the SHA-256 of the line before it.
+ * docs/auditing.md lists the keys. */
 #pragma once
 
+#include "core/request/reply.h"
 #include "core/spool/spool.h"
+
+/* One line of the ledger. It borrows from the JSON that it was read from. What does not apply is NULL, 0 or
+ * FALSE. manifest_entry() writes it. */
+typedef struct {
+    const char *time, *job, *dir;
+    const char *sums;        /* the SHA-256 of the job's SHA256SUMS */
+    const char *kind, *name; /* the request's kind and filename */
+    const char *reason;
+    Status status;
+    const char *stage, *code; /* where a failed job stopped, and its first reason's code */
+    const char *analysis;
+    int version;
+    const char *version_sha256; /* set when the job saved a version */
+    const char *comparison;
+    const char *dataset;
+    json_t *tables;             /* the table map that it ran on, or would have run on */
+    gboolean default_tables;    /* it ran the current version, on the version's own tables or on a dataset */
+    gboolean other_values;      /* the request chose values for parameters */
+    json_t *target;             /* the table map that a rewrite was written for */
+    const char *target_dataset; /* the dataset that a rewrite was written for */
+    json_t *findings;           /* as in the reply, without their lists and hints */
+    const char *finding;        /* the kind of finding that `assay acknowledge` named */
+    json_t *accepted;           /* {job, after_seq} of the held run that `assay accept` published */
+    const json_t *json;
+} LedgerEntry;
+
+LedgerEntry ledger_entry_read(const json_t *json);
 
 /* Locks the ledger against other writers until the descriptor is closed, and drops a torn last line. */
 Fd ledger_lock(const Spool *spool, GError **error);
@@ -37,10 +46,16 @@ typedef gboolean (*LedgerVisit)(json_t *entry, gpointer data);
 gboolean ledger_scan_back(const Spool *spool, const char *needle, LedgerVisit visit, gpointer data,
                           GError **error);
 
-/* The same, less the entries whose `seq` is not below `before` (unless that is 0), or whose `time` is after
- * `until` (unless that is NULL). */
-gboolean ledger_scan_older(const Spool *spool, gint64 before, const char *until, const char *needle,
-                           LedgerVisit visit, gpointer data, GError **error);
+/* Which entries a scan visits. A member that is NULL or 0 sets no condition. */
+typedef struct {
+    const char *needle;        /* text that the line must contain */
+    gint64 before;             /* `seq` must be lower */
+    const char *since, *until; /* the earliest and latest `time`, as text_time() spells them */
+} LedgerFilter;
+
+/* As ledger_scan_back(), with more conditions. Lines that fail them are skipped without being parsed. */
+gboolean ledger_scan_matching(const Spool *spool, const LedgerFilter *filter, LedgerVisit visit,
+                              gpointer data, GError **error);
 
 /* Sets `entry` to the job's, or leaves it NULL when there is none. */
 gboolean ledger_find_job(const Spool *spool, const char *job, json_t **entry, GError **error);

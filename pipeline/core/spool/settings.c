@@ -260,7 +260,7 @@ void settings_apply_rules(Settings *settings, const json_t *rules)
         const json_t *value = json_object_get(json_object_get(rules, setting->section), setting->key);
         if (!value || !setting->is_rule)
             continue;
-        g_autofree char *text = json_is_string(value) ? g_strdup(json_string_value(value)) : json_line(value);
+        g_autofree char *text = json_as_text(value);
         assign(settings, setting, text);
     }
 }

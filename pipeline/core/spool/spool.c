@@ -232,9 +232,5 @@ GPtrArray *spool_list_history(const Spool *spool, GError **error)
 
 Fd spool_lock_history(const Spool *spool, int how, GError **error)
 {
-    g_auto(Fd) fd = open(spool->root, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    if (fd >= 0 && TEMP_FAILURE_RETRY(flock(fd, how)) == 0)
-        return g_steal_fd(&fd);
-    file_fail(error, "lock", spool->root);
-    return -1;
+    return dir_lock(spool->root, how, error);
 }

@@ -48,11 +48,6 @@ char *store_place(const char *id, const char *dataset)
     return g_build_filename(is_known ? id : "unknown", is_known && dataset ? DATASETS : NULL, dataset, NULL);
 }
 
-char *store_place_of(const json_t *entry)
-{
-    return store_place(json_text(entry, "analysis"), json_text(entry, "dataset"));
-}
-
 static char *place_path(const Spool *spool, const char *place, const char *name)
 {
     g_auto(GStrv) parts = g_strsplit(place ? place : "", "/" DATASETS "/", 2);
@@ -171,14 +166,7 @@ char *store_latest_job(const Spool *spool, const char *place)
 
 static Fd lock_folder(const char *folder, GError **error)
 {
-    if (!dir_make(folder, error))
-        return -1;
-    g_auto(Fd) fd = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    if (fd < 0 || TEMP_FAILURE_RETRY(flock(fd, LOCK_EX)) != 0) {
-        file_fail(error, "lock", folder);
-        return -1;
-    }
-    return g_steal_fd(&fd);
+    return dir_make(folder, error) ? dir_lock(folder, LOCK_EX, error) : -1;
 }
 
 Fd store_lock(const Spool *spool, const char *id, GError **error)

@@ -30,9 +30,6 @@ GPtrArray *store_list_files(const Spool *spool, GError **error);
  * runs on a dataset. Either argument may be NULL. */
 char *store_place(const char *id, const char *dataset);
 
-/* The same for a ledger entry. */
-char *store_place_of(const json_t *entry);
-
 /* The stable path of the latest good outputs, and the job that made them (NULL when there is none). */
 char *store_latest_path(const Spool *spool, const char *place);
 char *store_latest_job(const Spool *spool, const char *place);

@@ -6,6 +6,7 @@
 #include "core/base/text.h"
 #include "core/request/reply.h"
 #include "core/spool/event.h"
+#include "core/spool/ledger.h"
 #include "core/spool/store.h"
 #include "core/spool/work.h"
 
@@ -28,10 +29,9 @@ static void describe_version(json_t *summary, const Spool *spool, int version)
     json_object_set_new(summary, "outputs", outputs);
 }
 
-/* What holds the last runs of the entry's place: the summary itself, or its member for a dataset. */
-static json_t *state_for(json_t *summary, const json_t *entry)
+/* As summary_state(), but adds an empty state for a dataset that has none yet. */
+static json_t *ensure_state(json_t *summary, const char *dataset)
 {
-    const char *dataset = json_text(entry, "dataset");
     if (dataset && !json_object_get(summary, "datasets"))
         json_object_set_new(summary, "datasets", json_object());
     if (dataset && !summary_state(summary, dataset))
@@ -44,17 +44,18 @@ json_t *summary_state(const json_t *summary, const char *dataset)
     return dataset ? json_object_get(json_object_get(summary, "datasets"), dataset) : (json_t *)summary;
 }
 
-/* Jobs finish in any order; the one that was taken later is the last run. On an analysis's own tables a new
- * version starts afresh. */
-static void note_run(json_t *summary, const char *key, const json_t *entry, const char *const *keys)
+/* Stores the entry's `keys` in `state` under `name`, unless the run that is there was taken later: jobs
+ * finish in any order. On an analysis's own tables, a run of a new version always replaces one of an old
+ * version. */
+static void note_run(json_t *state, const char *name, const LedgerEntry *entry, const char *const *keys)
 {
-    const json_t *known = json_object_get(summary, key);
-    if ((json_text(entry, "dataset") || json_count(known, "version") == json_count(entry, "version")) &&
-        work_compare_turns(known, entry) > 0)
+    const json_t *known = json_object_get(state, name);
+    if ((entry->dataset || json_count(known, "version") == entry->version) &&
+        work_compare_turns(known, entry->json) > 0)
         return;
     json_t *run = json_object();
-    json_copy_keys(run, entry, keys);
-    json_object_set_new(summary, key, run);
+    json_copy_keys(run, entry->json, keys);
+    json_object_set_new(state, name, run);
 }
 
 static gboolean is_empty_report(const json_t *finding)
@@ -62,16 +63,16 @@ static gboolean is_empty_report(const json_t *finding)
     return code_named(json_text(finding, "kind")) == CODE_EMPTY_REPORT;
 }
 
-static gboolean have_same(const json_t *a, const json_t *b, const char *key)
+static gboolean has_text(const json_t *object, const char *key, const char *text)
 {
-    return g_strcmp0(json_text(a, key), json_text(b, key)) == 0;
+    return g_strcmp0(json_text(object, key), text) == 0;
 }
 
-static gboolean was_found_there(const json_t *finding, const json_t *entry)
+/* Whether the finding arose on the dataset, or else on the tables, that `run` ran on. */
+static gboolean was_found_there(const json_t *finding, const LedgerEntry *run)
 {
-    return have_same(finding, entry, "dataset") &&
-           (json_text(entry, "dataset") ||
-            json_equal(json_object_get(finding, "tables"), json_object_get(entry, "tables")));
+    return has_text(finding, "dataset", run->dataset) &&
+           (run->dataset || json_equal(json_object_get(finding, "tables"), run->tables));
 }
 
 gboolean summary_finding_lasts(const json_t *finding)
@@ -86,8 +87,7 @@ json_t *summary_finding_to_answer(const json_t *summary, const char *wanted)
     size_t i;
     json_array_foreach (json_object_get(summary, "findings"), i, finding) {
         Code kind = code_named(json_text(finding, "kind"));
-        gboolean is_wanted = !wanted || g_strcmp0(wanted, code_name(kind)) == 0 ||
-                             g_strcmp0(wanted, json_text(finding, "job")) == 0;
+        gboolean is_wanted = !wanted || has_text(finding, "kind", wanted) || has_text(finding, "job", wanted);
         if (is_wanted && code_is_optimizable(kind) &&
             (kind == CODE_DATA_MOVEMENT || picked_kind != CODE_DATA_MOVEMENT)) {
             picked = finding;
@@ -97,25 +97,25 @@ json_t *summary_finding_to_answer(const json_t *summary, const char *wanted)
     return picked;
 }
 
-static void keep_acknowledgement(json_t *finding, const json_t *summary)
+/* A finding that was acknowledged stays so when the next run on the same data has it again. */
+static void keep_acknowledgement(json_t *finding, const json_t *summary, const LedgerEntry *run)
 {
     size_t i;
     json_t *earlier;
     json_array_foreach (json_object_get(summary, "findings"), i, earlier)
-        if (was_found_there(earlier, finding) && have_same(earlier, finding, "kind") &&
+        if (was_found_there(earlier, run) && has_text(earlier, "kind", json_text(finding, "kind")) &&
             summary_finding_lasts(finding))
             json_put(finding, "acknowledged", json_object_get(earlier, "acknowledged"));
 }
 
-static void note_acknowledgement(json_t *summary, const json_t *entry)
+static void note_acknowledgement(json_t *summary, const LedgerEntry *entry)
 {
     json_auto_t *note = json_object();
-    json_copy_keys(note, entry, (const char *[]){"job", "time", "user", "author", "reason", NULL});
+    json_copy_keys(note, entry->json, (const char *[]){"job", "time", "user", "author", "reason", NULL});
     size_t i;
     json_t *finding;
     json_array_foreach (json_object_get(summary, "findings"), i, finding)
-        if (have_same(finding, entry, "dataset") &&
-            g_strcmp0(json_text(finding, "kind"), json_text(entry, "finding")) == 0)
+        if (has_text(finding, "dataset", entry->dataset) && has_text(finding, "kind", entry->finding))
             json_put(finding, "acknowledged", note);
 }
 
@@ -123,7 +123,7 @@ static void close_findings_on(json_t *summary, const char *dataset)
 {
     json_t *findings = json_object_get(summary, "findings");
     for (size_t i = json_array_size(findings); i-- > 0;)
-        if (g_strcmp0(json_text(json_array_get(findings, i), "dataset"), dataset) == 0)
+        if (has_text(json_array_get(findings, i), "dataset", dataset))
             json_array_remove(findings, i);
 }
 
@@ -133,107 +133,102 @@ void summary_remove_dataset(json_t *summary, const char *dataset)
     json_object_set_new(summary_state(summary, dataset), "removed", json_true());
 }
 
-/* What a job found on some tables takes the place of what was open on them. A run that failed before its
- * report was read says nothing of an empty one, which `stays` open. */
-static void replace_findings(json_t *summary, const json_t *entry, gboolean stays)
+/* The job's findings replace those that were open on the same dataset or tables. */
+static void replace_findings(json_t *summary, const LedgerEntry *entry, gboolean keep_empty_report)
 {
     json_t *open = json_array(), *finding;
     size_t i;
     json_array_foreach (json_object_get(summary, "findings"), i, finding)
-        if (!was_found_there(finding, entry) || (stays && is_empty_report(finding)))
+        if (!was_found_there(finding, entry) || (keep_empty_report && is_empty_report(finding)))
             json_array_append(open, finding);
-    json_array_foreach (json_object_get(entry, "findings"), i, finding) {
+    json_array_foreach (entry->findings, i, finding) {
         json_t *copy = json_copy(finding);
-        json_copy_keys(copy, entry, (const char *[]){"tables", "dataset", "job", NULL});
-        keep_acknowledgement(copy, summary);
+        json_copy_keys(copy, entry->json, (const char *[]){"tables", "dataset", "job", NULL});
+        keep_acknowledgement(copy, summary, entry);
         json_array_append_new(open, copy);
     }
     json_object_set_new(summary, "findings", open);
 }
 
-/* A rewrite has dealt with its target, and with the smaller tables that it was tried on. */
-static void close_findings_of_rewrite(json_t *summary, const json_t *entry)
+/* A saved rewrite closes the findings on its target, and on the tables that its SQL names. */
+static void close_findings_of_rewrite(json_t *summary, const LedgerEntry *entry)
 {
-    json_auto_t *own = json_pack("{s{}}", "tables");
-    json_auto_t *target = json_pack("{sO*}", "tables", json_object_get(entry, "target"));
-    replace_findings(summary, own, FALSE);
-    replace_findings(summary, target, FALSE);
+    json_auto_t *unmapped = json_object();
+    replace_findings(summary, &(LedgerEntry){.tables = unmapped}, FALSE);
+    replace_findings(summary, &(LedgerEntry){.tables = entry->target}, FALSE);
 }
 
-static void note_good_run(json_t *summary, const json_t *run)
+static void note_good_run(json_t *state, const LedgerEntry *run)
 {
-    note_run(summary, "last_good_run", run, (const char *[]){"job", "time", "version", "after_seq", NULL});
+    note_run(state, "last_good_run", run, (const char *[]){"job", "time", "version", "after_seq", NULL});
 }
 
-static void note_staleness(json_t *summary)
+static void note_staleness(json_t *state)
 {
-    gboolean stale = g_strcmp0(json_text(json_object_get(summary, "last_run"), "job"),
-                               json_text(json_object_get(summary, "last_good_run"), "job")) != 0;
-    json_object_set_new(summary, "stale", json_boolean(stale));
+    const char *good = json_text(json_object_get(state, "last_good_run"), "job");
+    json_object_set_new(state, "stale",
+                        json_boolean(!has_text(json_object_get(state, "last_run"), "job", good)));
 }
 
-/* The held run counts as a good one from now on. */
-static void note_acceptance(json_t *summary, const json_t *entry)
+/* After `assay accept`, the held run counts as a good run, and its empty_report finding is closed. */
+static void note_acceptance(json_t *summary, const LedgerEntry *entry)
 {
-    json_t *state = state_for(summary, entry);
-    json_t *accepted = json_object_get(entry, "accepted"), *last = json_object_get(state, "last_run");
+    json_t *state = ensure_state(summary, entry->dataset), *last = json_object_get(state, "last_run");
     json_t *findings = json_object_get(summary, "findings");
-    const char *job = json_text(accepted, "job");
-    json_auto_t *run = json_copy((json_t *)entry);
-    json_object_update(run, accepted);
-    if (g_strcmp0(json_text(last, "job"), job) == 0) {
-        json_put(run, "time", json_object_get(last, "time"));
+    const char *job = json_text(entry->accepted, "job");
+    json_auto_t *json = json_copy((json_t *)entry->json);
+    json_object_update(json, entry->accepted);
+    if (has_text(last, "job", job)) {
+        json_put(json, "time", json_object_get(last, "time"));
         json_put_text(last, "status", status_name(STATUS_ACCEPTED));
         json_object_del(last, "code");
     }
-    note_good_run(state, run);
+    LedgerEntry run = ledger_entry_read(json);
+    note_good_run(state, &run);
     note_staleness(state);
     for (size_t i = json_array_size(findings); i-- > 0;)
-        if (is_empty_report(json_array_get(findings, i)) &&
-            g_strcmp0(json_text(json_array_get(findings, i), "job"), job) == 0)
+        if (is_empty_report(json_array_get(findings, i)) && has_text(json_array_get(findings, i), "job", job))
             json_array_remove(findings, i);
 }
 
-static void note_event(json_t *summary, const json_t *entry)
+static void note_event(json_t *summary, const LedgerEntry *entry)
 {
-    const char *kind = json_text_or(entry, "kind", "");
-    if (g_str_equal(kind, EVENT_ARCHIVE))
+    if (g_strcmp0(entry->kind, EVENT_ARCHIVE) == 0)
         json_object_set_new(summary, "archived", json_true());
-    else if (g_str_equal(kind, EVENT_RESTORE))
+    else if (g_strcmp0(entry->kind, EVENT_RESTORE) == 0)
         json_object_del(summary, "archived");
-    else if (g_str_equal(kind, EVENT_ACKNOWLEDGE))
+    else if (g_strcmp0(entry->kind, EVENT_ACKNOWLEDGE) == 0)
         note_acknowledgement(summary, entry);
 }
 
-void summary_apply(json_t *summary, const Spool *spool, const json_t *entry)
+void summary_apply(json_t *summary, const Spool *spool, const LedgerEntry *entry)
 {
-    Status status = status_named(json_text(entry, "status"));
-    Code code = code_named(json_text(entry, "code"));
-    RequestKind kind = request_kind_named(json_text(entry, "kind"));
-    gboolean saved = status == STATUS_SAVED, passed = saved || status == STATUS_RAN;
-    int version = (int)json_count(entry, "version");
-    if (saved && version > json_count(summary, "version"))
-        describe_version(summary, spool, version);
-    if (status == STATUS_RECORDED)
+    Code code = code_named(entry->code);
+    RequestKind kind = request_kind_named(entry->kind);
+    gboolean saved = entry->status == STATUS_SAVED, passed = saved || entry->status == STATUS_RAN;
+    if (saved && entry->version > json_count(summary, "version"))
+        describe_version(summary, spool, entry->version);
+    if (entry->status == STATUS_RECORDED)
         note_event(summary, entry);
-    gboolean on_dataset = json_text(entry, "dataset") && json_flag(entry, "default_tables");
-    if ((version != json_count(summary, "version") && !on_dataset) || code == CODE_CANCELLED ||
-        json_flag(entry, "other_values"))
+    /* Only jobs of the current version count, except on a dataset, which a new version reaches later. */
+    gboolean on_dataset = entry->dataset && entry->default_tables;
+    if ((entry->version != json_count(summary, "version") && !on_dataset) || code == CODE_CANCELLED ||
+        entry->other_values)
         return;
-    if (status == STATUS_ACCEPTED)
+    if (entry->status == STATUS_ACCEPTED)
         note_acceptance(summary, entry);
     if (!saved && kind != REQUEST_RUN)
         return;
-
     if (saved && kind == REQUEST_CANDIDATE)
         close_findings_of_rewrite(summary, entry);
-    if (saved && json_text(entry, "target_dataset"))
-        close_findings_on(summary, json_text(entry, "target_dataset"));
-    if (passed || json_object_get(entry, "findings"))
+    if (saved && entry->target_dataset)
+        close_findings_on(summary, entry->target_dataset);
+    /* A run that failed for another reason does not show that an empty report has been mended. */
+    if (passed || entry->findings)
         replace_findings(summary, entry, !passed && code != CODE_EMPTY_REPORT);
-    if (!json_flag(entry, "default_tables"))
+    if (!entry->default_tables)
         return;
-    json_t *state = state_for(summary, entry);
+    json_t *state = ensure_state(summary, entry->dataset);
     json_object_del(state, "removed");
     note_run(state, "last_run", entry,
              (const char *[]){"job", "time", "status", "version", "code", "after_seq", NULL});

@@ -1,10 +1,11 @@
 /* How one finished job changes an analysis's summary (see catalog.h). */
 #pragma once
 
+#include "core/spool/ledger.h"
 #include "core/spool/spool.h"
 
 /* Applies a ledger entry to `summary`, which starts as {"id": ID} and has a "version" once one is saved. */
-void summary_apply(json_t *summary, const Spool *spool, const json_t *entry);
+void summary_apply(json_t *summary, const Spool *spool, const LedgerEntry *entry);
 
 /* Closes the dataset's findings. Its last runs stay, marked `removed`, as its latest/ stays. */
 void summary_remove_dataset(json_t *summary, const char *dataset);

@@ -40,6 +40,12 @@ char *work_pending_reply_path(const Spool *spool, const char *id)
     return beside_job(spool, id, ".reply");
 }
 
+gboolean work_is_sealed(const Spool *spool, const char *id)
+{
+    g_autofree char *path = work_pending_reply_path(spool, id);
+    return file_exists(path);
+}
+
 gboolean work_set_lent(const Spool *spool, const char *id, gboolean lent, GError **error)
 {
     g_autofree char *path = beside_job(spool, id, ".held");
@@ -54,8 +60,8 @@ gboolean work_is_lent(const Spool *spool, const char *id)
 
 gboolean work_awaits_borrower(const Spool *spool, const char *id)
 {
-    g_autofree char *dir = spool_work_path(spool, id), *checkpoint = g_build_filename(dir, JOB_CHECKED, NULL);
-    return !file_exists(checkpoint) && file_exists(dir) && work_is_lent(spool, id);
+    g_autofree char *dir = spool_work_path(spool, id);
+    return !jobdir_has(dir, JOB_CHECKED) && file_exists(dir) && work_is_lent(spool, id);
 }
 
 void work_free(Work *work)
@@ -68,14 +74,12 @@ void work_free(Work *work)
     g_free(work);
 }
 
-/* Takes `dir`. On failure `lock` is -1 and errno says why. */
+/* Takes ownership of `dir`. If the folder cannot be locked, `lock` is -1 and errno says why. */
 static Work *work_lock(const char *id, char *dir, int how)
 {
     Work *work = g_new(Work, 1);
-    *work = (Work){.id = g_strdup(id), .dir = dir, .lock = -1};
-    g_auto(Fd) fd = open(dir, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    if (fd >= 0 && TEMP_FAILURE_RETRY(flock(fd, how)) == 0)
-        work->lock = g_steal_fd(&fd);
+    *work = (Work){.id = g_strdup(id), .dir = dir};
+    work->lock = dir_lock(dir, how, NULL);
     return work;
 }
 
@@ -265,12 +269,6 @@ gboolean work_is_gc(const json_t *envelope)
     return g_strcmp0(json_text(envelope, "kind"), JOB_KIND_GC) == 0;
 }
 
-static gboolean holds(const Work *work, const char *name)
-{
-    g_autofree char *path = work_path(work, name);
-    return file_exists(path);
-}
-
 Work *work_adopt(const Spool *spool, const char *id, gboolean *busy, GError **error)
 {
     *busy = FALSE;
@@ -284,11 +282,11 @@ Work *work_adopt(const Spool *spool, const char *id, gboolean *busy, GError **er
     }
     /* If it has moved since we found it, the next try looks in the new place. */
     *busy = work->lock < 0 || !file_exists(work->dir);
-    g_autofree char *reply = work_pending_reply_path(spool, id), *envelope = work_path(work, JOB_ENVELOPE);
-    gboolean sealed = file_exists(reply);
+    g_autofree char *envelope = work_path(work, JOB_ENVELOPE);
+    gboolean sealed = work_is_sealed(spool, id);
     if (*busy || !(sealed || g_str_has_prefix(place, "work/")))
         return NULL;
-    if (!sealed && !holds(work, CLAIMED) && !holds(work, JOB_REQUEST)) {
+    if (!sealed && !jobdir_has(work->dir, CLAIMED) && !jobdir_has(work->dir, JOB_REQUEST)) {
         tree_remove(work->dir, error);
         return NULL;
     }

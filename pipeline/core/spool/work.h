@@ -57,6 +57,9 @@ char *work_request_name(const json_t *envelope);
 char *work_path(const Work *work, const char *name);
 char *work_pending_reply_path(const Spool *spool, const char *id);
 
+/* Whether history_seal() has fixed the job's outcome, and its reply has yet to be delivered. */
+gboolean work_is_sealed(const Spool *spool, const char *id);
+
 gboolean work_set_lent(const Spool *spool, const char *id, gboolean lent, GError **error);
 gboolean work_is_lent(const Spool *spool, const char *id);
 

@@ -62,7 +62,7 @@ static char *words(const json_t *value)
 
 static char *url_part(const json_t *value)
 {
-    g_autofree char *text = json_is_string(value) ? g_strdup(json_string_value(value)) : json_line(value);
+    g_autofree char *text = json_as_text(value);
     return g_uri_escape_string(text, NULL, FALSE);
 }
 

@@ -1,6 +1,7 @@
 /* A command's options, arguments and --help, from its entry in the table of operations. */
 #include <string.h>
 
+#include "core/base/json.h"
 #include "front/cli/commands.h"
 
 /* Where GLib leaves an option's value. Text is read as a "filename", which keeps its bytes in any locale. */
@@ -52,6 +53,34 @@ static void set_text(Call *call, const Argument *argument, const char *text)
     g_autoptr(GError) error = NULL;
     if (!call_set_text(call, argument->name, text, &error))
         die_error(error);
+}
+
+/* The first "=" that is not inside a quoted name, or NULL. */
+static const char *find_equals(const char *text)
+{
+    for (gboolean quoted = FALSE; *text; text++) {
+        quoted ^= *text == '"';
+        if (*text == '=' && !quoted)
+            return text;
+    }
+    return NULL;
+}
+
+/* Makes an object from the values of an option such as --table OLD=NEW. Exits on one that is no pair. */
+static json_t *parse_pairs(const Argument *argument, char **pairs)
+{
+    json_t *object = json_object();
+    gboolean may_be_empty = g_str_has_suffix(argument->placeholder, "=VALUE");
+    for (; *pairs; pairs++) {
+        const char *pair = *pairs, *equals = find_equals(pair);
+        if (!equals || equals == pair || (!equals[1] && !may_be_empty) || !g_utf8_validate(pair, -1, NULL))
+            die(OUTCOME_USAGE, "--%s takes %s, not \"%s\"", argument->name, argument->placeholder, pair);
+        g_autofree char *key = g_strndup(pair, (gsize)(equals - pair));
+        if (json_object_get(object, key))
+            die(OUTCOME_USAGE, "--%s names \"%s\" twice", argument->name, key);
+        json_put_text(object, key, equals + 1);
+    }
+    return object;
 }
 
 /* Of an option that is given twice, the last counts. */

@@ -11,9 +11,6 @@ extern const char DEFAULT_SPOOL[];
  * --help, and with OUTCOME_USAGE on a bad option or count of arguments. */
 void parse_arguments(Call *call, int argc, char **argv);
 
-/* An object from the texts of an option such as --table OLD=NEW. Exits with OUTCOME_USAGE on any other. */
-json_t *parse_pairs(const Argument *argument, char **pairs);
-
 /* Prints an operation's result for people. */
 typedef void Printer(const Call *call, const json_t *result);
 Printer print_diff, print_doctor, print_gc, print_grid, print_list, print_log, print_replay, print_revert,

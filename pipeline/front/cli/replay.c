@@ -33,6 +33,7 @@ static void print_trial(const json_t *trial)
     cli_print("trial %s: %s\n", json_text(trial, "name"),
               g_str_equal(reports, "identical")    ? "the same reports, byte for byte"
               : g_str_equal(reports, "same_facts") ? "other bytes, but the same facts"
+              : g_str_equal(reports, "kept")       ? "not run again; its stored reports were used"
                                                    : "THE REPORTS DIFFER from the recorded ones");
     size_t i;
     json_t *change;

@@ -29,8 +29,7 @@ static void show_pairs(const char *label, json_t *object)
     const char *key;
     json_t *value;
     json_object_foreach (object, key, value) {
-        g_autofree char *shown =
-            json_is_string(value) ? g_strdup(json_string_value(value)) : json_line(value);
+        g_autofree char *shown = json_as_text(value);
         g_string_append_printf(text, "%s%s %s", text->len ? ", " : "", key, shown);
     }
     show_field(label, text->str);

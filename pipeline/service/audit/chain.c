@@ -69,14 +69,15 @@ json_t *chain_add(Chain *chain, const char *text, size_t size)
     Line *line = g_new(Line, 1);
     *line = (Line){.number = previous->number + 1, .digest = digest_bytes(text, size)};
     g_ptr_array_add(chain->lines, line);
-    if (!record_is_entry(entry)) {
+    LedgerEntry read = ledger_entry_read(entry);
+    if (!record_is_entry(&read)) {
         line->seq = previous->seq + 1;
         note_edit(line, g_strdup("it is not a ledger entry"));
         return NULL;
     }
     line->seq = CLAMP(json_count(entry, "seq"), 1, G_MAXINT);
     line->prev = g_strdup(json_text(entry, "prev"));
-    line->job = g_strdup(json_text(entry, "job"));
+    line->job = g_strdup(read.job);
     if (g_str_equal(line->prev, previous->digest) && !previous->edit && line->seq != previous->seq + 1) {
         note_edit(line, g_strdup_printf("its seq is %" G_GINT64_FORMAT, json_count(entry, "seq")));
         line->seq = previous->seq + 1;

@@ -49,10 +49,12 @@ static gboolean restart(const Spool *spool, const char *dir, GError **error)
                     *analysis = NULL;
     Work work = {.id = id, .dir = (char *)dir};
     int version = runner_committed_version(spool, &work, &analysis);
+    json_auto_t *notes = jobdir_read_notes(dir, JOB_FIRST_STAGE);
+    const char *dataset = version ? NULL : reply_read(json_object_get(notes, "reply")).dataset;
     g_autofree char *saved = store_version_path(spool, analysis, version),
-                    *latest = store_latest_path(spool, analysis);
-    g_autofree char *latest_job = store_latest_job(spool, analysis),
-                    *checkpoint = work_path(&work, JOB_CHECKED);
+                    *place = store_place(analysis, dataset);
+    g_autofree char *latest = store_latest_path(spool, place), *latest_job = store_latest_job(spool, place);
+    g_autofree char *checkpoint = work_path(&work, JOB_CHECKED);
     /* A later version rests on its own, so it can only go on from where it was. */
     if (version && version != store_current_version(spool, analysis))
         return tree_remove(seal, error);

@@ -74,19 +74,21 @@ static void choose_files(Pruning *pruning, const char *job, const Record *record
     pruning->bytes += bytes;
 }
 
-static gboolean consider_job(json_t *entry, gpointer data)
+static gboolean consider_job(json_t *json, gpointer data)
 {
     Pruning *pruning = data;
-    gint64 time = text_parse_time(json_text(entry, "time"));
-    if (!record_is_entry(entry) || time < 0 || time >= pruning->before)
+    LedgerEntry entry = ledger_entry_read(json);
+    gint64 time = text_parse_time(entry.time);
+    if (!record_is_entry(&entry) || time < 0 || time >= pruning->before)
         return TRUE;
-    const char *job = json_text(entry, "job");
-    g_autofree char *dir = spool_path(pruning->spool, json_text(entry, "dir"));
-    g_autofree char *place = store_place_of(entry), *latest = store_latest_job(pruning->spool, place);
+    const char *job = entry.job;
+    g_autofree char *dir = spool_path(pruning->spool, entry.dir);
+    g_autofree char *place = store_place(entry.analysis, entry.dataset),
+                    *latest = store_latest_job(pruning->spool, place);
     if (g_strcmp0(latest, job) == 0 || !has_bulk(dir))
         return TRUE;
     progress_show("gc: checking job %s", job);
-    g_autoptr(Record) record = record_check(pruning->spool, entry);
+    g_autoptr(Record) record = record_check(pruning->spool, &entry);
     json_array_extend(pruning->problems, record->problems);
     if (json_array_size(record->problems) == 0)
         choose_files(pruning, job, record);

@@ -24,12 +24,13 @@ static gpointer refuse(GError **error, const char *job, const char *why)
 /* The record of a job whose files are all there and as they were written. */
 static Record *check_job(const Spool *spool, const char *job, GError **error)
 {
-    json_auto_t *entry = NULL;
-    if (!ledger_find_job(spool, job, &entry, error))
+    json_auto_t *json = NULL;
+    if (!ledger_find_job(spool, job, &json, error))
         return NULL;
-    if (!record_is_entry(entry))
+    LedgerEntry entry = ledger_entry_read(json);
+    if (!record_is_entry(&entry))
         return refuse(error, job, "is not in the ledger: there is no such job, or it has not finished");
-    g_autoptr(Record) record = record_check(spool, entry);
+    g_autoptr(Record) record = record_check(spool, &entry);
     if (json_array_size(record->problems) > 0 || !record->manifest)
         return refuse(error, job, "is not as it was written: `assay verify` says how");
     if (record->absent->len > 0)

@@ -10,14 +10,15 @@
 #include "core/spool/work.h"
 #include "service/audit/problem.h"
 
-gboolean record_is_entry(const json_t *entry)
+gboolean record_is_entry(const LedgerEntry *entry)
 {
-    const char *job = json_text(entry, "job"), *dir = json_text(entry, "dir");
-    if (!spool_is_job_id(job) || !dir || !json_text(entry, "sums") || !json_text(entry, "prev") ||
-        !json_text(entry, "time") || !json_text(entry, "status") || json_count(entry, "seq") <= 0)
+    if (!spool_is_job_id(entry->job) || !entry->dir || !entry->sums || !entry->time ||
+        !json_text(entry->json, "prev") || !json_text(entry->json, "status") ||
+        json_count(entry->json, "seq") <= 0)
         return FALSE;
-    g_autofree char *done = spool_history_dir(job, FALSE), *failed = spool_history_dir(job, TRUE);
-    return g_str_equal(dir, done) || g_str_equal(dir, failed);
+    g_autofree char *done = spool_history_dir(entry->job, FALSE),
+                    *failed = spool_history_dir(entry->job, TRUE);
+    return g_str_equal(entry->dir, done) || g_str_equal(entry->dir, failed);
 }
 
 json_t *record_read_sums(const char *path)
@@ -127,7 +128,8 @@ static void check_folder(const Spool *spool, Record *record, const char *sums_di
     }
     if (!g_file_test(dir, G_FILE_TEST_IS_DIR) || g_file_test(dir, G_FILE_TEST_IS_SYMLINK)) {
         problem_add(record->problems, "job_removed", record->place,
-                    "the ledger has this job, but its folder is gone");
+                    "the ledger has this job, but its folder is gone. "
+                    "Copy the folder back from the original spool or from another backup");
         return;
     }
     g_autofree char *sums = g_build_filename(record->place, JOB_SUMS, NULL), *path = spool_path(spool, sums);
@@ -151,17 +153,17 @@ Record *record_check_at(const Spool *spool, const char *job, const char *sums, c
     return record;
 }
 
-Record *record_check(const Spool *spool, const json_t *entry)
+Record *record_check(const Spool *spool, const LedgerEntry *entry)
 {
-    /* A job has its ledger line a moment before it leaves work/, or after a crash a long while before. */
-    const char *job = json_text(entry, "job"), *sums = json_text(entry, "sums");
-    g_autofree char *working = spool_work_path(spool, job), *sealed = work_pending_reply_path(spool, job);
-    if (file_exists(working) && file_exists(sealed)) {
-        g_autoptr(Record) record = record_check_at(spool, job, sums, spool_relative(spool, working));
+    /* A job gets its ledger line before it leaves work/, and a crash can keep it there for long. */
+    g_autofree char *working = spool_work_path(spool, entry->job);
+    if (file_exists(working) && work_is_sealed(spool, entry->job)) {
+        g_autoptr(Record) record =
+            record_check_at(spool, entry->job, entry->sums, spool_relative(spool, working));
         if (file_exists(working))
             return g_steal_pointer(&record);
     }
-    return record_check_at(spool, job, sums, json_text(entry, "dir"));
+    return record_check_at(spool, entry->job, entry->sums, entry->dir);
 }
 
 json_t *record_pruned(const Spool *spool, const Record *record)

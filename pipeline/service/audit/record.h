@@ -1,10 +1,11 @@
 /* A finished job's record: the files that its SHA256SUMS lists, and whether they are as they were written. */
 #pragma once
 
+#include "core/spool/ledger.h"
 #include "core/spool/spool.h"
 
 /* Whether `entry` has what every ledger entry has, and names its own job's folder. */
-gboolean record_is_entry(const json_t *entry);
+gboolean record_is_entry(const LedgerEntry *entry);
 
 /* A file in sha256sum's form as {name: SHA-256}. One that cannot be read lists nothing. */
 json_t *record_read_sums(const char *path);
@@ -22,7 +23,7 @@ typedef struct {
 } Record;
 
 /* Hashes every file of the job of `entry`, which must pass record_is_entry(). */
-Record *record_check(const Spool *spool, const json_t *entry);
+Record *record_check(const Spool *spool, const LedgerEntry *entry);
 
 /* The same for a job at any `place`, whose SHA256SUMS should have the SHA-256 `sums`. */
 Record *record_check_at(const Spool *spool, const char *job, const char *sums, const char *place);

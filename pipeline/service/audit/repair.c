@@ -43,8 +43,7 @@ static void plan(Round *round, MendAction action, const char *path)
 static gboolean is_in_history(const Spool *spool, const char *job)
 {
     g_autofree char *done = spool_history_dir(job, FALSE), *failed = spool_history_dir(job, TRUE);
-    g_autofree char *done_dir = spool_path(spool, done), *failed_dir = spool_path(spool, failed);
-    return file_exists(done_dir) || file_exists(failed_dir);
+    return jobdir_has(spool->root, done) || jobdir_has(spool->root, failed);
 }
 
 static void plan_for_work(Round *round, const char *job)
@@ -114,15 +113,16 @@ static void plan_lines(Round *round)
     }
 }
 
+/* Rebuilds each version that the ledger has and analyses/ lacks. */
 static void plan_versions(Round *round)
 {
     const char *job;
-    json_t *entry;
-    json_object_foreach (round->entries, job, entry) {
-        g_autofree char *path =
-            store_version_path(round->spool, json_text(entry, "analysis"), (int)json_count(entry, "version"));
-        g_autofree char *dir = spool_path(round->spool, json_text(entry, "dir"));
-        if (json_text(entry, "version_sha256") && !file_exists(path) && file_exists(dir))
+    json_t *json;
+    json_object_foreach (round->entries, job, json) {
+        LedgerEntry entry = ledger_entry_read(json);
+        g_autofree char *path = store_version_path(round->spool, entry.analysis, entry.version);
+        g_autofree char *dir = spool_path(round->spool, entry.dir);
+        if (entry.version_sha256 && !file_exists(path) && file_exists(dir))
             plan(round, MEND_REBUILD_VERSION, dir);
     }
 }
@@ -138,9 +138,8 @@ static void plan_requests(Round *round)
         json_object_set(taken, json_text(entry, "name"), json_true());
     g_autoptr(GPtrArray) jobs = work_list(round->spool, NULL);
     for (guint i = 0; jobs && i < jobs->len; i++) {
-        g_autofree char *dir = spool_work_path(round->spool, jobs->pdata[i]),
-                        *request = g_build_filename(dir, JOB_REQUEST, NULL);
-        json_auto_t *envelope = file_exists(request) ? jobdir_read(dir, JOB_ENVELOPE) : NULL;
+        g_autofree char *dir = spool_work_path(round->spool, jobs->pdata[i]);
+        json_auto_t *envelope = jobdir_has(dir, JOB_REQUEST) ? jobdir_read(dir, JOB_ENVELOPE) : NULL;
         json_object_set(taken, json_text(envelope, "name"), json_true());
     }
     for (RequestKind kind = 0; kind < REQUEST_KINDS; kind++) {
@@ -163,23 +162,20 @@ static void plan_place(Round *round, const char *id, const char *dataset, const 
     const char *good = json_text(run, "job");
     g_autofree char *place = store_place(id, dataset);
     g_autofree char *latest = store_latest_path(spool, place), *linked = store_latest_job(spool, place);
-    g_autofree char *folder = g_path_get_dirname(latest),
-                    *seal = linked ? work_pending_reply_path(spool, linked) : NULL;
+    g_autofree char *folder = g_path_get_dirname(latest);
     json_auto_t *stored = store_read_version(spool, id, (int)json_count(run, "version"), NULL);
-    gboolean right = g_strcmp0(linked, good) == 0 || (seal && file_exists(seal));
+    gboolean right = g_strcmp0(linked, good) == 0 || (linked && work_is_sealed(spool, linked));
     size_t i;
     json_t *output;
-    json_array_foreach (json_object_get(stored, "outputs"), i, output) {
-        g_autofree char *path = g_build_filename(latest, json_text(output, "filename"), NULL);
-        right &= file_exists(path);
-    }
+    json_array_foreach (json_object_get(stored, "outputs"), i, output)
+        right &= jobdir_has(latest, json_text(output, "filename"));
     if (good && !right && is_in_history(spool, good))
         plan(round, MEND_RELINK_LATEST, folder);
 }
 
 static void plan_latest(Round *round)
 {
-    json_auto_t *summaries = catalog_list(round->spool, NULL);
+    json_auto_t *summaries = catalog_list_some(round->spool, NULL, NULL);
     size_t i;
     json_t *summary, *state;
     json_array_foreach (summaries, i, summary) {
@@ -190,10 +186,11 @@ static void plan_latest(Round *round)
     }
 }
 
-static gboolean keep_entry(json_t *entry, gpointer entries)
+static gboolean keep_entry(json_t *json, gpointer entries)
 {
-    if (record_is_entry(entry))
-        json_object_set(entries, json_text(entry, "job"), entry);
+    LedgerEntry entry = ledger_entry_read(json);
+    if (record_is_entry(&entry))
+        json_object_set(entries, entry.job, json);
     return TRUE;
 }
 

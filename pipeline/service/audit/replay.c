@@ -27,47 +27,23 @@ static json_t *report_new(const char *job, const char *result, const char *forma
                      "message", json_from_text(message));
 }
 
-typedef struct {
-    const char *job;
-    json_t *entry;
-} Lookup;
-
-static gboolean look_at(json_t *entry, gpointer data)
-{
-    Lookup *lookup = data;
-    if (record_is_entry(entry) && g_str_equal(json_text(entry, "job"), lookup->job))
-        lookup->entry = json_incref(entry);
-    return !lookup->entry;
-}
-
-static json_t *find_entry(const Spool *spool, const char *job, GError **error)
-{
-    g_autofree char *needle = g_strdup_printf("\"job\":\"%s\"", job), *place = spool_find_job(spool, job);
-    Lookup lookup = {.job = job};
-    if (ledger_scan_back(spool, needle, look_at, &lookup, error) && !lookup.entry)
-        g_set_error(error, ASSAY_ERROR, OUTCOME_REJECT,
-                    place ? "job %s has no ledger line: it has not finished, or `assay verify` will name it"
-                          : "there is no job \"%s\"",
-                    job);
-    return lookup.entry;
-}
-
 /* NULL when the job got as far as a verdict on its stored inputs. */
-static json_t *refuse_by_stage(const json_t *entry)
+static json_t *refuse_by_stage(const LedgerEntry *entry)
 {
-    const char *job = json_text(entry, "job"), *stage = json_text(entry, "stage");
-    if (work_is_event(entry))
+    const char *job = entry->job, *stage = entry->stage;
+    if (work_is_event(entry->json))
         return report_new(job, "not_replayable", "it is the record of a command (%s), and ran no script",
-                          json_text(entry, "kind"));
+                          entry->kind);
+    if (code_named(entry->code) == CODE_CANCELLED)
+        return report_new(job, "not_replayable", "it was cancelled, and so has no verdict");
     /* A run that a guard held back went through every stage. */
     if (!stage || g_str_equal(stage, JOB_LAST_STAGE) ||
-        (g_strcmp0(json_text(entry, "kind"), request_kind_name(REQUEST_RUN)) == 0 &&
-         code_holds_run(code_named(json_text(entry, "code")))))
+        (request_kind_named(entry->kind) == REQUEST_RUN && code_holds_run(code_named(entry->code))))
         return NULL;
     if (!g_strv_contains(RESTORE_STAGES, stage))
         return report_new(job, "not_replayable",
                           "it was stopped at %s, before it had inputs to run a script on", stage);
-    if (g_str_equal(json_text(entry, "status"), "error"))
+    if (entry->status == STATUS_ERROR)
         return report_new(job, "not_replayable", "it ended in an error at %s, and so has no verdict", stage);
     return NULL;
 }
@@ -77,10 +53,11 @@ typedef struct {
     GPtrArray *absent;
 } Absences;
 
-static gboolean strike_pruned(json_t *entry, gpointer data)
+static gboolean strike_pruned(json_t *json, gpointer data)
 {
     Absences *absences = data;
-    g_autoptr(Record) record = record_is_entry(entry) ? record_check(absences->spool, entry) : NULL;
+    LedgerEntry entry = ledger_entry_read(json);
+    g_autoptr(Record) record = record_is_entry(&entry) ? record_check(absences->spool, &entry) : NULL;
     json_auto_t *pruned = record ? record_pruned(absences->spool, record) : NULL;
     for (guint i = absences->absent->len; i-- > 0;)
         if (json_object_get(pruned, absences->absent->pdata[i]))
@@ -107,8 +84,8 @@ static json_t *refuse_by_record(const Spool *spool, const char *job, Record *rec
 /* Without its record, the search would start afresh and need the database. */
 static gboolean is_replayed(const char *dir, const char *stage)
 {
-    g_autofree char *record = g_build_filename(dir, JOB_SEARCH, NULL);
-    return !g_str_equal(stage, JOB_SEARCH_STAGE) || file_exists(record);
+
+    return !g_str_equal(stage, JOB_SEARCH_STAGE) || jobdir_has(dir, JOB_SEARCH);
 }
 
 static json_t *guards_in(const json_t *notes)
@@ -126,8 +103,7 @@ static json_t *read_verdict(const char *dir)
 {
     json_t *verdict = json_pack("{ss}", "verdict", "passed");
     for (const char *const *stage = RESTORE_STAGES; *stage && !json_text(verdict, "stage"); stage++) {
-        g_autofree char *path = jobdir_notes_path(dir, *stage);
-        json_auto_t *notes = is_replayed(dir, *stage) ? json_read(path, NULL) : NULL;
+        json_auto_t *notes = is_replayed(dir, *stage) ? jobdir_read_notes(dir, *stage) : NULL;
         json_auto_t *guards = guards_in(notes);
         json_put(verdict, "assumptions", guards);
         json_auto_t *codes = json_array();
@@ -260,12 +236,21 @@ static json_t *judge(const Spool *spool, const Record *record, const Work *work,
 json_t *replay_job(const Spool *spool, const char *job, const char *scratch, GError **error)
 {
     g_auto(Fd) lock = spool_lock_history(spool, LOCK_SH, error);
-    json_auto_t *entry = lock >= 0 ? find_entry(spool, job, error) : NULL;
-    if (!entry)
+    json_auto_t *json = NULL;
+    if (lock < 0 || !ledger_find_job(spool, job, &json, error))
         return NULL;
-    g_autoptr(Record) record = record_check(spool, entry);
+    LedgerEntry entry = ledger_entry_read(json);
+    if (!record_is_entry(&entry)) {
+        g_autofree char *dir = spool_find_job(spool, job);
+        g_set_error(error, ASSAY_ERROR, OUTCOME_REJECT,
+                    dir ? "job %s has no ledger line: it has not finished, or `assay verify` will name it"
+                        : "there is no job \"%s\"",
+                    job);
+        return NULL;
+    }
+    g_autoptr(Record) record = record_check(spool, &entry);
     json_t *refusal = refuse_by_record(spool, job, record);
-    refusal = refusal ? refusal : refuse_by_stage(entry);
+    refusal = refusal ? refusal : refuse_by_stage(&entry);
     if (refusal)
         return refusal;
     g_autoptr(Work) work = restore_job(spool, job, record, scratch, error);

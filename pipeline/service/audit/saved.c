@@ -42,13 +42,13 @@ Saved *saved_survey(const Spool *spool, GError **error)
 }
 
 /* NULL when the record is too damaged to say, which is a problem of its own. */
-static json_t *output_digests(const json_t *entry, const Record *record)
+static json_t *output_digests(const LedgerEntry *entry, const Record *record)
 {
     Manifest manifest = manifest_read(record->manifest);
     if (manifest.reports)
         return json_incref(manifest.reports);
     /* In format 1 the outputs are whole files of the job. */
-    g_autofree char *prefix = g_strconcat(json_text(entry, "dir"), "/", NULL);
+    g_autofree char *prefix = g_strconcat(entry->dir, "/", NULL);
     json_t *digests = record->manifest ? json_object() : NULL, *output;
     size_t i;
     json_array_foreach (manifest.reply.outputs, i, output) {
@@ -63,15 +63,14 @@ static json_t *output_digests(const json_t *entry, const Record *record)
 
 /* By store_set_latest()'s rule: the newest version, and of its jobs the one that was taken last. On a
  * dataset, only the last counts. */
-static void note_good_run(Saved *saved, const json_t *entry, const Record *record)
+static void note_good_run(Saved *saved, const LedgerEntry *entry, const Record *record)
 {
-    g_autofree char *place = store_place_of(entry);
+    g_autofree char *place = store_place(entry->analysis, entry->dataset);
     const json_t *known = json_object_get(saved->latest, place);
-    const json_t *run = json_object_get(entry, "accepted") ? json_object_get(entry, "accepted") : entry;
-    json_int_t version = json_count(entry, "version"), known_version = json_count(known, "version");
+    const json_t *run = entry->accepted ? entry->accepted : entry->json;
+    json_int_t version = entry->version, known_version = json_count(known, "version");
     /* An acceptance has its line before it swaps the reports, and ends after. */
-    g_autofree char *unfinished = work_pending_reply_path(saved->spool, json_text(entry, "job"));
-    if (run != entry && file_exists(unfinished))
+    if (entry->accepted && work_is_sealed(saved->spool, entry->job))
         json_object_set(saved->doubtful, json_text(known, "job"), json_true());
     if (version != known_version && store_is_id(place) ? version > known_version
                                                        : work_compare_turns(run, known) > 0)
@@ -81,22 +80,21 @@ static void note_good_run(Saved *saved, const json_t *entry, const Record *recor
                                       output_digests(entry, record)));
 }
 
-void saved_add(Saved *saved, const json_t *entry, const Record *record)
+void saved_add(Saved *saved, const LedgerEntry *entry, const Record *record)
 {
-    const char *id = json_text(entry, "analysis");
-    Status status = status_named(json_text(entry, "status"));
-    if (!store_is_id(id))
+    Status status = entry->status;
+    if (!store_is_id(entry->analysis))
         return;
-    g_autofree char *path = store_version_path(saved->spool, id, (int)json_count(entry, "version"));
+    g_autofree char *path = store_version_path(saved->spool, entry->analysis, entry->version);
     const char *version = spool_relative(saved->spool, path);
-    json_put_text(saved->versions, version, json_text(entry, "version_sha256"));
-    gboolean good = json_flag(entry, "default_tables") &&
+    json_put_text(saved->versions, version, entry->version_sha256);
+    gboolean good = entry->default_tables &&
                     (status == STATUS_SAVED || status == STATUS_RAN || status == STATUS_ACCEPTED);
     /* A run may overtake the job that saved its version, and a commit may keep failing after its swap. */
     if (good && json_object_get(saved->versions, version))
         note_good_run(saved, entry, record);
-    else if (good || (status == STATUS_ERROR && g_strcmp0(json_text(entry, "stage"), JOB_LAST_STAGE) == 0))
-        json_object_set(saved->doubtful, json_text(entry, "job"), json_true());
+    else if (good || (status == STATUS_ERROR && g_strcmp0(entry->stage, JOB_LAST_STAGE) == 0))
+        json_object_set(saved->doubtful, entry->job, json_true());
 }
 
 static gboolean is_being_saved(const Saved *saved, const char *path)

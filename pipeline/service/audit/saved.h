@@ -13,7 +13,7 @@ void saved_free(Saved *saved);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Saved, saved_free)
 
 /* Takes each ledger entry in turn, with its job's record. */
-void saved_add(Saved *saved, const json_t *entry, const Record *record);
+void saved_add(Saved *saved, const LedgerEntry *entry, const Record *record);
 
 /* Appends the problems (see problem.h), and returns how many versions the ledger has. */
 size_t saved_check(const Saved *saved, const Chain *chain, json_t *problems);

@@ -34,17 +34,17 @@ static void audit_clear(Audit *audit)
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Audit, audit_clear)
 
 /* No later line vouches for the last one, but its job does. Returns the entry as the job would write it. */
-static json_t *check_entry(Audit *audit, json_t *entry, const json_t *json)
+static json_t *check_entry(Audit *audit, const LedgerEntry *entry, const json_t *json)
 {
     Manifest manifest = manifest_read(json);
-    json_t *expected = manifest_entry(&manifest, json_text(entry, "sums")), *value;
-    json_auto_t *both = json_copy(entry);
+    json_t *expected = manifest_entry(&manifest, entry->sums), *value;
+    json_auto_t *both = json_copy((json_t *)entry->json);
     json_object_update(both, expected);
     g_autoptr(GString) keys = g_string_new(NULL);
     const char *key;
     json_object_foreach (both, key, value)
         if (!g_strv_contains((const char *[]){"seq", "time", "prev", NULL}, key) &&
-            !json_equal(json_object_get(entry, key), json_object_get(expected, key)))
+            !json_equal(json_object_get(entry->json, key), json_object_get(expected, key)))
             g_string_append_printf(keys, "%s%s", keys->len ? ", " : "", key);
     if (keys->len > 0)
         chain_contradict(audit->chain, keys->str);
@@ -65,20 +65,22 @@ static void account_for_absences(Audit *audit, const Record *record)
 static gboolean check_line(const char *line, size_t size, gpointer data)
 {
     Audit *audit = data;
-    json_auto_t *entry = chain_add(audit->chain, line, size);
-    if (!entry)
+    json_auto_t *json = chain_add(audit->chain, line, size);
+    if (!json)
         return TRUE;
+    LedgerEntry entry = ledger_entry_read(json);
     if (chain_length(audit->chain) % 50 == 0)
         progress_show("verifying: job %u of %u", chain_length(audit->chain), audit->history->len);
-    g_autoptr(Record) record = record_check(audit->spool, entry);
+    g_autoptr(Record) record = record_check(audit->spool, &entry);
     json_array_extend(audit->problems, record->problems);
-    json_object_set(audit->places, json_text(entry, "dir"), json_true());
+    json_object_set(audit->places, entry.dir, json_true());
     audit->files += (json_int_t)(json_object_size(record->sums) - record->absent->len);
     account_for_absences(audit, record);
-    if (status_named(json_text(entry, "status")) == STATUS_REPAIRED)
-        json_array_append(audit->repairs, json_object_get(entry, "job"));
-    json_auto_t *expected = record->manifest ? check_entry(audit, entry, record->manifest) : NULL;
-    saved_add(audit->saved, expected ? expected : entry, record);
+    if (entry.status == STATUS_REPAIRED)
+        json_array_append_new(audit->repairs, json_string(entry.job));
+    json_auto_t *expected = record->manifest ? check_entry(audit, &entry, record->manifest) : NULL;
+    LedgerEntry trusted = expected ? ledger_entry_read(expected) : entry;
+    saved_add(audit->saved, &trusted, record);
     return TRUE;
 }
 

@@ -4,15 +4,6 @@
 #include "core/spool/store.h"
 #include "service/portfolio/grid.h"
 
-static json_t *describe_version(const json_t *stored)
-{
-    static const char *const keys[] = {"version", "title", "updated_at", "tables", "optimization_note"};
-    json_t *version = json_object();
-    for (size_t i = 0; i < G_N_ELEMENTS(keys); i++)
-        json_put(version, keys[i], json_object_get(stored, keys[i]));
-    return version;
-}
-
 static gboolean add_versions(const Spool *spool, const char *id, json_t *analysis, GError **error)
 {
     json_t *versions = json_array();
@@ -22,7 +13,11 @@ static gboolean add_versions(const Spool *spool, const char *id, json_t *analysi
         json_t *stored = json_read(path, error);
         if (!stored)
             return FALSE;
-        json_array_append_new(versions, describe_version(stored));
+        json_t *brief = json_object();
+        json_copy_keys(
+            brief, stored,
+            (const char *[]){"version", "title", "updated_at", "tables", "optimization_note", NULL});
+        json_array_append_new(versions, brief);
         json_object_set_new(analysis, "recipe", stored);
     }
     return TRUE;

@@ -11,6 +11,7 @@
 #include "core/spool/jobdir.h"
 #include "core/spool/presence.h"
 #include "core/spool/work.h"
+#include "service/watcher/attempts.h"
 
 enum {
     /* Replies are polled for, since closing an inotify descriptor alone takes longer than these waits add. */
@@ -57,13 +58,14 @@ char *client_find_job(const Spool *spool, const Ticket *ticket)
 
 char *client_describe_progress(const Spool *spool, const char *job)
 {
-    g_autofree char *dir = spool_work_path(spool, job), *path = g_build_filename(dir, JOB_ATTEMPTS, NULL);
-    json_auto_t *attempts = json_read(path, NULL);
-    if (text_parse_time(json_text(attempts, "not_before")) > g_get_real_time())
-        return g_strconcat("waiting to try again: ", json_text(attempts, "cause"), NULL);
+    g_autofree char *dir = spool_work_path(spool, job), *cause = attempts_waiting_for(dir);
+    if (cause)
+        return g_strconcat("waiting to try again: ", cause, NULL);
+    json_auto_t *envelope = jobdir_read(dir, JOB_ENVELOPE);
+    RequestKind kind = request_kind_named(json_text(envelope, "kind"));
     for (const char *const *stage = JOB_STAGES; *stage; stage++) {
         g_autofree char *notes = jobdir_notes_path(dir, *stage);
-        if (!file_exists(notes))
+        if (jobdir_has_stage(kind, spool->settings, *stage) && !file_exists(notes))
             return g_strdup(*stage);
     }
     return g_strdup("finishing");

@@ -46,6 +46,16 @@ static char *list_outputs(const Recipe *recipe)
     return g_string_free(lines, FALSE);
 }
 
+/* An assumption's guard is the part of it that decides whether a run is published. */
+static char *list_guards(const Recipe *recipe)
+{
+    GString *lines = g_string_new(NULL);
+    for (size_t i = 0; i < json_array_size(recipe->assumptions); i++)
+        g_string_append_printf(lines, "%s\n",
+                               json_text_or(json_array_get(recipe->assumptions, i), "guard", ""));
+    return g_string_free(lines, FALSE);
+}
+
 static char *spell_key(const json_t *stored, const char *key)
 {
     const json_t *value = json_object_get(stored, key);
@@ -59,6 +69,7 @@ static json_t *list_changes(const json_t *before, const json_t *after)
     g_autofree char *old_tables = tables_describe(json_object_get(before, "tables"));
     g_autofree char *new_tables = tables_describe(json_object_get(after, "tables"));
     g_autofree char *old_outputs = list_outputs(old), *new_outputs = list_outputs(new);
+    g_autofree char *old_guards = list_guards(old), *new_guards = list_guards(new);
     json_t *changes = json_array();
     add_change(changes, "title", NULL, old->title, new->title);
     add_change(changes, "description", NULL, old->description, new->description);
@@ -70,6 +81,7 @@ static json_t *list_changes(const json_t *before, const json_t *after)
         g_autofree char *was = spell_key(before, *key), *is = spell_key(after, *key);
         add_change(changes, *key, NULL, was, is);
     }
+    add_change(changes, "assumptions", NULL, old_guards, new_guards);
     add_queries(changes, old, new);
     add_change(changes, "script", NULL, old->script, new->script);
     add_change(changes, "outputs", NULL, old_outputs, new_outputs);

@@ -15,7 +15,6 @@ const char *const LOG_KINDS[] = {"recipe", "candidate", "run",     "query",   "g
 typedef struct {
     const LogFilter *filter;
     json_t *wanted; /* ledger keys and their values */
-    gint64 since;   /* Unix microseconds */
     json_t *page;
 } Search;
 
@@ -33,37 +32,30 @@ static gboolean check_choice(const char *what, const char *value, const char *co
     return FALSE;
 }
 
-/* A date stands for `time_of_day` on it. Leaves `time` alone when no text is given. */
-static gboolean read_bound(const char *text, const char *time_of_day, gint64 *time, GError **error)
+/* Sets `time` to the ledger's spelling of `text`, unless that is empty. A date alone gets `time_of_day`. */
+static gboolean read_bound(const char *text, const char *time_of_day, char **time, GError **error)
 {
     if (!is_given(text))
         return TRUE;
     g_autofree char *whole = g_strconcat(text, strpbrk(text, "T ") ? NULL : time_of_day, NULL);
-    if ((*time = text_parse_time(whole)) >= 0)
-        return TRUE;
-    g_set_error(error, ASSAY_ERROR, OUTCOME_USAGE,
-                "\"%s\" is neither a date, such as 2026-10-08, nor a time, such as 2026-10-08T14:30:00Z",
-                text);
-    return FALSE;
-}
-
-static gboolean matches(const Search *search, const json_t *entry, gint64 time)
-{
-    const char *key;
-    json_t *value;
-    json_object_foreach (search->wanted, key, value)
-        if (!json_equal(value, json_object_get(entry, key)))
-            return FALSE;
-    return time >= search->since;
+    gint64 microseconds = text_parse_time(whole);
+    if (microseconds >= 0)
+        *time = text_time(microseconds);
+    else
+        g_set_error(error, ASSAY_ERROR, OUTCOME_USAGE,
+                    "\"%s\" is neither a date, such as 2026-10-08, nor a time, such as 2026-10-08T14:30:00Z",
+                    text);
+    return microseconds >= 0;
 }
 
 static gboolean collect(json_t *entry, gpointer data)
 {
     Search *search = data;
-    gint64 time = text_parse_time(json_text_or(entry, "time", ""));
-    /* Times rise along the ledger unless the clock was set back, for which a day is allowed. */
-    if (!matches(search, entry, time))
-        return time < 0 || time + G_TIME_SPAN_DAY >= search->since;
+    const char *key;
+    json_t *value;
+    json_object_foreach (search->wanted, key, value)
+        if (!json_equal(value, json_object_get(entry, key)))
+            return TRUE;
     json_t *jobs = json_object_get(search->page, "jobs");
     size_t found = json_array_size(jobs);
     if (search->filter->limit > 0 && (gint64)found == search->filter->limit) {
@@ -92,18 +84,18 @@ json_t *log_page(const Spool *spool, const LogFilter *filter, GError **error)
 {
     json_auto_t *wanted = wanted_values(filter);
     json_auto_t *page = json_pack("{s[]}", "jobs");
-    Search search = {filter, wanted, G_MININT64, page};
-    gint64 until = -1;
+    g_autofree char *since = NULL, *until = NULL;
     if (!check_choice("status", filter->status, LOG_STATUSES, error) ||
         !check_choice("stage", filter->stage, JOB_STAGES, error) ||
         !check_choice("kind", filter->kind, LOG_KINDS, error) ||
-        !read_bound(filter->since, "T00:00:00", &search.since, error) ||
+        !read_bound(filter->since, "T00:00:00", &since, error) ||
         !read_bound(filter->until, "T23:59:59.999999", &until, error))
         return NULL;
     const char *key = json_object_iter_key(json_object_iter(wanted));
     g_autofree char *needle = key ? g_strdup_printf("\"%s\":\"%s\"", key, json_text(wanted, key)) : NULL;
-    g_autofree char *newest = until < 0 ? NULL : text_time(until);
-    return ledger_scan_older(spool, filter->before, newest, needle, collect, &search, error)
+    /* The scan cannot stop at the first entry that is too old, since the clock may once have been behind. */
+    LedgerFilter lines = {needle, filter->before, since, until};
+    return ledger_scan_matching(spool, &lines, collect, &(Search){filter, wanted, page}, error)
                ? json_incref(page)
                : NULL;
 }

@@ -16,12 +16,6 @@ static void add_title(json_t *story, const char *dir)
     json_put_text(story, "title", json_text(task ? json_object_get(task, "recipe") : request, "title"));
 }
 
-static json_t *read_notes(const char *dir, const char *stage)
-{
-    g_autofree char *path = jobdir_notes_path(dir, stage);
-    return json_read(path, NULL);
-}
-
 /* NULL when the job has no envelope: not yet, or no longer. */
 static json_t *describe_running(const Spool *spool, const char *job)
 {
@@ -29,7 +23,7 @@ static json_t *describe_running(const Spool *spool, const char *job)
     json_t *story = jobdir_read(dir, JOB_ENVELOPE);
     if (!story)
         return NULL;
-    json_auto_t *notes = read_notes(dir, JOB_FIRST_STAGE);
+    json_auto_t *notes = jobdir_read_notes(dir, JOB_FIRST_STAGE);
     json_object_update(story, json_object_get(notes, "reply"));
     json_put_text(story, "status", "running");
     json_put_text(story, "progress", progress);
@@ -47,12 +41,14 @@ static gint64 written_at(const char *path)
 
 /* The measured times are not on disk until the checks end. Each stage writes its notes last, so the time
  * of that file stands for the stage's end. */
-static json_t *stages_so_far(const char *dir)
+static json_t *stages_so_far(const Spool *spool, const char *dir, RequestKind kind)
 {
     g_autofree char *rules = g_build_filename(dir, JOB_RULES, NULL);
     json_t *stages = json_array();
     gint64 began = written_at(rules);
     for (const char *const *name = JOB_STAGES; *name && began >= 0; name++) {
+        if (!jobdir_has_stage(kind, spool->settings, *name))
+            continue;
         g_autofree char *notes = jobdir_notes_path(dir, *name), *started_at = text_time(began);
         gint64 ended = written_at(notes);
         json_t *seconds = ended < 0 ? NULL : json_real((double)MAX(ended - began, 0) / G_USEC_PER_SEC);
@@ -67,17 +63,11 @@ static json_t *running_story(const Spool *spool, const char *job, const char *pl
 {
     g_autofree char *dir = spool_path(spool, place);
     json_t *story = describe_running(spool, job);
-    json_auto_t *stages = stages_so_far(dir);
+    json_auto_t *stages = stages_so_far(spool, dir, request_kind_named(json_text(story, "kind")));
     json_auto_t *trials = trials_describe(dir);
     json_put(story, "stages", stages);
     json_put(story, "trials", trials);
     return story;
-}
-
-static gboolean is_there(const Spool *spool, const char *relative)
-{
-    g_autofree char *path = spool_path(spool, relative);
-    return file_exists(path);
 }
 
 /* A reply's `outputs` are copies that expire. History's own report then stands in, until gc frees that. */
@@ -87,9 +77,9 @@ static void update_outputs(const Spool *spool, json_t *story, const char *place)
     for (size_t i = json_array_size(outputs); i-- > 0;) {
         const char *copy = json_string_value(json_array_get(outputs, i));
         g_autofree char *original = outputs_original(place, copy);
-        if (!is_there(spool, original))
+        if (!jobdir_has(spool->root, original))
             json_array_remove(outputs, i);
-        else if (!is_there(spool, copy))
+        else if (!jobdir_has(spool->root, copy))
             json_array_set_new(outputs, i, json_from_text(original));
     }
 }
@@ -98,11 +88,9 @@ static gboolean lacks_any(const char *dir, json_t *artifacts)
 {
     const char *name;
     json_t *artifact;
-    json_object_foreach (artifacts, name, artifact) {
-        g_autofree char *path = g_build_filename(dir, name, NULL);
-        if (!file_exists(path))
+    json_object_foreach (artifacts, name, artifact)
+        if (!jobdir_has(dir, name))
             return TRUE;
-    }
     return FALSE;
 }
 
@@ -140,11 +128,11 @@ static void add_trial_files(const Spool *spool, const char *place, json_t *trial
     json_t *input;
     json_array_foreach (json_object_get(trial, "inputs"), i, input) {
         g_autofree char *path = jobdir_trial_path(place, name, TRIAL_INPUTS, json_text(input, "filename"));
-        json_put_text(input, "path", is_there(spool, path) ? path : NULL);
+        json_put_text(input, "path", jobdir_has(spool->root, path) ? path : NULL);
     }
     g_autofree char *facts = jobdir_trial_path(place, name, TRIAL_FACTS, NULL);
-    json_put_text(trial, "values", is_there(spool, facts) ? facts : NULL);
-    json_put_text(trial, "log", is_there(spool, log) ? log : NULL);
+    json_put_text(trial, "values", jobdir_has(spool->root, facts) ? facts : NULL);
+    json_put_text(trial, "log", jobdir_has(spool->root, log) ? log : NULL);
 }
 
 json_t *story_of_job(const Spool *spool, const char *job, GError **error)
@@ -155,7 +143,7 @@ json_t *story_of_job(const Spool *spool, const char *job, GError **error)
     json_auto_t *story = running ? running_story(spool, job, place)
                          : place ? finished_story(spool, place, error)
                                  : NULL;
-    if (!story && (running || !place) && !(running && !file_exists(dir))) {
+    if (!place || (running && !story && file_exists(dir))) {
         g_set_error(error, ASSAY_ERROR, OUTCOME_REJECT, "there is no job \"%s\"", job);
         return NULL;
     }

@@ -7,10 +7,17 @@
 
 Attempts attempts_read(const char *job_dir)
 {
-    g_autofree char *path = g_build_filename(job_dir, JOB_ATTEMPTS, NULL);
-    json_auto_t *json = json_read(path, NULL);
+    json_auto_t *json = jobdir_read(job_dir, JOB_ATTEMPTS);
     return (Attempts){json_count(json, "waits"), json_count(json, "crashes"),
                       text_parse_time(json_text(json, "not_before"))};
+}
+
+char *attempts_waiting_for(const char *job_dir)
+{
+    json_auto_t *json = jobdir_read(job_dir, JOB_ATTEMPTS);
+    return text_parse_time(json_text(json, "not_before")) > g_get_real_time()
+               ? g_strdup(json_text_or(json, "cause", ""))
+               : NULL;
 }
 
 gint64 attempts_delay(const Settings *settings, gint64 failures)

@@ -12,6 +12,9 @@ typedef struct {
 /* None, when there is no record. */
 Attempts attempts_read(const char *job_dir);
 
+/* Why the last try failed, while the next is not yet due. Otherwise NULL. */
+char *attempts_waiting_for(const char *job_dir);
+
 /* Records them, with the time of the next try and what it waits for. */
 gboolean attempts_postpone(Attempts *attempts, const char *job_dir, const Settings *settings,
                            const char *cause, GError **error);

@@ -14,7 +14,7 @@ static json_t *gather_notes(const Work *work, const json_t *timings)
     json_t *all = json_pack("{s[] s[] s{} s{}}", "warnings", "findings", "reply", "record"), *timing;
     size_t i;
     json_array_foreach (timings, i, timing) {
-        json_auto_t *notes = stage_notes(work, json_text(timing, "name"));
+        json_auto_t *notes = jobdir_read_notes(work->dir, json_text(timing, "name"));
         const char *key;
         json_t *gathered;
         json_object_foreach (all, key, gathered) {

@@ -18,16 +18,15 @@ static json_t *describe_job(const Spool *spool, const char *id)
     json_auto_t *envelope = jobdir_read(dir, JOB_ENVELOPE);
     if (!envelope)
         return NULL;
-    gboolean waiting = attempts_read(dir).not_before > g_get_real_time();
-    json_auto_t *attempts = waiting ? jobdir_read(dir, JOB_ATTEMPTS) : NULL;
+    g_autofree char *cause = attempts_waiting_for(dir);
     json_t *job = json_object();
     json_copy_keys(job, envelope, (const char *[]){"job", "kind", "name", "user", "received_at", NULL});
     json_put_text(job, "state",
                   cancel_is_asked(dir, envelope) ? "cancelling"
                   : work_is_lent(spool, id)      ? "lent"
-                  : waiting                      ? "waiting"
+                  : cause                        ? "waiting"
                                                  : "started");
-    json_put_text(job, "waits_for", json_text(attempts, "cause"));
+    json_put_text(job, "waits_for", cause);
     return job;
 }
 

@@ -30,7 +30,7 @@ void runner_note_crash(const Spool *spool, const Work *work)
 {
     Attempts attempts = attempts_read(work->dir);
     attempts.crashes++;
-    if (!history_is_sealed(spool, work))
+    if (!work_is_sealed(spool, work->id))
         attempts_postpone(&attempts, work->dir, spool->settings, WORKER_DIED, NULL);
 }
 
@@ -76,10 +76,8 @@ static gboolean record_failure(const Work *work, json_t *verdict, const char *st
 
 static gboolean record_cancellation(const Work *work, json_t *verdict, const char *stage, GError **error)
 {
-    g_auto(StageEnding) ending = {
-        .outcome = OUTCOME_REJECT,
-        .reasons = json_pack("[o]", code_note(CODE_CANCELLED, AS_REASON,
-                                              "the job was cancelled before its checks were over"))};
+    g_auto(StageEnding) ending =
+        stage_ending_new(OUTCOME_REJECT, CODE_CANCELLED, "the job was cancelled before its checks were over");
     return record_failure(work, verdict, stage, &ending, error);
 }
 
@@ -103,9 +101,8 @@ static gboolean run_checks(const Spool *spool, const Work *work, int sandbox_fd,
                            GError **error)
 {
     if (attempts_read(work->dir).crashes >= MAX_CRASHES) {
-        g_auto(StageEnding) ending = {
-            .outcome = OUTCOME_FAULT,
-            .reasons = json_pack("[o]", code_note(CODE_STAGE_CRASHED, AS_REASON, WORKER_DIED " each time"))};
+        g_auto(StageEnding) ending =
+            stage_ending_new(OUTCOME_FAULT, CODE_STAGE_CRASHED, WORKER_DIED " each time");
         return record_failure(work, verdict, JOB_FIRST_STAGE, &ending, error);
     }
     json_t *timings = json_object_get(verdict, "stages");
@@ -145,10 +142,9 @@ static gboolean publish_verdict(const Work *work, json_t *verdict, GError **erro
 
 gboolean runner_check(const Spool *spool, const Work *work, int sandbox_fd, GError **error)
 {
-    g_autofree char *checkpoint = work_path(work, JOB_CHECKED);
-    if (history_is_sealed(spool, work))
+    if (work_is_sealed(spool, work->id))
         return TRUE;
-    if (file_exists(checkpoint))
+    if (jobdir_has(work->dir, JOB_CHECKED))
         return file_sync(work->dir, error);
     json_auto_t *verdict = json_pack("{ss s[]}", "status", "passed", "stages");
     return start_afresh(spool, work, error) && run_checks(spool, work, sandbox_fd, verdict, error) &&
@@ -163,8 +159,7 @@ gboolean runner_give_up(const Spool *spool, const Work *work, Code code, const c
     /* The first stage says which analysis this is, so that its latest report can be marked as stale. */
     g_auto(StageEnding) first =
         stage_run(work, spool->settings, JOB_FIRST_STAGE, -1, json_object_get(verdict, "stages"));
-    g_auto(StageEnding) ending = {.outcome = OUTCOME_FAULT,
-                                  .reasons = json_pack("[o]", code_note(code, AS_REASON, message))};
+    g_auto(StageEnding) ending = stage_ending_new(OUTCOME_FAULT, code, message);
     return record_failure(work, verdict, JOB_FIRST_STAGE, first.outcome == OUTCOME_OK ? &ending : &first,
                           error) &&
            publish_verdict(work, verdict, error);
@@ -173,7 +168,7 @@ gboolean runner_give_up(const Spool *spool, const Work *work, Code code, const c
 int runner_committed_version(const Spool *spool, const Work *work, char **analysis)
 {
     json_auto_t *verdict = jobdir_read(work->dir, JOB_CHECKED);
-    json_auto_t *notes = stage_notes(work, JOB_FIRST_STAGE);
+    json_auto_t *notes = jobdir_read_notes(work->dir, JOB_FIRST_STAGE);
     Reply base = reply_read(json_object_get(notes, "reply"));
     *analysis = base.analysis ? g_strdup(base.analysis) : store_id_for_job(work->id);
     json_auto_t *stored = store_read_version(spool, *analysis, base.version + 1, NULL);
@@ -217,7 +212,7 @@ static gboolean commit_and_seal(const Spool *spool, const Work *work, GError **e
 
 json_t *runner_conclude(const Spool *spool, Work *work, GError **error)
 {
-    gboolean resumed = history_is_sealed(spool, work);
+    gboolean resumed = work_is_sealed(spool, work->id);
     if (work->kind == REQUEST_KINDS)
         return event_finish(spool, work, resumed, error);
     json_auto_t *reply =

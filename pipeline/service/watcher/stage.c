@@ -29,13 +29,7 @@ void stage_ending_clear(StageEnding *ending)
     ending->reasons = NULL;
 }
 
-json_t *stage_notes(const Work *work, const char *stage)
-{
-    g_autofree char *path = jobdir_notes_path(work->dir, stage);
-    return json_read(path, NULL);
-}
-
-static StageEnding ending_with(Outcome outcome, Code code, const char *message)
+StageEnding stage_ending_new(Outcome outcome, Code code, const char *message)
 {
     return (StageEnding){.outcome = outcome,
                          .reasons = json_pack("[o]", code_note(code, AS_REASON, message))};
@@ -55,7 +49,7 @@ static StageEnding interpret(const Work *work, const char *stage, int status, co
     int code = WIFEXITED(status) ? WEXITSTATUS(status) : -1;
     if (code == OUTCOME_OK)
         return (StageEnding){0};
-    json_auto_t *notes = stage_notes(work, stage);
+    json_auto_t *notes = jobdir_read_notes(work->dir, stage);
     json_t *reasons = json_object_get(notes, "reasons");
     if (json_array_size(reasons) > 0 &&
         (code == OUTCOME_REJECT || code == OUTCOME_RETRY || code == OUTCOME_FAULT))
@@ -63,11 +57,11 @@ static StageEnding interpret(const Work *work, const char *stage, int status, co
 
     g_autofree char *said = last_line(log), *how = process_describe(status);
     if (code == OUTCOME_RETRY)
-        return ending_with(OUTCOME_RETRY, CODE_SYSTEM_UNAVAILABLE,
-                           *said ? said : "a stage could not use the disk");
+        return stage_ending_new(OUTCOME_RETRY, CODE_SYSTEM_UNAVAILABLE,
+                                *said ? said : "a stage could not use the disk");
     g_autofree char *message =
         g_strdup_printf("the %s stage ended with %s%s%s", stage, how, *said ? "\nIt last said: " : "", said);
-    StageEnding ending = ending_with(OUTCOME_FAULT, CODE_STAGE_CRASHED, message);
+    StageEnding ending = stage_ending_new(OUTCOME_FAULT, CODE_STAGE_CRASHED, message);
     ending.crashed = TRUE;
     return ending;
 }
@@ -122,7 +116,7 @@ static void time_out(StageEnding *ending, const char *stage, double seconds)
     g_autofree char *message =
         g_strdup_printf("the %s stage was stopped after %g seconds (limits.stage_seconds)", stage, seconds);
     stage_ending_clear(ending);
-    *ending = ending_with(OUTCOME_FAULT, CODE_STAGE_TIMEOUT, message);
+    *ending = stage_ending_new(OUTCOME_FAULT, CODE_STAGE_TIMEOUT, message);
 }
 
 /* A stage that was started ahead is timed from now, when its turn has come. */
@@ -133,7 +127,8 @@ StageEnding stage_run_in_chain(const Work *work, const Settings *settings, const
     gint64 began = g_get_monotonic_time();
     Started *started = *ahead ? g_steal_pointer(ahead) : start(work, *stage, sandbox_fd);
     if (!started->launch) {
-        StageEnding ending = ending_with(OUTCOME_RETRY, CODE_SYSTEM_UNAVAILABLE, started->error->message);
+        StageEnding ending =
+            stage_ending_new(OUTCOME_RETRY, CODE_SYSTEM_UNAVAILABLE, started->error->message);
         started_free(started);
         return ending;
     }

@@ -12,6 +12,9 @@ typedef struct {
     json_t *reasons;  /* at least one unless OK */
 } StageEnding;
 
+/* An ending with one reason. */
+StageEnding stage_ending_new(Outcome outcome, Code code, const char *message);
+
 void stage_ending_clear(StageEnding *ending);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(StageEnding, stage_ending_clear)
 
@@ -31,6 +34,3 @@ StageEnding stage_run_in_chain(const Work *work, const Settings *settings, const
 /* Kills the stage, and removes its log and notes. */
 void stage_abandon(Started *started);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Started, stage_abandon)
-
-/* What the stage had to say (see job_main), or NULL. */
-json_t *stage_notes(const Work *work, const char *stage);
