@@ -1,8 +1,9 @@
 /* commit: saves the version and the latest report of a job that passed.
  *
- * Reads checked.json, task.json and plan.json. Writes analyses/ID/vN.json and swaps analyses/ID/latest, or
- * after a failed run marks that as stale. A repeat writes the same bytes. Exits as job_main() says, with 1
- * when another job saved the version first. */
+ * Reads checked.json, task.json, plan.json and the earlier stages' notes. For a recipe or a candidate it
+ * writes analyses/ID/vN.json, unless that is a dry run. It makes the job's reports the latest if the job ran
+ * on its default tables, and after a failed run marks the latest as stale. Running it again writes the same
+ * bytes. Exits as job_main() says, with 1 when another job took the version or the name first. */
 #include "core/base/digest.h"
 #include "core/guards/hold.h"
 #include "core/job/plan.h"
@@ -60,8 +61,9 @@ static Fd lock_analysis(const Job *job, const char *id)
     return lock;
 }
 
-/* Holds the names still, if the job gives its analysis a new one. Of two jobs that want it, the first wins.
- */
+/* If the job gives its analysis a new name, locks the names and rejects the job if another analysis has that
+ * one. Returns the lock, or -1 if none is needed. The lock is held until the version is saved, so two jobs
+ * cannot both take one name. */
 static Fd claim_name(Job *job, const Task *task, const char *id)
 {
     const char *name = task->recipe->name;
@@ -77,8 +79,9 @@ static Fd claim_name(Job *job, const Task *task, const char *id)
     return lock;
 }
 
-/* Where the job's latest/ is, or NULL if a newer version has taken it. Saving a version does not run it on
- * the datasets, so there a run of the one before still counts. */
+/* The place (see store.h) whose latest/ this job may update. NULL if a newer version has been saved
+ * meanwhile. That does not apply on a dataset: saving a version does not run it there, so a run of the older
+ * version is still the newest report. */
 static char *find_place(const Job *job, const Task *task, const char *id)
 {
     gboolean saves = task->kind != REQUEST_RUN;
@@ -133,8 +136,8 @@ static void report_success(Job *job, const Task *task, const Plan *plan)
     json_object_set_new(job->reply, "outputs", outputs);
 }
 
-/* The watcher's verdict. When the stages are run by hand there is none, and their own notes must show a pass.
- */
+/* Reads the watcher's verdict. When the stages are run by hand there is none, so this checks that every
+ * stage's notes show a pass, and writes the verdict itself. */
 static json_t *read_verdict(const Job *job)
 {
     if (jobdir_has(job->dir, JOB_CHECKED))

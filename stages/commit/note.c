@@ -35,7 +35,8 @@ json_t *assumptions_needed(const Job *job, const Task *task)
     return found ? found : json_incref(task->current->assumptions);
 }
 
-/* Where the current version did not run on the whole target: as fit counted its rows, else as a run did. */
+/* The rows that the current version moves on the target. If it was not run on the whole target, this is the
+ * count from fit, or else the count from an earlier run, which lint noted. */
 static json_t *rows_before(const Job *job, const Plan *plan, const Fetched *fetched, const Trial *target)
 {
     json_t *rows = fetched_rows(fetched, plan_expected_of(plan, target));

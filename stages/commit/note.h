@@ -5,6 +5,6 @@
 
 json_t *optimization_note(const Job *job, const Task *task, const Plan *plan);
 
-/* A candidate's: those that the refute stage gave it or, with the search off, those of the version that it
- * was compared with. May be NULL. */
+/* The assumptions to store with a candidate: those that the refute stage found or, if the search was off,
+ * those of the version that it was compared with. May be NULL. */
 json_t *assumptions_needed(const Job *job, const Task *task);

@@ -19,7 +19,7 @@ static void add(Queue *queue, RequestKind kind, const char *name, gint64 delay)
 static void assert_next(Queue *queue, int count, gboolean batches_too, const char *expected)
 {
     g_autoptr(GString) names = g_string_new(NULL);
-    for (Item *item; count-- > 0 && (item = queue_take(queue, batches_too)); item_free(item))
+    for (QueueItem *item; count-- > 0 && (item = queue_take(queue, batches_too)); item_free(item))
         g_string_append_printf(names, "%s ", item->name);
     assert_string_equal(names->str, expected);
 }

@@ -16,7 +16,7 @@ typedef enum {
     AS_FINDING = 4,
 } CodeUse;
 
-/* As a reply spells it. NULL for CODE_NONE. */
+/* The code's name, as replies spell it. NULL for CODE_NONE. */
 const char *code_name(Code code);
 
 /* CODE_NONE for NULL, and for a name that this release does not know. */
@@ -29,7 +29,8 @@ static inline gboolean code_is_optimizable(Code kind)
            kind == CODE_ASSUMPTION_BROKEN;
 }
 
-/* Whether a run with this reason made its reports, and `assay accept` can publish them. */
+/* Whether a run that is rejected for this reason is only held: it made its reports, and `assay accept` can
+ * publish them. */
 static inline gboolean code_holds_run(Code reason)
 {
     return reason == CODE_EMPTY_REPORT || reason == CODE_ASSUMPTION_BROKEN || reason == CODE_CHECK_FAILED;

@@ -1,4 +1,5 @@
-/* Nettle rather than GChecksum: it uses the processor's SHA instructions, and every report is hashed. */
+/* Every report is hashed, so speed matters. Nettle uses the processor's SHA instructions, and GLib's
+ * GChecksum does not. */
 #include "core/base/digest.h"
 
 #include <errno.h>
@@ -10,7 +11,7 @@
 
 #include "core/base/file.h"
 
-static char *finish(struct sha256_ctx *context)
+static char *finish_as_hex(struct sha256_ctx *context)
 {
     uint8_t raw[SHA256_DIGEST_SIZE];
     sha256_digest(context, sizeof raw, raw);
@@ -24,7 +25,7 @@ char *digest_bytes(const void *data, size_t size)
     struct sha256_ctx context;
     sha256_init(&context);
     sha256_update(&context, size, data);
-    return finish(&context);
+    return finish_as_hex(&context);
 }
 
 static gboolean hash_regular_file(struct sha256_ctx *context, int fd)
@@ -52,5 +53,5 @@ char *digest_file(const char *path, GError **error)
         file_fail(error, "read", path);
         return NULL;
     }
-    return finish(&context);
+    return finish_as_hex(&context);
 }

@@ -1,5 +1,5 @@
-/* Turning a JSON object into a struct and back, by one table of its keys. The struct borrows from the object,
- * so it needs no freeing and lasts as long as the object does. */
+/* Converts between a JSON object and a struct, by one table of the keys. The struct points into the object,
+ * so it needs no freeing and is valid only as long as the object is. */
 #pragma once
 
 #include "core/base/json.h"
@@ -15,9 +15,10 @@ typedef struct {
     size_t offset;
 } Field;
 
-/* The inside of a table's row, for a member that is named as its key is. */
+/* The contents of one Field, for a struct member that has the same name as its JSON key. */
 #define FIELD_OF(Struct, member, type) #member, FIELD_##type, offsetof(Struct, member)
 
-/* A key that is missing, null or of another type gives NULL, 0 or FALSE, and those are not written. */
+/* A key that is missing, null or of another type is read as NULL, 0 or FALSE. Members with those values are
+ * left out when writing. */
 void fields_read(const Field *fields, const json_t *object, void *into);
 void fields_write(const Field *fields, const void *from, json_t *object);

@@ -48,7 +48,7 @@ gboolean file_rename_new(const char *from, const char *to)
 {
     if (renameat2(AT_FDCWD, from, AT_FDCWD, to, RENAME_NOREPLACE) == 0)
         return TRUE;
-    /* NFS has no RENAME_NOREPLACE, but its link() is exclusive. */
+    /* NFS does not support RENAME_NOREPLACE. There link() does the job, since it too fails if `to` exists. */
     return errno == EINVAL && link(from, to) == 0 && unlink(from) == 0;
 }
 
@@ -184,7 +184,8 @@ GPtrArray *tree_list(const char *root, GError **error)
 
 gboolean files_sync(const GPtrArray *paths, GError **error)
 {
-    /* With every file on its way to the disk, one journal commit serves them all. */
+    /* Start writing all the files before waiting for any, so that the file system can cover them all with one
+     * commit of its journal. */
     for (guint i = 0; i < paths->len; i++) {
         g_auto(Fd) fd = open(paths->pdata[i], O_RDONLY | O_CLOEXEC | O_NONBLOCK);
         if (fd >= 0)

@@ -3,7 +3,8 @@
 
 #include <glib.h>
 
-/* A descriptor that closes with its scope: `g_auto(Fd) fd = open(...)`. Hand it over with g_steal_fd(). */
+/* A descriptor that is closed when it goes out of scope: `g_auto(Fd) fd = open(...)`. To keep it open, take
+ * it with g_steal_fd(). */
 typedef int Fd;
 void fd_close(Fd fd);
 G_DEFINE_AUTO_CLEANUP_FREE_FUNC(Fd, fd_close, -1)
@@ -24,9 +25,11 @@ gboolean fd_write_all(int fd, const void *data, size_t size);
 
 #define FILE_DRAFT_PREFIX ".draft-"
 
-/* The hidden name beside `path` under which it is written before being renamed. */
+/* A new hidden name in the folder of `path`. A file is written under that name, and then renamed to
+ * `path`. */
 char *file_draft_path(const char *path);
 
+/* Writes a draft and renames it to `path`, so that a reader sees the old file or the whole new one. */
 gboolean file_publish(const char *path, const void *data, size_t size, PublishFlags flags, GError **error);
 
 /* Copies the first `size` bytes of `source` (fewer if it is shorter) into a new file. Neither atomic nor
@@ -36,11 +39,12 @@ gboolean file_copy_from(int source, const char *path, size_t size, GError **erro
 /* rename() that fails with EEXIST rather than replace a file. Returns FALSE with errno set. */
 gboolean file_rename_new(const char *from, const char *to);
 
-/* Syncs a file or a folder. */
+/* Each syncs files or folders to disk: one, several, or the folder that holds `path`. */
 gboolean file_sync(const char *path, GError **error);
 gboolean files_sync(const GPtrArray *paths, GError **error);
 gboolean file_sync_parent(const char *path, GError **error);
 
+/* Follows no link, so a link to nothing exists. */
 gboolean file_exists(const char *path);
 
 /* Makes a folder and its missing parents. */

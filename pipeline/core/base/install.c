@@ -3,6 +3,7 @@
 #include "config.h"
 #include "core/base/file.h"
 
+/* A program runs from a build folder if configure's config.status lies beside it. */
 static gpointer find_build_dir(G_GNUC_UNUSED gpointer unused)
 {
     g_autofree char *self = g_file_read_link("/proc/self/exe", NULL);

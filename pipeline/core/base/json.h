@@ -18,15 +18,16 @@ gboolean json_flag(const json_t *object, const char *key);
 /* A string value from any bytes: invalid UTF-8 is replaced. */
 json_t *json_from_text(const char *text);
 
-/* Each leaves the key out when the value is NULL; json_put() also when it is an empty array. It keeps its own
- * reference to `value`. */
+/* Each sets a member of `object`, and does nothing when the value is NULL. json_put() also does nothing for
+ * an empty array, and takes a reference of its own to `value`. */
 void json_put_text(json_t *object, const char *key, const char *text);
 void json_put(json_t *object, const char *key, json_t *value);
 
-/* json_put() for each of the NULL-ended `keys`, with its value in `from`. */
+/* Copies the NULL-ended `keys` from one object to another, as json_put() would. */
 void json_copy_keys(json_t *to, const json_t *from, const char *const *keys);
 
-/* Indented for people and ending in a newline, or on one line without it. Free with g_free(). */
+/* json_pretty() indents, and ends with a newline. json_line() gives one line with no newline. Free either
+ * with g_free(). */
 char *json_pretty(const json_t *value);
 char *json_line(const json_t *value);
 

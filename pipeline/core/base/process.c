@@ -24,6 +24,7 @@ static void set_up_child(gpointer data)
     const ChildSetup *setup = data;
     const ProcessOptions *options = setup->options;
     prctl(PR_SET_PDEATHSIG, options->death_signal ? options->death_signal : SIGKILL);
+    /* If the parent died before prctl(), the signal will never come. */
     if (getppid() != setup->parent)
         _exit(OUTCOME_RETRY);
     if (options->own_group)
@@ -76,13 +77,15 @@ char *process_describe(int wait_status)
 gboolean process_run_shell(const char *command, const char *input, double seconds, GString *output,
                            GError **error)
 {
-    /* Files rather than pipes: a command that reads nothing, or prints much, cannot block either side. */
+    /* The streams are files in memory. With pipes, a command that reads nothing or prints a lot could block
+     * us or itself. */
     g_auto(Fd) in = memfd_create("input", MFD_CLOEXEC);
     g_auto(Fd) out = memfd_create("output", MFD_CLOEXEC);
     if (in < 0 || out < 0 || !fd_write_all(in, input, strlen(input)) || lseek(in, 0, SEEK_SET) != 0)
         return file_fail(error, "prepare the input of", command);
 
-    /* The outer shell passes our death on to every process of the command. */
+    /* If we die, only our direct child gets a signal. So that child is an outer shell, which then kills its
+     * whole process group, and with it every process that the command started. */
     const char *argv[] = {
         "/bin/sh", "-c",    "trap 'kill -KILL 0' TERM; exec 3<&0; /bin/sh -c \"$1\" <&3 3<&- & wait $!",
         "sh",      command, NULL};

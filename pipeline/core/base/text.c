@@ -52,6 +52,7 @@ static gboolean same_letter(char a, char b)
 static size_t edit_distance(const char *a, const char *b)
 {
     size_t height = strlen(a), width = strlen(b) + 1;
+    /* Only the last three rows of the usual matrix are kept. */
     g_autofree size_t *rows = g_new0(size_t, 3 * width);
     for (size_t j = 0; j < width; j++)
         rows[j] = j;

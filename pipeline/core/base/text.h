@@ -13,7 +13,7 @@ char *text_amount(gint64 count, const char *noun);
  * and tab are spelled out, as \x1b or \u202e. */
 char *text_printable(const char *text);
 
-/* The same on one line, cut to `max_characters` with an ellipsis. */
+/* As text_printable(), but on one line, and cut to `max_characters` with an ellipsis. */
 char *text_one_line(const char *text, long max_characters);
 
 /* The member of the NULL-ended `choices` that is the fewest edits from `word`. Not a copy. */

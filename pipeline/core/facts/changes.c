@@ -77,7 +77,7 @@ static int order_changes(gconstpointer left, gconstpointer right)
     return order_numbers(-fabs(a->ratio), -fabs(b->ratio));
 }
 
-static guint count_alike(const GPtrArray *list, guint first, const Fact *key)
+static guint count_with_key(const GPtrArray *list, guint first, const Fact *key)
 {
     guint end = first;
     while (end < list->len && order_keys(list->pdata[end], key) == 0)
@@ -85,15 +85,16 @@ static guint count_alike(const GPtrArray *list, guint first, const Fact *key)
     return end - first;
 }
 
-/* Between two formats, a key that one side lacks or has more often may only have been read in another way. So
- * may the clock. Leaves in the sorted lists only what can be compared. */
+/* For two sorted lists from files of different formats: removes the facts that cannot be compared. The
+ * formats make some keys differently, so a key is kept only if both lists have it equally often. They also
+ * differ in what they take for the time of the run, so a pair is dropped if either side is marked as that. */
 static void keep_shared_keys(GPtrArray *before, GPtrArray *after)
 {
     guint i = 0, j = 0, kept = 0;
     while (i < before->len && j < after->len) {
         const Fact *key =
             order_keys(before->pdata[i], after->pdata[j]) < 0 ? before->pdata[i] : after->pdata[j];
-        guint old = count_alike(before, i, key), new = count_alike(after, j, key);
+        guint old = count_with_key(before, i, key), new = count_with_key(after, j, key);
         for (guint k = 0; old == new &&k < old; k++) {
             const Fact *a = before->pdata[i + k], *b = after->pdata[j + k];
             before->pdata[kept] = (gpointer)a;

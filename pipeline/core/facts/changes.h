@@ -8,9 +8,9 @@ typedef struct {
     double ratio; /* (after - before) / |before|, infinite from zero; NAN unless both are numbers */
 } FactChange;
 
-/* An array of FactChange, which points into both lists: numbers by how far they moved, then the rest. Order,
- * a difference up to `noise_floor` and the time at which a report was made are no change. Between two
- * formats, only keys that both have are compared. */
+/* An array of FactChange, which point into the two lists. Numbers come first, the largest move first. These
+ * do not count as changes: another order, a difference up to `noise_floor`, and the time at which the report
+ * was made. If the lists are from files of different formats, only the keys that both have are compared. */
 GArray *facts_changes(const Facts *before, const Facts *after, double noise_floor);
 
 /* "PLACE: 5,871 -> 5,790 (-1.4%)", on one line and safe for a terminal. */

@@ -30,8 +30,9 @@ void facts_free(Facts *facts)
     g_free(facts);
 }
 
-/* Neighbours share most of their key, and so the copies of its strings. */
-static const char *keep(Facts *facts, const char *text, const char *previous)
+/* Returns a copy of `text` that the list owns. Neighbouring facts share most of their key, so the copy for
+ * the previous fact is reused if it is equal. */
+static const char *copy_text(Facts *facts, const char *text, const char *previous)
 {
     if (!text || !*text)
         return "";
@@ -42,12 +43,12 @@ void facts_add(Facts *facts, const Fact *fact)
 {
     const Fact *last = facts->list->len ? facts_at(facts, facts->list->len - 1) : &(Fact){0};
     Fact copy = *fact;
-    copy.output = keep(facts, fact->output, last->output);
-    copy.figure = keep(facts, fact->figure, last->figure);
-    copy.series = keep(facts, fact->series, last->series);
-    copy.label = keep(facts, fact->label, last->label);
-    copy.measure = keep(facts, fact->measure, last->measure);
-    copy.text = fact->text ? keep(facts, fact->text, last->text) : NULL;
+    copy.output = copy_text(facts, fact->output, last->output);
+    copy.figure = copy_text(facts, fact->figure, last->figure);
+    copy.series = copy_text(facts, fact->series, last->series);
+    copy.label = copy_text(facts, fact->label, last->label);
+    copy.measure = copy_text(facts, fact->measure, last->measure);
+    copy.text = fact->text ? copy_text(facts, fact->text, last->text) : NULL;
     g_array_append_val(facts->list, copy);
 }
 
@@ -115,7 +116,8 @@ char *number_spell(double number, int digits, char text[G_ASCII_DTOSTR_BUF_SIZE]
         places--;
     long double scaled = (long double)size * POWERS[places];
     gint64 rest = size >= 1 && size < POWERS[digits] - 1 ? llrintl(scaled) : 0;
-    /* printf() decides where an exponent is needed, or where rounding is close. */
+    /* Leave the hard cases to printf(): a number below 1 or too large for plain digits, a number close to
+     * halfway between two results, and a long double that is too short to be exact. */
     if (!rest || fabsl(scaled - (long double)rest) > 0.49 || LDBL_MANT_DIG < 64) {
         char format[8];
         g_snprintf(format, sizeof format, "%%.%dg", digits);
@@ -155,7 +157,8 @@ static gboolean same_group(const Fact *a, const Fact *b)
            g_str_equal(a->output, b->output);
 }
 
-/* Written directly, a fact to a line: a tree of JSON values costs several times as much for a large chart. */
+/* Writes the JSON by hand, one fact on each line. Building jansson values first takes several times as long
+ * for a large chart. */
 gboolean facts_publish(const char *path, const Facts *facts, GError **error)
 {
     g_autoptr(GString) out = g_string_new(NULL);

@@ -10,7 +10,8 @@ typedef enum {
 } FactSource;
 
 typedef struct {
-    /* The key. None is NULL, any but `output` may be empty, and a repeated point repeats its key. */
+    /* These five make the fact's key. None is NULL, and all but `output` may be empty. Keys need not be
+     * unique: a chart may show one point twice. */
     const char *output;  /* the report's filename */
     const char *figure;  /* the figure, panel or table; empty for text */
     const char *series;  /* for text, the sentence with "{}" for each value */
@@ -19,8 +20,9 @@ typedef struct {
 
     const char *text; /* the value when it is no number, else NULL */
     double number;    /* NAN when the value is text or missing */
-    double unit;      /* of a printed number, its last place: 0.1 for "25.2". Else 0. Not kept in the file */
-    guint part;       /* the same for the facts of one trace or table. Not kept in the file */
+    /* for a printed number, the value of its last digit: 0.1 for "25.2". Otherwise 0. Not kept in the file */
+    double unit;
+    guint part; /* a number that the facts of one trace or table share. Not kept in the file */
     FactSource source;
     gboolean clock; /* it shows when the report was made */
     gboolean guide; /* it places a reference line, a band or a pointer. Not kept in the file */
@@ -29,7 +31,7 @@ typedef struct {
 typedef struct {
     GArray *list; /* of Fact; those of one series are adjacent */
     GStringChunk *strings;
-    int format; /* of the file that they came from. Each format has its own way of making keys */
+    int format; /* the format of the file that they came from, which decides how keys were made */
 } Facts;
 
 Facts *facts_new(void);
@@ -47,8 +49,8 @@ static inline const Fact *facts_at(const Facts *facts, guint index)
 Facts *facts_load(const char *path, GError **error);
 gboolean facts_publish(const char *path, const Facts *facts, GError **error);
 
-/* As "%.*g" with up to 15 digits, but quicker: printf() is most of the cost of a large chart. Returns a place
- * in `text`. */
+/* Formats a number as "%.*g" does, for up to 15 digits. It exists because printf() took most of the time for
+ * a large chart. The result points into `text`, and not always at its start. */
 char *number_spell(double number, int digits, char text[G_ASCII_DTOSTR_BUF_SIZE]);
 
 /* For people: `report.html, "Flights per day", series "EWR", 2013-01-05`. One line, safe for a terminal. */

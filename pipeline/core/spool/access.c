@@ -10,9 +10,11 @@
 #include "core/base/outcome.h"
 
 #define NO_GROUP ((gid_t)-1)
-/* A request belongs to the group, so that the owner can read it, and no sender can replace another's. */
+/* The mode bits of a folder in which senders drop requests. Setgid gives each request the senders' group, so
+ * that the spool's owner can read it. The sticky bit stops one sender from replacing another's request. */
 #define DROP_FOLDER (S_ISGID | S_ISVTX | 0070)
 
+/* The spool's top entries, each with the permissions that the senders' group gets on it. */
 static const struct {
     const char *name;
     enum {
@@ -38,7 +40,7 @@ static const struct {
     {"incoming", FOLDER_PER_KIND, DROP_FOLDER},
     {"replies", A_FOLDER, 0050},
     {"replies", FOLDER_PER_KIND, 0050},
-    /* Last, so that senders get in only once the rest is closed to them. */
+    /* The spool's own folder comes last, so that senders cannot enter before the modes inside it are set. */
     {".", A_FOLDER, 0010},
 };
 
@@ -54,13 +56,13 @@ gboolean access_become_owner(const char *path, GError **error)
     struct stat status;
     if (geteuid() != 0 || stat(path, &status) != 0 || status.st_uid == 0)
         return TRUE;
-    /* The kernel forgets this signal when the user changes. */
+    /* The kernel clears the parent-death signal when the user changes, so it is set again afterwards. */
     int death_signal = 0;
     prctl(PR_GET_PDEATHSIG, &death_signal);
     const struct passwd *owner = getpwuid(status.st_uid);
     gid_t group = owner ? owner->pw_gid : status.st_gid;
     if (owner) {
-        /* The owner's Python runtime and ~/.pgpass are the ones to use. */
+        /* From here on, find the owner's Python runtime and ~/.pgpass rather than root's. */
         g_setenv("HOME", owner->pw_dir, TRUE);
         g_unsetenv("XDG_DATA_HOME");
         g_unsetenv("XDG_CACHE_HOME");
@@ -105,6 +107,7 @@ static gboolean lay_out_for(const Spool *spool, gid_t senders, GError **error)
 
 gboolean access_lay_out(const Spool *spool, GError **error)
 {
+    /* The senders' group is stored nowhere but in the mode and group of the drop folders. */
     g_autofree char *folder = spool_incoming_path(spool, REQUEST_RECIPE, NULL);
     struct stat status;
     gboolean shared = stat(folder, &status) == 0 && (status.st_mode & ALLPERMS) == (0700 | DROP_FOLDER);

@@ -15,7 +15,9 @@ static char *mark_path(const Spool *spool, RequestKind kind, const char *key)
     return spool_incoming_path(spool, kind, name);
 }
 
-/* A job's marks go by its id, and by its request's name if that is one which is never used again. */
+/* The paths at which a job's mark may lie. A mark is named after the job's id, or after its request's
+ * filename. The latter counts only for names that Assay chose, which are unique: a mark on a name that is
+ * used again could cancel the wrong request. */
 static char **list_marks(const Spool *spool, const json_t *envelope)
 {
     RequestKind kind = request_kind_named(json_text(envelope, "kind"));
@@ -71,7 +73,7 @@ void cancel_on_interrupt(const Spool *spool, RequestKind kind, const char *name)
     g_autofree char *path = mark_path(spool, kind, name);
     g_strlcpy(interrupt_mark, path, sizeof interrupt_mark);
     interrupted = FALSE;
-    /* A shell starts background commands with Ctrl-C ignored. */
+    /* A shell starts a background command with SIGINT ignored, and it should then stay ignored. */
     if (sigaction(SIGINT, NULL, &usual_action) == 0 && usual_action.sa_handler != SIG_IGN)
         sigaction(
             SIGINT,

@@ -1,5 +1,6 @@
-/* Asking that a job be cancelled. The mark is an empty dot file in incoming/, where senders may write, and it
- * stays until the job has its outcome. So it holds whoever works on the job, then or later. */
+/* Asking for a job to be cancelled. The request to cancel is a mark: an empty dot file in incoming/, the only
+ * place where senders may write. The mark stays until the job has its outcome, so any process that works on
+ * the job sees it, now or after a restart. */
 #pragma once
 
 #include "core/spool/work.h"
@@ -8,14 +9,17 @@
 
 gboolean cancel_ask(const Spool *spool, RequestKind kind, const char *job, GError **error);
 
-/* Whether the job's sender or the spool's owner has asked. `dir` is the job's folder in work/. */
+/* Whether the job has a mark that its sender or the spool's owner made. `dir` is the job's folder in
+ * work/. */
 gboolean cancel_is_asked(const char *dir, const json_t *envelope);
 
 /* Removes the marks of a job that has its outcome. */
 void cancel_forget(const Spool *spool, const json_t *envelope);
 
-/* From the first until the second, Ctrl-C asks to cancel the request that client_send() named `name`. The
- * caller goes on waiting, and gets the reply that says so; a second Ctrl-C ends it at once. The second
- * function says whether Ctrl-C came, and leaves the mark unless the request was `answered`. */
+/* After this call, Ctrl-C marks the request that client_send() named `name`, instead of ending the process.
+ * The caller goes on waiting, and gets a reply that says `cancelled`. A second Ctrl-C ends the process at
+ * once. */
 void cancel_on_interrupt(const Spool *spool, RequestKind kind, const char *name);
+/* Gives Ctrl-C its usual meaning again, and returns whether it was pressed. If the request was not
+ * `answered`, the mark stays for the next watcher. */
 gboolean cancel_end_interrupt(gboolean answered);

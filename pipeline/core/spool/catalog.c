@@ -1,8 +1,10 @@
-/* The cache is a header line, "LEDGER_OFFSET LEDGER_FINGERPRINT BODY_BYTES ASSAY_VERSION SPOOL_FORMAT", a
- * line of the datasets, then a line for each analysis: its summary, an array of the offsets at which its last
- * few ledger lines end, and its row, between tabs. Lines stay text until they are needed, so that its cost
- * hardly grows with the number of analyses. It is never synced: one that is damaged, or does not match the
- * ledger, is worked out again. */
+/* The cache is a text file. Its first line is "LEDGER_OFFSET LEDGER_FINGERPRINT BODY_BYTES ASSAY_VERSION
+ * SPOOL_FORMAT", and its second holds the datasets as JSON. Then comes a line for each analysis, with three
+ * parts between tabs: its summary, an array of the offsets at which its last few ledger lines end, and its
+ * summary_row().
+ *
+ * A line is parsed only when it is needed, so that loading stays quick with many analyses. The file is never
+ * synced. If it is damaged or does not match the ledger, it is rebuilt from the ledger. */
 #include "core/spool/catalog.h"
 
 #include <errno.h>
@@ -24,13 +26,13 @@ enum {
 
 typedef struct {
     const Spool *spool;
-    gint64 offset;    /* how much of the ledger this accounts for */
+    gint64 offset;    /* how many bytes of the ledger have been applied */
     char *cache;      /* the file's text, which `lines` point into */
     GPtrArray *lines; /* the cached summaries */
-    json_t *changed;  /* by id: summaries that the ledger has changed since, and new ones */
-    json_t *recent;   /* by id, for each of those: the offsets, newest first */
+    json_t *parsed;   /* by id: the summaries that have been parsed or are new; these supersede `lines` */
+    json_t *recent;   /* by id, for each of `parsed`: where its last ledger lines end, newest first */
     const char *cached_datasets;
-    json_t *datasets; /* NULL until they are needed */
+    json_t *datasets; /* `cached_datasets`, parsed; NULL until it is needed */
     const CatalogFilter *filter;
 } Catalog;
 
@@ -38,7 +40,7 @@ static void catalog_free(Catalog *catalog)
 {
     g_free(catalog->cache);
     g_ptr_array_unref(catalog->lines);
-    json_decref(catalog->changed);
+    json_decref(catalog->parsed);
     json_decref(catalog->recent);
     json_decref(catalog->datasets);
     g_free(catalog);
@@ -77,10 +79,10 @@ static void read_cache(Catalog *catalog)
             g_ptr_array_add(catalog->lines, line);
 }
 
-/* The summary of `id`, which belongs to `changed` from now on. */
-static json_t *take_summary(Catalog *catalog, const char *id)
+/* The summary of `id`, which is parsed and put in `parsed` on first use. An unknown id gets a new summary. */
+static json_t *load_summary(Catalog *catalog, const char *id)
 {
-    json_t *summary = json_object_get(catalog->changed, id);
+    json_t *summary = json_object_get(catalog->parsed, id);
     if (summary)
         return summary;
     json_t *recent = NULL;
@@ -95,11 +97,11 @@ static json_t *take_summary(Catalog *catalog, const char *id)
     json_object_set_new(catalog->recent, id, recent ? recent : json_array());
     if (!summary)
         summary = json_pack("{ss}", "id", id);
-    json_object_set_new(catalog->changed, id, summary);
+    json_object_set_new(catalog->parsed, id, summary);
     return summary;
 }
 
-static json_t *take_datasets(Catalog *catalog)
+static json_t *load_datasets(Catalog *catalog)
 {
     if (!catalog->datasets && !(catalog->datasets = json_loads(catalog->cached_datasets, 0, NULL)))
         catalog->datasets = json_object();
@@ -108,14 +110,14 @@ static json_t *take_datasets(Catalog *catalog)
 
 static void remove_dataset(Catalog *catalog, const char *name)
 {
-    json_object_del(take_datasets(catalog), name);
+    json_object_del(load_datasets(catalog), name);
     for (guint i = 0; i < catalog->lines->len; i++) {
         g_autofree char *id = line_id(catalog->lines->pdata[i]);
-        take_summary(catalog, id);
+        load_summary(catalog, id);
     }
     const char *id;
     json_t *summary;
-    json_object_foreach (catalog->changed, id, summary)
+    json_object_foreach (catalog->parsed, id, summary)
         summary_remove_dataset(summary, name);
 }
 
@@ -126,14 +128,14 @@ static gboolean apply_entry(json_t *json, gpointer data)
     json_t *dataset;
     json_object_foreach (json_object_get(json, "datasets"), name, dataset) {
         if (json_is_object(dataset))
-            json_object_set(take_datasets(catalog), name, dataset);
+            json_object_set(load_datasets(catalog), name, dataset);
         else
             remove_dataset(catalog, name);
     }
     LedgerEntry entry = ledger_entry_read(json);
     if (!store_is_id(entry.analysis))
         return TRUE;
-    summary_apply(take_summary(catalog, entry.analysis), catalog->spool, &entry);
+    summary_apply(load_summary(catalog, entry.analysis), catalog->spool, &entry);
     json_t *recent = json_object_get(catalog->recent, entry.analysis);
     json_array_insert_new(recent, 0, json_integer(catalog->offset));
     json_array_remove(recent, RECENT_JOBS);
@@ -145,7 +147,7 @@ static Catalog *catalog_load(const Spool *spool, GError **error)
     g_autoptr(Catalog) catalog = g_new(Catalog, 1);
     *catalog = (Catalog){.spool = spool,
                          .lines = g_ptr_array_new(),
-                         .changed = json_object(),
+                         .parsed = json_object(),
                          .recent = json_object(),
                          .cached_datasets = "{}"};
     read_cache(catalog);
@@ -157,9 +159,9 @@ typedef enum {
     FOR_CACHE,
     FOR_ARRAY,
     FOR_ROWS
-} Joining;
+} LineForm;
 
-/* A user's text cannot look like a key, since its quotes are escaped. */
+/* Searching the line for a key is safe: users' text cannot look like one, since JSON escapes its quotes. */
 static gboolean is_wanted(const CatalogFilter *filter, const char *line)
 {
     size_t size = strcspn(line, "\t");
@@ -174,43 +176,43 @@ static gboolean is_wanted(const CatalogFilter *filter, const char *line)
     return !filter->tag;
 }
 
-static void append_line(GString *text, const Catalog *catalog, const char *line, Joining joining)
+static void append_line(GString *text, const Catalog *catalog, const char *line, LineForm form)
 {
     if (catalog->filter && !is_wanted(catalog->filter, line))
         return;
     if (text->len)
-        g_string_append(text, joining == FOR_ARRAY ? ",\n" : "\n");
-    for (int skipped = 0; joining == FOR_ROWS && skipped < 2 && strchr(line, '\t'); skipped++)
+        g_string_append(text, form == FOR_ARRAY ? ",\n" : "\n");
+    for (int skipped = 0; form == FOR_ROWS && skipped < 2 && strchr(line, '\t'); skipped++)
         line = strchr(line, '\t') + 1;
-    g_string_append_len(text, line, joining == FOR_ARRAY ? strchrnul(line, '\t') - line : -1);
+    g_string_append_len(text, line, form == FOR_ARRAY ? strchrnul(line, '\t') - line : -1);
 }
 
-static void append_changed(GString *text, const Catalog *catalog, const char *id, Joining joining)
+static void append_parsed(GString *text, const Catalog *catalog, const char *id, LineForm form)
 {
-    const json_t *summary = json_object_get(catalog->changed, id);
+    const json_t *summary = json_object_get(catalog->parsed, id);
     g_autofree char *known = json_line(summary), *recent = json_line(json_object_get(catalog->recent, id));
     g_autofree char *row = summary_row(summary), *line = g_strjoin("\t", known, recent, row, NULL);
     if (json_count(summary, "version") > 0)
-        append_line(text, catalog, line, joining);
+        append_line(text, catalog, line, form);
 }
 
-/* A line for every analysis. Empties `changed`. */
-static GString *join_summaries(Catalog *catalog, Joining joining)
+/* Joins a line for each analysis that the filter wants. This empties `parsed`. */
+static GString *join_summaries(Catalog *catalog, LineForm form)
 {
     GString *text = g_string_new(NULL);
     for (guint i = 0; i < catalog->lines->len; i++) {
         g_autofree char *id = line_id(catalog->lines->pdata[i]);
-        if (json_object_get(catalog->changed, id))
-            append_changed(text, catalog, id, joining);
+        if (json_object_get(catalog->parsed, id))
+            append_parsed(text, catalog, id, form);
         else
-            append_line(text, catalog, catalog->lines->pdata[i], joining);
-        json_object_del(catalog->changed, id);
+            append_line(text, catalog, catalog->lines->pdata[i], form);
+        json_object_del(catalog->parsed, id);
     }
     const char *id;
     json_t *summary;
-    json_object_foreach (catalog->changed, id, summary)
-        append_changed(text, catalog, id, joining);
-    json_object_clear(catalog->changed);
+    json_object_foreach (catalog->parsed, id, summary)
+        append_parsed(text, catalog, id, form);
+    json_object_clear(catalog->parsed);
     return text;
 }
 
@@ -257,11 +259,11 @@ char *catalog_resolve(const Spool *spool, const char *id_or_name)
         g_autofree char *id =
             strstr(catalog->lines->pdata[i], needle) ? line_id(catalog->lines->pdata[i]) : NULL;
         if (id)
-            take_summary(catalog, id);
+            load_summary(catalog, id);
     }
     const char *id;
     json_t *summary;
-    json_object_foreach (catalog->changed, id, summary)
+    json_object_foreach (catalog->parsed, id, summary)
         if (g_strcmp0(json_text(summary, "name"), id_or_name) == 0)
             return g_strdup(id);
     return g_strdup(id_or_name);
@@ -270,7 +272,7 @@ char *catalog_resolve(const Spool *spool, const char *id_or_name)
 json_t *catalog_datasets(const Spool *spool, GError **error)
 {
     g_autoptr(Catalog) catalog = catalog_load(spool, error);
-    return catalog ? json_incref(take_datasets(catalog)) : NULL;
+    return catalog ? json_incref(load_datasets(catalog)) : NULL;
 }
 
 json_t *catalog_dataset(const Spool *spool, const char *name, GError **error)
@@ -292,7 +294,7 @@ json_t *catalog_dataset(const Spool *spool, const char *name, GError **error)
 
 static json_t *find_summary(Catalog *catalog, const char *id, GError **error)
 {
-    json_t *summary = store_is_id(id) ? take_summary(catalog, id) : NULL;
+    json_t *summary = store_is_id(id) ? load_summary(catalog, id) : NULL;
     if (json_count(summary, "version") > 0)
         return json_incref(summary);
     g_set_error(error, ASSAY_ERROR, OUTCOME_REJECT, "there is no analysis \"%s\"", id);
@@ -329,7 +331,7 @@ gboolean catalog_refresh(const Spool *spool, GError **error)
     g_string_prepend(g_string_prepend_c(text, '\n'), datasets ? datasets : catalog->cached_datasets);
     g_autofree char *header = header_for(spool, catalog->offset, text->len);
     g_string_prepend(text, header);
-    /* Written among the locks, so that what a kill leaves behind is out of sight. */
+    /* The draft is written in locks/, so that a kill leaves no stray file at the top of the spool. */
     g_autofree char *draft = spool_lock_path(spool, "catalog"), *path = spool_catalog_path(spool);
     return file_publish(draft, text->str, text->len, PUBLISH_PRIVATE, error) &&
            (rename(draft, path) == 0 || errno == ENOENT || file_fail(error, "write", path));

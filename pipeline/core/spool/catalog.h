@@ -9,38 +9,40 @@
  *   datasets       {name: {last_run, last_good_run, stale}} for each dataset on which it has run
  *   findings       the open ones, oldest first: {kind, message, tables, dataset, job, acknowledged, ...}
  *
- * catalog.cache only saves work. Readers catch up with the ledger by themselves, and it may be deleted. */
+ * The file catalog.cache only saves time, and may be deleted. Every reader applies the ledger lines that are
+ * newer than the cache. */
 #pragma once
 
 #include "core/spool/spool.h"
 
 typedef struct {
-    const char *tag;   /* only those that have it; may be NULL */
-    gboolean archived; /* only those that are, rather than only those that are not */
+    const char *tag;   /* only the analyses that have this tag; may be NULL */
+    gboolean archived; /* TRUE for only the archived analyses, FALSE for only the others */
 } CatalogFilter;
 
 /* An array of the summaries, oldest analysis first. With a NULL `filter` it has them all. */
 json_t *catalog_list_some(const Spool *spool, const CatalogFilter *filter, GError **error);
 
-/* The same array as JSON text, which for a large catalog is much quicker. */
+/* The same array as JSON text. This is much quicker for a large catalog, since nothing has to be parsed. */
 char *catalog_list_text(const Spool *spool, const CatalogFilter *filter, GError **error);
 
 /* A line for each analysis, for people: see summary_row(). */
 char *catalog_list_rows(const Spool *spool, const CatalogFilter *filter, GError **error);
 
-/* The id of the analysis of this name. Any other text comes back as it is, for its user to refuse. */
+/* The id of the analysis that has this name. Any other text is returned unchanged, and the caller refuses it
+ * if it is no id either. */
 char *catalog_resolve(const Spool *spool, const char *id_or_name);
 
 /* An object of every dataset (see dataset.h) by name, oldest first. */
 json_t *catalog_datasets(const Spool *spool, GError **error);
 
-/* One of them. An unknown name is an OUTCOME_REJECT error. */
+/* One dataset. An unknown name is an OUTCOME_REJECT error. */
 json_t *catalog_dataset(const Spool *spool, const char *name, GError **error);
 
-/* An unknown id is an OUTCOME_REJECT error. */
+/* One analysis's summary. An unknown id is an OUTCOME_REJECT error. */
 json_t *catalog_get(const Spool *spool, const char *id, GError **error);
 
-/* The same with `jobs`: the ledger entries of its last few jobs, newest first, however long ago they were. */
+/* The summary with a further key `jobs`: the ledger entries of the analysis's last few jobs, newest first. */
 json_t *catalog_get_with_jobs(const Spool *spool, const char *id, GError **error);
 
 /* Brings the cache up to date with the ledger. */

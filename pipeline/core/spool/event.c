@@ -56,7 +56,7 @@ gboolean event_finish_earlier(const Spool *spool, GError **error)
 {
     g_autoptr(GPtrArray) ids = work_list(spool, error);
     for (guint i = 0; ids && i < ids->len; i++) {
-        json_auto_t *envelope = work_peek(spool, ids->pdata[i]);
+        json_auto_t *envelope = work_read_envelope(spool, ids->pdata[i]);
         gboolean busy;
         g_autoptr(Work) work = work_is_event(envelope) ? work_adopt(spool, ids->pdata[i], &busy, NULL) : NULL;
         json_auto_t *reply = work ? event_finish(spool, work, TRUE, error) : NULL;

@@ -1,6 +1,7 @@
-/* Events: what a command did to the spool or read through it, recorded as a job that ran no stages. So each
- * has its folder in history and its ledger line, and `assay verify` covers it. Whoever adopts an event that
- * was killed removes it if it was not yet sealed, and finishes it if it was. */
+/* An event is something that a command did, such as `assay gc` or `assay query`, recorded as a job that ran
+ * no stages. Like any job it has a folder in history and a ledger line, so `assay verify` covers it. If the
+ * command is killed, the next process to find the event finishes it if it was sealed (see history.h), and
+ * removes it otherwise. */
 #pragma once
 
 #include "core/spool/history.h"
@@ -14,7 +15,7 @@ typedef struct {
     const char *filename, *text; /* a further file for the job; may be NULL */
 } Event;
 
-/* The kinds whose whole effect is their ledger line, from which the catalog follows. */
+/* These kinds change nothing but the ledger. They take effect because the catalog is worked out from it. */
 #define EVENT_ARCHIVE "archive"
 #define EVENT_RESTORE "restore"
 #define EVENT_DATASET "dataset"
@@ -23,9 +24,11 @@ typedef struct {
 /* Records the event durably, and returns its job's id. Needs spool_prepare_writes(). */
 char *event_record(const Spool *spool, const Event *event, GError **error);
 
-/* Takes a sealed event into history, and returns its reply. `resumed` is as for history_record(). An event
- * that accepts a held run also publishes that here, so that a kill cannot part the record from its effect. */
+/* Moves a sealed event into history, and returns its reply. `resumed` is as for history_record(). For `assay
+ * accept`, this also makes the held run's reports the latest. Doing that here means that it is repeated after
+ * a kill, so the ledger never records an acceptance that did not happen. */
 json_t *event_finish(const Spool *spool, Work *work, gboolean resumed, GError **error);
 
-/* Deals with the events that were killed. A watcher would do the same, but there may be none. */
+/* Finishes or removes the events of commands that were killed. A watcher does the same, but none may be
+ * running. */
 gboolean event_finish_earlier(const Spool *spool, GError **error);

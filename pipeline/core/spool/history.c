@@ -10,7 +10,8 @@
 #include "core/spool/ledger.h"
 #include "core/spool/reports.h"
 
-/* Written inside the job and then moved out, so that a kill leaves no draft in work/ itself. */
+/* The reply is first written under this name inside the job's folder, so that a kill leaves no draft directly
+ * in work/. */
 #define DRAFT_REPLY ".reply"
 
 gboolean history_unseal(const Work *work, GError **error)
@@ -31,7 +32,8 @@ static gboolean add_artifact(const Work *work, const char *name, struct timespec
                              json_t *artifacts, GPtrArray *unsynced, GError **error)
 {
     g_autofree char *path = work_path(work, name);
-    /* A link stands for its library, as it does for sha256sum. It is synced already. */
+    /* For a link to a shared library, record the library's hash, as sha256sum would. The library was synced
+     * when it was stored. */
     g_autofree char *library = reports_linked_library(path);
     g_autofree char *digest = library ? g_strdup(library) : digest_file(path, error);
     struct stat status;
@@ -89,7 +91,8 @@ gboolean history_seal(const Spool *spool, const Work *work, json_t *manifest, GE
         !add_file(work, JOB_SUMS, sums->str, unsynced, error) ||
         !add_file(work, DRAFT_REPLY, reply, unsynced, error))
         return FALSE;
-    /* None of these counts until the reply leaves the folder, so they are synced together. */
+    /* The job is sealed only when the reply is renamed out of its folder. Until then the order of these
+     * writes does not matter, so they are synced together. */
     g_ptr_array_add(unsynced, g_strdup(work->dir));
     g_autofree char *draft = work_path(work, DRAFT_REPLY), *seal = work_pending_reply_path(spool, work->id);
     return files_sync(unsynced, error) && (rename(draft, seal) == 0 || file_fail(error, "write", seal));
@@ -125,7 +128,8 @@ json_t *history_record(const Spool *spool, Work *work, gboolean resumed, GError 
     g_autofree char *path = work_path(work, JOB_MANIFEST), *folder = spool_work_path(spool, NULL);
     json_auto_t *json = json_read(path, error);
     Manifest manifest = manifest_read(json);
-    /* The seal is the pending reply's move from the job into work/, so both folders come first. */
+    /* Sealing renamed the reply from the job's folder into work/. Both folders are synced first, so that the
+     * ledger line cannot survive a power cut that undoes the seal. */
     if (!json || !file_sync(work->dir, error) || !file_sync(folder, error) ||
         !append_once(spool, work, &manifest, resumed, error) ||
         !move_to(spool, work, manifest.reply.dir, error) || !file_sync(folder, error))
@@ -133,7 +137,8 @@ json_t *history_record(const Spool *spool, Work *work, gboolean resumed, GError 
     return json_incref((json_t *)manifest.reply.json);
 }
 
-/* A name was used twice: the request that came last has the last word, whichever finishes first. */
+/* Two requests had the same filename. The reply to the one that was taken later stays, whichever finishes
+ * first. */
 static gboolean replace_reply(const Spool *spool, const Work *work, const char *pending, const char *path,
                               GError **error)
 {
@@ -141,8 +146,8 @@ static gboolean replace_reply(const Spool *spool, const Work *work, const char *
     if (lock < 0)
         return FALSE;
     json_auto_t *present = json_read(path, NULL);
-    json_auto_t *answered = work_peek(spool, reply_read(present).job);
-    if (work_compare_turns(answered, work->envelope) >= 0)
+    json_auto_t *answered = work_read_envelope(spool, reply_read(present).job);
+    if (work_compare_order(answered, work->envelope) >= 0)
         return tree_remove(pending, error);
     return rename(pending, path) == 0 || file_fail(error, "write", path);
 }

@@ -10,16 +10,17 @@
 #include "core/spool/manifest.h"
 #include "core/spool/work.h"
 
-/* Removes what an unfinished history_seal() left, so that the job's folder may change again. */
+/* Removes the files that an interrupted history_seal() left, so that the job can be sealed afresh. */
 gboolean history_unseal(const Work *work, GError **error);
 
-/* Adds "artifacts" to `manifest`. Its "reply" is the reply, whose "dir" says where the job goes. Files that
- * are not newer than JOB_CHECKED are taken to be synced. */
+/* Hashes the job's files into the "artifacts" of `manifest`, and writes that. The "dir" of its "reply" says
+ * where the job will go. Files that are older than JOB_CHECKED were synced before it, and are not synced
+ * again. */
 gboolean history_seal(const Spool *spool, const Work *work, json_t *manifest, GError **error);
 
-/* `resumed` says that an earlier process sealed the job, and so may have written the line. Returns the reply.
- */
+/* Returns the reply. `resumed` says that an earlier process sealed the job, so that its ledger line may be
+ * there already. */
 json_t *history_record(const Spool *spool, Work *work, gboolean resumed, GError **error);
 
-/* A job that no request started (its `kind` is REQUEST_KINDS) just ends. */
+/* Delivers the reply. An event (its `kind` is REQUEST_KINDS) has no sender, so its reply is only removed. */
 gboolean history_answer(const Spool *spool, const Work *work, GError **error);

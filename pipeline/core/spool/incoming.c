@@ -7,8 +7,9 @@
 #include <unistd.h>
 
 enum {
+    /* A file that has been unchanged for this long is taken as it is. */
     SETTLE_SECONDS = 10,
-    /* A parser that runs out of text fails within one escape or character of the end. */
+    /* When JSON is cut short, the parser reports an error at most this many bytes before the end. */
     LONGEST_CUT_TOKEN = 12,
 };
 
@@ -18,7 +19,7 @@ gboolean incoming_is_request_name(const char *name)
     return name[0] != '.' && suffix && g_ascii_strcasecmp(suffix, ".json") == 0;
 }
 
-/* The change time, since `cp -p` and rename keep an old modification time. */
+/* When a request arrived. This is its ctime, because `cp -p` and rename keep an old mtime. */
 static gint64 changed_at(const struct stat *status)
 {
     return status->st_ctim.tv_sec * G_USEC_PER_SEC + status->st_ctim.tv_nsec / 1000;
@@ -55,7 +56,8 @@ GPtrArray *incoming_list(const Spool *spool, RequestKind kind, GError **error)
     return requests;
 }
 
-/* Whole JSON, or what looks finished and has a fault that no further text could mend. */
+/* Whether the sender seems to have finished writing. That is so when the text is valid JSON, and also when it
+ * ends in "}" and its error lies too far from the end for more text to mend it. */
 static gboolean looks_whole(char *text, size_t size)
 {
     json_error_t problem;

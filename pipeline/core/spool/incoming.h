@@ -5,7 +5,7 @@
 
 /* Assay's own clients deliver whole files under names that start with this. */
 #define INCOMING_OWN_PREFIX "assay-"
-/* Requests whose names start with this yield to all others. */
+/* Requests whose names start with this belong to a batch, and are run after all others. */
 #define INCOMING_BATCH_PREFIX "batch-"
 
 /* Not a dot file, and ending in .json in any case. */
@@ -17,7 +17,7 @@ GPtrArray *incoming_list(const Spool *spool, RequestKind kind, GError **error);
 typedef enum {
     INCOMING_GONE,
     INCOMING_UNFINISHED, /* its sender may still be writing */
-    INCOMING_READY,      /* whole, or never going to be */
+    INCOMING_READY,      /* it is complete, or waiting would not help */
 } IncomingState;
 
 IncomingState incoming_state(const Spool *spool, RequestKind kind, const char *name);

@@ -1,10 +1,10 @@
-/* The names inside a job's folder. docs/spool.md says what each file holds. */
+/* The names of the files in a job's folder. `man 5 assay-spool` says what each holds. */
 #pragma once
 
 #include "core/request/request.h"
 #include "core/spool/settings.h"
 
-/* The chain, NULL-ended. All but the last only check. */
+/* The stages in order, NULL-ended. Only the last one writes outside the job's folder. */
 #define JOB_STAGES                                                                                           \
     ((const char *const[]){JOB_FIRST_STAGE, "fit", "fetch", "testrun", "compare", JOB_SEARCH_STAGE,          \
                            JOB_LAST_STAGE, NULL})
@@ -12,7 +12,8 @@
 #define JOB_SEARCH_STAGE "refute"
 #define JOB_LAST_STAGE "commit"
 
-/* Only a candidate goes through the search, and only while that is on. */
+/* Whether a job runs this stage. Only a candidate goes through the search for counterexamples, and only if
+ * the settings leave that on. */
 static inline gboolean jobdir_has_stage(RequestKind kind, const Settings *settings, const char *stage)
 {
     return (kind == REQUEST_CANDIDATE && settings->counterexamples.search_seconds > 0) ||
@@ -39,7 +40,7 @@ static inline gboolean jobdir_has_stage(RequestKind kind, const Settings *settin
 #define JOB_MANIFEST "manifest.json"
 #define JOB_SUMS "SHA256SUMS"
 #define JOB_TRIALS "trials"
-#define JOB_SEARCH_TRIAL "search-" /* and a number */
+#define JOB_SEARCH_TRIAL "search-" /* the start of the names of the search's trials */
 
 /* The kinds of event (see event.h), and the list of the files that a gc freed. */
 #define JOB_KIND_GC "gc"
@@ -74,7 +75,8 @@ static inline char *jobdir_trial_path(const char *dir, const char *trial, const 
     return g_build_filename(dir, JOB_TRIALS, trial, part, filename, NULL);
 }
 
-/* What a stage had to say (see job_main), and what it printed. */
+/* The file of a stage's notes: its reasons, warnings and findings, and its keys for the reply and the
+ * manifest (see job_main()). */
 static inline char *jobdir_notes_path(const char *dir, const char *stage)
 {
     return g_strdup_printf("%s/%s.notes.json", dir, stage);

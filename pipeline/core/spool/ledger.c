@@ -52,11 +52,11 @@ LedgerEntry ledger_entry_read(const json_t *json)
     return entry;
 }
 
-/* Visits the pieces between newlines, last first. So the first is what follows the last newline: nothing, or
- * a line that is torn or still being written. */
+/* Reads backwards from byte `start`, and visits each piece of text between newlines. The first piece is
+ * whatever follows the last newline: nothing, or an incomplete line. */
 static gboolean visit_pieces_before(int fd, off_t start, LineVisit visit, gpointer data)
 {
-    g_autoptr(GString) text = g_string_new(NULL); /* from `start` to the last piece visited */
+    g_autoptr(GString) text = g_string_new(NULL); /* the bytes that have been read but not yet visited */
     while (start > 0) {
         char block[BLOCK];
         size_t size = (size_t)MIN(start, BLOCK);
@@ -108,7 +108,8 @@ typedef struct {
     char *digest;
 } Head;
 
-/* Goes on past a damaged line, to count from the last sound one. `verify` reports the damage. */
+/* Finds the hash and the `seq` of the last line. If that line is damaged, its `seq` is counted on from the
+ * last readable one, so that jobs can still be recorded. `assay verify` reports the damage. */
 static gboolean find_head(const char *line, size_t size, gpointer data)
 {
     Head *head = data;
@@ -142,7 +143,8 @@ gboolean ledger_append(Fd ledger, json_t *entry, GError **error)
     if (fd_write_all(ledger, line, strlen(line)) && fsync(ledger) == 0)
         return TRUE;
     file_fail(error, "append to", "the ledger");
-    /* After a failed sync the line may be in memory alone, and a second sync would not write it. */
+    /* After a failed fsync() the line may exist only in memory, and Linux would not write it on a second try.
+     * So it is removed, and the caller's next try appends it again. */
     if (ftruncate(ledger, end) != 0)
         g_prefix_error(error, "the ledger's last line is in doubt: ");
     return FALSE;
@@ -207,7 +209,7 @@ typedef struct {
     json_t **entry;
 } Search;
 
-/* Other entries name a job too: one that accepts it, for example. */
+/* A line that contains the job's id may belong to another job, such as the event that accepted it. */
 static gboolean keep_if_own(json_t *entry, gpointer data)
 {
     const Search *search = data;
@@ -236,7 +238,8 @@ json_t *ledger_entry_before(const Spool *spool, gint64 offset)
     return entry;
 }
 
-/* Visits the whole lines that start from `*offset` and before `end`, moving `*offset` past each first. */
+/* Visits the complete lines that start at or after `*offset` and before `end`. During a visit, `*offset` is
+ * already past that line. */
 static gboolean visit_lines(const char *path, gint64 *offset, gint64 end, LineVisit visit, gpointer data,
                             GError **error)
 {

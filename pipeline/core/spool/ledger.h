@@ -32,7 +32,8 @@ typedef struct {
 
 LedgerEntry ledger_entry_read(const json_t *json);
 
-/* Locks the ledger against other writers until the descriptor is closed, and drops a torn last line. */
+/* Locks the ledger against other writers until the descriptor is closed. If a crash left the last line
+ * incomplete, that part is removed. */
 Fd ledger_lock(const Spool *spool, GError **error);
 
 /* Adds `seq`, `time` and `prev` to `entry`, appends it and syncs. */
@@ -73,10 +74,11 @@ json_t *ledger_entry_before(const Spool *spool, gint64 offset);
 /* Gets a line without its newline. Return FALSE to stop. */
 typedef gboolean (*LineVisit)(const char *line, size_t size, gpointer data);
 
-/* Visits, byte for byte and oldest first, the lines that were whole when it was called. `torn` is the size of
- * what followed them, which no writer was then at work on. */
+/* Visits the raw lines that were complete at the time of the call, oldest first. `torn` is set to the size of
+ * an incomplete last line. It is measured under the lock, so it is never a line that is still being
+ * written. */
 gboolean ledger_read_lines(const Spool *spool, LineVisit visit, gpointer data, size_t *torn, GError **error);
 
-/* Names the ledger's text just before `offset`, so that a reader can tell later whether that still stands.
- * NULL when the ledger is shorter. */
+/* A hash of the ledger's bytes just before `offset`. A reader that remembers it can tell later whether the
+ * ledger was replaced. NULL when the ledger is shorter than `offset`. */
 char *ledger_fingerprint(const Spool *spool, gint64 offset);

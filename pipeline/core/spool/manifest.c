@@ -51,7 +51,8 @@ json_t *manifest_write(const Manifest *manifest, const json_t *envelope)
     return json;
 }
 
-/* The first line of the message, and the keys that are single values. */
+/* Shortens a finding for the ledger. It keeps the first line of its message, and loses its hint, lists and
+ * objects. */
 static json_t *summarize_finding(json_t *finding)
 {
     json_t *summary = json_object(), *value;

@@ -7,7 +7,7 @@
 typedef struct {
     const char *job, *kind, *name, *user, *received_at, *finished_at;
     const char *author, *reason, *version_sha256;
-    json_t *after_seq;      /* see work_compare_turns() */
+    json_t *after_seq;      /* see work_compare_order() */
     json_t *accepted;       /* {job, after_seq} of the held run that this event published */
     json_t *reports;        /* {filename: SHA-256} of the result's reports, as their script wrote them */
     json_t *default_tables; /* true or false, once lint has passed */
@@ -23,5 +23,6 @@ Manifest manifest_read(const json_t *json);
 /* The manifest of a job that finishes now. Who sent what, and when, comes from `envelope`. */
 json_t *manifest_write(const Manifest *manifest, const json_t *envelope);
 
-/* The job's ledger entry, less what ledger_append() adds. `sums` is the SHA-256 of its SHA256SUMS. */
+/* The job's ledger entry, without the keys that ledger_append() adds. `sums` is the SHA-256 of the job's
+ * SHA256SUMS. */
 json_t *manifest_entry(const Manifest *manifest, const char *sums);

@@ -1,6 +1,6 @@
-/* outputs/: whole copies of jobs' reports, which open alone in a browser. A reply's `outputs` name them. They
- * are no part of history: they expire, and can be made again from it. outputs/DATE/JOB/ mirrors the job's
- * folder. */
+/* outputs/ holds complete copies of jobs' reports, which open in a browser with no other file. A reply's
+ * `outputs` are paths to them. They are not part of history: they expire, and can be made again from history.
+ * Paths below outputs/DATE/JOB/ are the same as in the job's folder. */
 #pragma once
 
 #include "core/spool/spool.h"
@@ -9,11 +9,12 @@ enum {
     OUTPUTS_KEEP_DAYS = 7
 };
 
-/* The place, relative to the spool, of the copy of the job's file `name`. With a NULL `name`, of all of them.
- */
+/* The path, relative to the spool, of the copy of the job's file `name`. A NULL `name` gives the folder of
+ * the job's copies. */
 char *outputs_place(const char *job, const char *name);
 
-/* The place in history of the report that one of a reply's `outputs` names. `dir` is the reply's. */
+/* The path in history of the report of which `output`, one of a reply's `outputs`, is a copy. `dir` is the
+ * reply's `dir`. */
 char *outputs_original(const char *dir, const char *output);
 
 /* Copies the reports that are the result of the job in `job_dir`, and removes copies that have expired. */

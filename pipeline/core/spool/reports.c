@@ -12,7 +12,7 @@
 /* The end of a script's start tag, and the comment with which every build of plotly.js begins. */
 #define LIBRARY_START ">/**\n* plotly.js "
 #define SCRIPT_END "</script>"
-/* From done/DATE/JOB/trials/T/. */
+/* The way to libraries/ from a trial's folder in history, done/DATE/JOB/trials/T/. */
 #define LINK_TARGET "../../../../../libraries/"
 #define LOADER_START " charset=\"utf-8\" src=\"../"
 #define LOADER_END ".js\">"
@@ -42,8 +42,9 @@ char *reports_linked_library(const char *path)
                : NULL;
 }
 
-/* What takes the library's place in the page at `path`, up to the library's SHA-256. It differs for each page
- * of a trial, so that no page can claim the link of another. */
+/* The attributes that replace the library in the page at `path`, up to where the library's SHA-256 follows.
+ * They include a hash of the page's name, so that a script cannot write a page that passes for one whose
+ * library was taken out by pointing at another page's link. */
 static char *loader_for(const char *path)
 {
     g_autofree char *name = g_path_get_basename(path), *tag = digest_bytes(name, strlen(name));
@@ -75,7 +76,8 @@ static GString *read_file(const char *path, GError **error)
                 : NULL;
 }
 
-/* Sets `changed` if the page had been kept without a library. */
+/* Undoes share_in_page() on `page`, which was read from `path`. Sets `changed` if there was a library to put
+ * back. */
 static gboolean put_libraries_back(const Spool *spool, const char *path, GString *page, gboolean *changed,
                                    GError **error)
 {
@@ -150,11 +152,12 @@ json_t *reports_digests(const Spool *spool, const char *folder, GError **error)
     return json_incref(digests);
 }
 
-/* Sets `sound` unless the shared copy is there and differs. That one is left for `assay verify` to name. */
-static gboolean keep_library(const char *shared, const char *library, size_t size, gboolean *sound,
-                             GError **error)
+/* Stores the library at `shared`, unless a file is there already. Sets `sound` to whether the stored file has
+ * the right bytes. A damaged one is not replaced, so that `assay verify` can report it. */
+static gboolean store_library(const char *shared, const char *library, size_t size, gboolean *sound,
+                              GError **error)
 {
-    /* Marks it as in use, for a gc that runs before our link is made. */
+    /* Touching the file keeps `assay gc` from removing it before our link exists. */
     if (utimensat(AT_FDCWD, shared, NULL, 0) != 0)
         return *sound = file_publish(shared, library, size, PUBLISH_DURABLE, error);
     g_autoptr(GMappedFile) kept = g_mapped_file_new(shared, FALSE, NULL);
@@ -163,6 +166,8 @@ static gboolean keep_library(const char *shared, const char *library, size_t siz
     return file_sync_parent(shared, error);
 }
 
+/* Replaces each inline plotly.js in the page with a link to the shared copy. A page that has such a link
+ * already is left alone. */
 static gboolean share_in_page(const Spool *spool, const char *path, GError **error)
 {
     g_autofree char *loader = loader_for(path);
@@ -183,7 +188,7 @@ static gboolean share_in_page(const Spool *spool, const char *path, GError **err
                         *target = g_strconcat(LINK_TARGET, digest, ".js", NULL);
         g_autofree char *replacement = g_strconcat(loader, digest, LOADER_END, NULL);
         gboolean sound = FALSE;
-        if (!keep_library(shared, library, size, &sound, error))
+        if (!store_library(shared, library, size, &sound, error))
             return FALSE;
         if (!sound)
             break;

@@ -24,7 +24,7 @@ typedef struct {
     const char *meaning;
 } Setting;
 
-/* NOLINTBEGIN(bugprone-macro-parentheses): a member's name takes none. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): a member's name cannot be put in parentheses. */
 #define RULE(section, key, type) #section, #key, offsetof(Settings, section.key), type, TRUE
 #define OTHER(section, key, type) #section, #key, offsetof(Settings, section.key), type, FALSE
 /* NOLINTEND(bugprone-macro-parentheses) */
@@ -107,7 +107,8 @@ static gboolean read_key(Settings *settings, char **given, GKeyFile *file, const
     const Setting *setting = find(section, key, error);
     if (!setting)
         return FALSE;
-    /* The raw value: a backslash in a command or a connection string is not GKeyFile's to read. */
+    /* Take the raw value. g_key_file_get_string() would treat backslashes in a command or a connection string
+     * as escapes. */
     g_autofree char *text = g_key_file_get_value(file, section, key, NULL);
     g_strstrip(text);
     if (given && *text && !given[setting - TABLE])
@@ -134,8 +135,8 @@ static gboolean check_format(gint64 format, GError **error)
     return format >= 1 && format <= SPOOL_FORMAT;
 }
 
-/* Fills `given`, unless it is NULL, with the text of each setting that the file has, by its place in TABLE.
- */
+/* Reads the text of assay.conf into `settings`. Unless `given` is NULL, it gets the text of each value that
+ * the file sets, at that setting's index in TABLE. */
 static gboolean read_text(Settings *settings, char **given, const char *text, size_t size, GError **error)
 {
     const char *end;
@@ -144,14 +145,16 @@ static gboolean read_text(Settings *settings, char **given, const char *text, si
                     end - text + 1);
         return FALSE;
     }
-    /* A line pasted from a web page may hold no-break spaces, which no message could show. */
+    /* A line pasted from a web page may hold no-break spaces. They look like spaces, so an error about them
+     * would make no sense to the reader. */
     g_autoptr(GString) lines = g_string_new(text_without_bom(text));
     g_string_replace(lines, "\u00a0", " ", 0);
     g_autofree char *unix_lines = g_strdelimit(g_strdup(lines->str), "\r", '\n');
     g_autoptr(GKeyFile) file = g_key_file_new();
     if (!g_key_file_load_from_data(file, unix_lines, lines->len, G_KEY_FILE_NONE, error))
         return FALSE;
-    /* First, since a newer spool may hold settings that we do not know. */
+    /* Check the format first. A newer spool may have settings that we do not know, and the format is then the
+     * real cause. */
     gint64 format = g_key_file_get_int64(file, "spool", "format", NULL);
     if (format > SPOOL_FORMAT)
         return check_format(format, error);
@@ -163,7 +166,9 @@ static gboolean read_text(Settings *settings, char **given, const char *text, si
             if (!read_key(settings, given, file, *section, *key, error))
                 return FALSE;
     }
-    /* Format 1 allowed these, and a read-only copy of such a spool must open. Its upgrade refuses them. */
+    /* Format 1 allowed a repeated key and a password, and a read-only copy of such a spool must still open.
+     * So they are refused only in later formats, and when a spool is being upgraded, which is when `given` is
+     * set. */
     gboolean strict = settings->format > 1 || given;
     return check_format(settings->format, error) &&
            (!strict || (settings_check_repeats(lines->str, error) &&

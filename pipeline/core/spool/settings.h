@@ -7,7 +7,7 @@ typedef struct {
     gint64 format;
     struct {
         char *conninfo, *search_path;
-        const char *timezone; /* no setting, but a job's (see task_load()). Interned; NULL is UTC */
+        const char *timezone; /* not in assay.conf: task_load() sets it for a job. Interned; NULL is UTC */
         gboolean allow_superuser;
         gint64 connections;
         double connect_seconds, query_seconds, count_seconds, lock_seconds;
@@ -71,7 +71,8 @@ Settings *settings_load(const char *path, GError **error);
 /* The text of a new assay.conf, with every setting explained and left at its default. */
 char *settings_template(const char *conninfo);
 
-/* The settings that can change a verdict, as {section: {key: value}}: what a job records and is judged by. */
+/* The rules are the settings that can change a verdict. Each job records them as {section: {key: value}}, and
+ * its stages apply that record, so that an edit of assay.conf cannot change a job halfway. */
 json_t *settings_rules(const Settings *settings);
 void settings_apply_rules(Settings *settings, const json_t *rules);
 

@@ -4,7 +4,7 @@
 
 #include "core/base/outcome.h"
 
-/* As a keyword, as a URI's parameter, or before a URI's host. */
+/* Matches a password that is given as a keyword, as a URI's parameter, or before a URI's host. */
 #define PASSWORD "(^|[\\s'?&])(ssl)?password\\s*=\\s*(?!''|&)\\S|^postgres(ql)?://[^/@:]*:[^/@]+@"
 
 gboolean settings_check_conninfo(const char *conninfo, GError **error)

@@ -9,6 +9,6 @@ gboolean settings_check_conninfo(const char *conninfo, GError **error);
 /* Refuses a key that is given twice in one section, of which GKeyFile would silently take the last. */
 gboolean settings_check_repeats(const char *text, GError **error);
 
-/* The text of a new assay.conf, with today's explanations and defaults, that sets all that the one at `path`
- * does. */
+/* The text of an up-to-date assay.conf, with this release's explanations and defaults, and every value that
+ * the file at `path` sets. */
 char *settings_refresh(const char *path, GError **error);

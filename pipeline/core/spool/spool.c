@@ -15,7 +15,7 @@
 #define SETTINGS_FILE "assay.conf"
 static const char *const HISTORIES[] = {"done", "failed"};
 
-static gboolean keep_existing(const char *root, const char *conninfo, GError **error)
+static gboolean reinitialize(const char *root, const char *conninfo, GError **error)
 {
     g_autoptr(Spool) spool = spool_open(root, error);
     if (spool && conninfo && !g_str_equal(conninfo, spool->settings->database.conninfo)) {
@@ -42,12 +42,12 @@ gboolean spool_create(const char *root, const char *conninfo, GError **error)
     Spool spool = {.root = (char *)root};
     g_autofree char *settings = spool_settings_path(&spool);
     if (file_exists(settings))
-        return keep_existing(root, conninfo, error);
+        return reinitialize(root, conninfo, error);
 
     g_autofree char *text = settings_template(conninfo ? conninfo : "");
     g_autofree char *ledger = spool_ledger_path(&spool);
     g_autofree char *absolute = g_canonicalize_filename(root, NULL);
-    /* The settings come last: they are what makes the folder a spool. */
+    /* assay.conf is written last, because a folder counts as a spool as soon as it has that file. */
     return settings_check_conninfo(conninfo ? conninfo : "", error) && become_future_owner(absolute, error) &&
            access_lay_out(&spool, error) &&
            (file_exists(ledger) || file_publish(ledger, "", 0, PUBLISH_DURABLE | PUBLISH_PRIVATE, error)) &&
@@ -191,7 +191,7 @@ char *spool_find_job(const Spool *spool, const char *job)
 {
     if (!spool_is_job_id(job))
         return NULL;
-    /* work/ first: a job that moves meanwhile is then found in history. */
+    /* Look in work/ first, so that a job which moves into history meanwhile is still found. */
     g_autofree char *working = g_strconcat("work/", job, NULL);
     g_autofree char *done = spool_history_dir(job, FALSE), *failed = spool_history_dir(job, TRUE);
     const char *places[] = {working, done, failed};

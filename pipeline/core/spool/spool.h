@@ -1,4 +1,5 @@
-/* A spool and the paths inside it. Nothing outside this folder spells one out. */
+/* A spool and the paths inside it. Code outside core/spool gets its paths from here, and does not know the
+ * layout. */
 #pragma once
 
 #include "core/request/request.h"
@@ -9,15 +10,15 @@ typedef struct {
     Settings *settings;
 } Spool;
 
-/* Makes the folders, closed to other users, and assay.conf. An existing spool keeps its settings, is
- * upgraded, and is an error if `conninfo` (which may be NULL) differs from its own. */
+/* Makes the folders, closed to other users, and assay.conf. An existing spool keeps its settings and is
+ * upgraded. It is then an error to give a `conninfo` (which may be NULL) that differs from the spool's. */
 gboolean spool_create(const char *root, const char *conninfo, GError **error);
 
-/* Changes nothing, so that a read-only copy opens, of this format or an older one. */
+/* Opens a spool of this format or an older one. It writes nothing, so a read-only copy opens too. */
 Spool *spool_open(const char *root, GError **error);
 
-/* Whatever writes to more than incoming/ calls this first. Root becomes the spool's owner (see access.h), and
- * a spool of an older format is upgraded. */
+/* Call this before writing anywhere in the spool other than incoming/. It makes root become the spool's owner
+ * (see access.h), and upgrades a spool of an older format. */
 gboolean spool_prepare_writes(const Spool *spool, GError **error);
 
 /* Opens the spool that holds a job's folder, in work/ or in history. */
@@ -46,7 +47,7 @@ char *spool_lock_path(const Spool *spool, const char *name);
 /* The absolute form of a path from a reply, a manifest or the ledger. */
 char *spool_path(const Spool *spool, const char *relative);
 
-/* The reverse, for a path inside the spool. Not a copy. */
+/* The part of an absolute path that follows the spool's folder. Not a copy. */
 const char *spool_relative(const Spool *spool, const char *path);
 
 /* Job ids are "20261008-143201-123456-9f3a2c": they sort by the time at which the request was taken. */
@@ -62,6 +63,6 @@ char *spool_find_job(const Spool *spool, const char *job);
 /* Every entry of done/DATE/ and failed/DATE/, relative to the spool. */
 GPtrArray *spool_list_history(const Spool *spool, GError **error);
 
-/* Locks the files of finished jobs until the descriptor is closed: LOCK_SH to rely on them, LOCK_EX to prune
- * them. Needs no right to write. */
+/* Locks history until the descriptor is closed. Take LOCK_SH to be sure that no finished job's files are
+ * removed meanwhile, and LOCK_EX to remove or mend them. This needs no permission to write. */
 Fd spool_lock_history(const Spool *spool, int how, GError **error);

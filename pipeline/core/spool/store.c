@@ -19,9 +19,10 @@ enum {
     ID_LENGTH = 12
 };
 
-/* `latest` is a link to a folder named this and a job's id, so that one rename swaps all the outputs. */
+/* `latest` is a link to a folder of reports, whose name is REPORTS_FOLDER and a job's id. Renaming a new link
+ * over it swaps all the reports at once. */
 #define LATEST "latest"
-#define GENERATION ".outputs-"
+#define REPORTS_FOLDER ".outputs-"
 #define DATASETS "datasets"
 
 gboolean store_is_id(const char *text)
@@ -129,7 +130,7 @@ static gboolean list_place(const char *folder, gboolean has_datasets, GPtrArray 
         if (has_datasets && g_str_equal(name, DATASETS) && g_file_test(path, G_FILE_TEST_IS_DIR)) {
             if (!list_datasets(path, paths, error))
                 return FALSE;
-        } else if (!g_str_equal(name, LATEST) && !g_str_has_prefix(name, GENERATION) &&
+        } else if (!g_str_equal(name, LATEST) && !g_str_has_prefix(name, REPORTS_FOLDER) &&
                    !g_str_has_prefix(name, FILE_DRAFT_PREFIX)) {
             g_ptr_array_add(paths, g_steal_pointer(&path));
         }
@@ -161,7 +162,8 @@ char *store_latest_job(const Spool *spool, const char *place)
 {
     g_autofree char *path = store_latest_path(spool, place);
     g_autofree char *target = g_file_read_link(path, NULL);
-    return target && g_str_has_prefix(target, GENERATION) ? g_strdup(target + strlen(GENERATION)) : NULL;
+    return target && g_str_has_prefix(target, REPORTS_FOLDER) ? g_strdup(target + strlen(REPORTS_FOLDER))
+                                                              : NULL;
 }
 
 static Fd lock_folder(const char *folder, GError **error)
@@ -202,7 +204,7 @@ gboolean store_add_version(const Spool *spool, const char *id, int version, cons
     return file_publish(path, text, strlen(text), PUBLISH_DURABLE | PUBLISH_EXCLUSIVE, error);
 }
 
-static gboolean fill_generation(const Spool *spool, const char *job, const char *to, GError **error)
+static gboolean copy_job_reports(const Spool *spool, const char *job, const char *to, GError **error)
 {
     g_autofree char *place = spool_find_job(spool, job);
     if (!place) {
@@ -217,20 +219,21 @@ static gboolean fill_generation(const Spool *spool, const char *job, const char 
 
 static gboolean was_taken_later(const Spool *spool, const char *job, const char *than)
 {
-    json_auto_t *first = work_peek(spool, job);
-    json_auto_t *second = work_peek(spool, than);
-    return work_compare_turns(first, second) > 0;
+    json_auto_t *first = work_read_envelope(spool, job);
+    json_auto_t *second = work_read_envelope(spool, than);
+    return work_compare_order(first, second) > 0;
 }
 
-/* Removes drafts and old generations. The one just replaced stays, for a reader who is on the way into it. */
-static void sweep(const char *folder, const char *job, const char *previous_job)
+/* Removes drafts and old folders of reports. The folder that was just replaced stays, since a reader may have
+ * followed the link a moment ago. */
+static void remove_old_reports(const char *folder, const char *job, const char *previous_job)
 {
     g_autoptr(GPtrArray) names = dir_list(folder, NULL);
     for (guint i = 0; names && i < names->len; i++) {
         const char *name = names->pdata[i];
         g_autofree char *path = g_build_filename(folder, name, NULL);
         gboolean kept = g_str_has_suffix(name, job) || (previous_job && g_str_has_suffix(name, previous_job));
-        if (g_str_has_prefix(name, FILE_DRAFT_PREFIX) || (g_str_has_prefix(name, GENERATION) && !kept))
+        if (g_str_has_prefix(name, FILE_DRAFT_PREFIX) || (g_str_has_prefix(name, REPORTS_FOLDER) && !kept))
             tree_remove(path, NULL);
     }
 }
@@ -249,17 +252,17 @@ gboolean store_set_latest(const Spool *spool, const char *place, const char *job
     if (g_strcmp0(previous, job) == 0 || (rule == LATEST_IF_LATER && was_taken_later(spool, previous, job)))
         return file_sync_parent(latest, error);
 
-    g_autofree char *name = g_strconcat(GENERATION, job, NULL);
-    g_autofree char *folder = place_path(spool, place, NULL), *generation = place_path(spool, place, name);
+    g_autofree char *name = g_strconcat(REPORTS_FOLDER, job, NULL);
+    g_autofree char *folder = place_path(spool, place, NULL), *reports = place_path(spool, place, name);
     g_autofree char *draft = file_draft_path(latest);
     if ((!previous && !store_is_id(place) && !make_place(folder, error)) ||
-        !fill_generation(spool, job, generation, error))
+        !copy_job_reports(spool, job, reports, error))
         return FALSE;
     if (symlink(name, draft) != 0 || rename(draft, latest) != 0)
         return file_fail(error, "write", latest);
     if (!file_sync(folder, error))
         return FALSE;
-    sweep(folder, job, previous);
+    remove_old_reports(folder, job, previous);
     return TRUE;
 }
 

@@ -51,7 +51,7 @@ static void note_run(json_t *state, const char *name, const LedgerEntry *entry, 
 {
     const json_t *known = json_object_get(state, name);
     if ((entry->dataset || json_count(known, "version") == entry->version) &&
-        work_compare_turns(known, entry->json) > 0)
+        work_compare_order(known, entry->json) > 0)
         return;
     json_t *run = json_object();
     json_copy_keys(run, entry->json, keys);

@@ -7,14 +7,16 @@
 /* Applies a ledger entry to `summary`, which starts as {"id": ID} and has a "version" once one is saved. */
 void summary_apply(json_t *summary, const Spool *spool, const LedgerEntry *entry);
 
-/* Closes the dataset's findings. Its last runs stay, marked `removed`, as its latest/ stays. */
+/* Closes the findings on a dataset that was removed. Its last runs stay in the summary, marked `removed`,
+ * because its latest/ stays on disk. */
 void summary_remove_dataset(json_t *summary, const char *dataset);
 
-/* What holds last_run, last_good_run and stale for a dataset, or with NULL for the analysis's own tables.
- * NULL when it has never run there. */
+/* The object that holds last_run, last_good_run and stale for a dataset, or NULL if the analysis has never
+ * run on it. With a NULL `dataset` it is the summary itself. */
 json_t *summary_state(const json_t *summary, const char *dataset);
 
-/* Whether the same finding in the next run is the same news. Values that move again are not. */
+/* Whether a finding of this kind in the next run is the same finding, so that an acknowledgement carries
+ * over. facts_moved is not: each move is a new one. */
 gboolean summary_finding_lasts(const json_t *finding);
 
 /* The newest open finding that a rewrite can answer, data_movement before any other, or NULL. `wanted`, if

@@ -1,8 +1,8 @@
-/* Bringing a spool of an older format up to this one. History is never rewritten, so a reader needs no
- * upgrade, and only a command that writes makes one.
+/* Upgrades a spool of an older format. History is never rewritten, so commands that only read need no
+ * upgrade. The first command that writes does it.
  *
- * Every step may be repeated, and the last replaces assay.conf, which names the format, by one rename. So a
- * kill anywhere leaves a spool of the old format, which the next writer upgrades. */
+ * Every step is safe to repeat. The format is recorded in assay.conf, which is replaced last and in one
+ * rename. So a kill before that leaves a spool of the old format, which the next writer upgrades. */
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>

@@ -16,11 +16,13 @@
 #include "core/spool/jobdir.h"
 #include "core/spool/ledger.h"
 
-/* The sender's own file, from its claim until it has been copied. */
+/* The name that the sender's file has in the job's folder, from being moved there until it has been copied to
+ * JOB_REQUEST. */
 #define CLAIMED "claimed"
 
 enum {
-    /* A request over the limit is still copied, so that its reply has its hash, but not past this. */
+    /* A request that is over limits.request_mb is still copied, so that its reply can give its hash. One that
+     * is over this size is not. */
     MAX_COPIED_MB = 128
 };
 
@@ -58,7 +60,7 @@ gboolean work_is_lent(const Spool *spool, const char *id)
     return file_exists(path);
 }
 
-gboolean work_awaits_borrower(const Spool *spool, const char *id)
+gboolean work_awaits_slurm(const Spool *spool, const char *id)
 {
     g_autofree char *dir = spool_work_path(spool, id);
     return !jobdir_has(dir, JOB_CHECKED) && file_exists(dir) && work_is_lent(spool, id);
@@ -103,7 +105,7 @@ static gboolean publish_envelope(const Work *work, GError **error)
     return json_publish(path, work->envelope, PUBLISH_DURABLE, error);
 }
 
-int work_compare_turns(const json_t *a, const json_t *b)
+int work_compare_order(const json_t *a, const json_t *b)
 {
     gint64 first = json_object_get(a, "after_seq") ? json_count(a, "after_seq") : -1;
     gint64 second = json_object_get(b, "after_seq") ? json_count(b, "after_seq") : -1;
@@ -111,29 +113,30 @@ int work_compare_turns(const json_t *a, const json_t *b)
                            : g_strcmp0(json_text(a, "job"), json_text(b, "job"));
 }
 
-static gboolean take_turn(const Spool *spool, json_t *envelope, GError **error)
+static gboolean set_after_seq(const Spool *spool, json_t *envelope, GError **error)
 {
     gint64 seq = ledger_last_seq(spool, error);
     json_object_set_new(envelope, "after_seq", json_integer(seq));
     return seq >= 0;
 }
 
-gboolean work_take_turn_again(const Spool *spool, const Work *work, GError **error)
+gboolean work_reset_order(const Spool *spool, const Work *work, GError **error)
 {
     g_autofree char *path = work_path(work, JOB_ENVELOPE);
     json_auto_t *envelope = json_read(path, error);
-    return envelope && take_turn(spool, envelope, error) &&
+    return envelope && set_after_seq(spool, envelope, error) &&
            json_publish(path, envelope, PUBLISH_DURABLE, error);
 }
 
-/* A locked folder with an envelope. Until it also holds a request, whoever adopts it removes it. */
+/* Makes a job's folder, locks it and writes its envelope. If we are killed before it also holds a request,
+ * work_adopt() removes it. */
 static Work *begin_job(const Spool *spool, const char *kind, const char *name, uid_t sender, GError **error)
 {
     g_autofree char *id = spool_new_job_id(), *dir = spool_work_path(spool, id), *now = text_time_now();
     if (!dir_make(dir, error))
         return NULL;
     g_autoptr(Work) work = work_lock(id, g_strdup(dir), LOCK_EX);
-    /* Another watcher took the new folder for a leftover. */
+    /* Before we had the lock, another watcher mistook the empty folder for a leftover and removed it. */
     if (!file_exists(dir))
         return begin_job(spool, kind, name, sender, error);
     if (work->lock < 0) {
@@ -147,14 +150,15 @@ static Work *begin_job(const Spool *spool, const char *kind, const char *name, u
         g_utf8_validate(name, -1, NULL) ? NULL : g_uri_escape_string(name, NULL, FALSE);
     json_put_text(work->envelope, "name_escaped", escaped);
     set_sender(work->envelope, sender);
-    if (take_turn(spool, work->envelope, error) && publish_envelope(work, error) &&
+    if (set_after_seq(spool, work->envelope, error) && publish_envelope(work, error) &&
         file_sync_parent(dir, error))
         return g_steal_pointer(&work);
     tree_remove(dir, NULL);
     return NULL;
 }
 
-/* Why `claimed` cannot be copied, as {code, message}, or NULL with `fd` open on it. */
+/* Opens `claimed` into `fd` and returns NULL, or returns the reason, as {code, message}, for which the
+ * request is refused. After any other failure it returns NULL with `fd` negative. */
 static json_t *open_claimed(const char *claimed, const struct stat *status, Fd *fd)
 {
     const char *what = S_ISDIR(status->st_mode)    ? "a folder"
@@ -178,7 +182,8 @@ static json_t *open_claimed(const char *claimed, const struct stat *status, Fd *
     return NULL;
 }
 
-/* Keeps what cannot be copied outside history, whose files are all plain and hashed. */
+/* Moves a request that cannot be copied to set-aside/, since history may hold only regular files that can be
+ * hashed. The job goes on with an empty request, and lint reports the `refusal`. */
 static gboolean set_aside(const Spool *spool, Work *work, const char *claimed, json_t *refusal,
                           GError **error)
 {
@@ -194,7 +199,7 @@ static gboolean set_aside(const Spool *spool, Work *work, const char *claimed, j
 }
 
 /* Replaces the claimed file, which its sender can still write to, with a copy. */
-static gboolean settle_claim(const Spool *spool, Work *work, GError **error)
+static gboolean copy_claimed(const Spool *spool, Work *work, GError **error)
 {
     g_autofree char *claimed = work_path(work, CLAIMED), *request = work_path(work, JOB_REQUEST);
     g_autofree char *incoming = spool_incoming_path(spool, work->kind, NULL),
@@ -236,7 +241,7 @@ Work *work_claim(const Spool *spool, RequestKind kind, const char *name, GError 
         tree_remove(work->dir, NULL);
         return NULL;
     }
-    return settle_claim(spool, work, error) ? g_steal_pointer(&work) : NULL;
+    return copy_claimed(spool, work, error) ? g_steal_pointer(&work) : NULL;
 }
 
 static Work *create_job(const Spool *spool, const char *kind, const char *name, const char *bytes,
@@ -280,7 +285,7 @@ Work *work_adopt(const Spool *spool, const char *id, gboolean *busy, GError **er
         file_fail(error, "lock", work->dir);
         return NULL;
     }
-    /* If it has moved since we found it, the next try looks in the new place. */
+    /* A job that has moved into history since we found it counts as busy, so that the caller looks again. */
     *busy = work->lock < 0 || !file_exists(work->dir);
     g_autofree char *envelope = work_path(work, JOB_ENVELOPE);
     gboolean sealed = work_is_sealed(spool, id);
@@ -293,14 +298,15 @@ Work *work_adopt(const Spool *spool, const char *id, gboolean *busy, GError **er
     if (!(work->envelope = json_read(envelope, error)))
         return NULL;
     if (!sealed && work_is_event(work->envelope)) {
-        /* The request goes first, so that a kill here leaves a folder that the next adopter removes. */
+        /* Remove the request first. A kill after that leaves a folder with no request, which the test above
+         * removes next time. */
         g_autofree char *request = work_path(work, JOB_REQUEST);
         if (tree_remove(request, error))
             tree_remove(work->dir, error);
         return NULL;
     }
     work->kind = request_kind_named(json_text(work->envelope, "kind"));
-    return work->kind == REQUEST_KINDS || settle_claim(spool, work, error) ? g_steal_pointer(&work) : NULL;
+    return work->kind == REQUEST_KINDS || copy_claimed(spool, work, error) ? g_steal_pointer(&work) : NULL;
 }
 
 GPtrArray *work_list(const Spool *spool, GError **error)
@@ -320,10 +326,10 @@ GPtrArray *work_list(const Spool *spool, GError **error)
     return ids;
 }
 
-json_t *work_peek(const Spool *spool, const char *id)
+json_t *work_read_envelope(const Spool *spool, const char *id)
 {
     json_t *envelope = NULL;
-    /* Twice, since the job may move into history between being found and being read. */
+    /* Try twice, since the job may move into history between being found and being read. */
     for (int tries = 0; !envelope && tries < 2; tries++) {
         g_autofree char *place = spool_find_job(spool, id), *dir = place ? spool_path(spool, place) : NULL;
         envelope = dir ? jobdir_read(dir, JOB_ENVELOPE) : NULL;

@@ -1,5 +1,5 @@
-/* work/: jobs in progress. Whoever works on one holds a lock on its folder, and a lock ends with its holder,
- * so an unlocked job is anyone's to take up.
+/* work/ holds the jobs in progress. A process that works on a job holds a lock on its folder. The lock ends
+ * when the process does, so any process may take up a job that is not locked.
  *
  *   work/JOB/         the job
  *   work/JOB.reply    the job is sealed (see history.h), and this is its reply, on its way out
@@ -12,11 +12,12 @@ typedef struct {
     char *id;
     char *dir; /* absolute; in history once the job has been moved there */
     Fd lock;
-    json_t *envelope; /* JOB_ENVELOPE */
+    json_t *envelope; /* the contents of JOB_ENVELOPE: the job's id, and who sent which request when */
     RequestKind kind;
 } Work;
 
-/* Takes a request out of incoming/ into a new job, durably. NULL with no error when another took it first. */
+/* Moves a request from incoming/ into a new job, durably. Returns NULL with no error when another process
+ * took it first. */
 Work *work_claim(const Spool *spool, RequestKind kind, const char *name, GError **error);
 
 /* Makes a job, durably, for a request that never lay in incoming/. */
@@ -28,8 +29,8 @@ Work *work_create_event(const Spool *spool, const char *kind, const char *reques
 gboolean work_is_event(const json_t *envelope);
 gboolean work_is_gc(const json_t *envelope);
 
-/* Takes up an unfinished job. NULL with no error when there is nothing left to do, or when it is locked,
- * which sets `busy`. */
+/* Locks an unfinished job and returns it. Returns NULL with no error when the job needs no more work, and
+ * also when another process has it, which sets `busy`. */
 Work *work_adopt(const Spool *spool, const char *id, gboolean *busy, GError **error);
 
 /* Releases the lock. */
@@ -40,16 +41,18 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Work, work_free)
 GPtrArray *work_list(const Spool *spool, GError **error);
 
 /* A job's envelope, read without its lock. NULL when there is none. */
-json_t *work_peek(const Spool *spool, const char *id);
+json_t *work_read_envelope(const Spool *spool, const char *id);
 
-/* Orders two jobs by which was taken first, as strcmp() would. Each is an envelope, a ledger entry or
- * anything else with its `job` and `after_seq`, which is the ledger's last `seq` when the job was taken. The
- * clock, which may be set back, only settles the order of jobs between which no other finished. NULL comes
- * first, and then the jobs of format 1, which have no `after_seq`. */
-int work_compare_turns(const json_t *a, const json_t *b);
+/* Compares two jobs by which was taken first, and returns what strcmp() would. Each argument is an object
+ * with `job` and `after_seq`, such as an envelope or a ledger entry.
+ *
+ * `after_seq` is the ledger's last `seq` at the moment when the job was taken, so the order does not depend
+ * on the clock. Only jobs with the same `after_seq` are ordered by the time in their ids. NULL sorts first,
+ * and then the jobs of format 1, which have no `after_seq`. */
+int work_compare_order(const json_t *a, const json_t *b);
 
-/* Gives an unfinished job the turn of one that is taken now. */
-gboolean work_take_turn_again(const Spool *spool, const Work *work, GError **error);
+/* Updates an unfinished job's `after_seq`, as if the job were taken now. */
+gboolean work_reset_order(const Spool *spool, const Work *work, GError **error);
 
 /* The request's file name, byte for byte. */
 char *work_request_name(const json_t *envelope);
@@ -60,8 +63,9 @@ char *work_pending_reply_path(const Spool *spool, const char *id);
 /* Whether history_seal() has fixed the job's outcome, and its reply has yet to be delivered. */
 gboolean work_is_sealed(const Spool *spool, const char *id);
 
+/* A job is lent while a batch has handed it to a Slurm task. */
 gboolean work_set_lent(const Spool *spool, const char *id, gboolean lent, GError **error);
 gboolean work_is_lent(const Spool *spool, const char *id);
 
-/* Whether the job is lent and its checks are not over. */
-gboolean work_awaits_borrower(const Spool *spool, const char *id);
+/* Whether the job is lent, and its Slurm task has not finished its checks. */
+gboolean work_awaits_slurm(const Spool *spool, const char *id);

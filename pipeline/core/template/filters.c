@@ -35,7 +35,7 @@ static char *sentence(const json_t *value)
     return g_strconcat(text, g_str_has_suffix(text, ".") ? "" : ".", NULL);
 }
 
-/* All but the headline. */
+/* All the lines after the first. */
 static char *detail(const json_t *value)
 {
     g_autofree char *text = plain(value);
@@ -43,7 +43,7 @@ static char *detail(const json_t *value)
     return g_strchomp(g_strdup(newline ? newline + 1 : ""));
 }
 
-/* The tables that a table map leads to. */
+/* The replacement tables in a table map, between commas. */
 static char *targets(const json_t *value)
 {
     GString *text = g_string_new(NULL);
@@ -83,7 +83,7 @@ static char *count(const json_t *value)
     return json_is_integer(value) ? text_count(json_integer_value(value)) : plain(value);
 }
 
-/* An estimate, in little room: 4,199,580 becomes "4.2M". */
+/* A short form for an estimate: 4,199,580 becomes "4.2M". */
 static char *rough(const json_t *value)
 {
     static const char *const units[] = {"", "k", "M", "G", "T"};

@@ -1,4 +1,4 @@
-/* The ways in which a template can spell a value. */
+/* The filters of templates, as in {{rows|count}}. Each turns a JSON value into text. */
 #pragma once
 
 #include "core/base/json.h"
@@ -6,5 +6,5 @@
 /* Returns new text, not yet escaped. `value` is neither missing nor null. */
 typedef char *(*Filter)(const json_t *value);
 
-/* "" names the plain one. NULL when there is no such filter. */
+/* The empty name gives the filter that is used when a tag names none. NULL when there is no such filter. */
 Filter filter_named(const char *name);

@@ -7,7 +7,8 @@
 #include "core/base/text.h"
 #include "core/template/filters.h"
 
-/* A tag's kind is its first character. */
+/* The value for a block or an include is the first character of its tag, so that parse_tag() can cast
+ * that. */
 typedef enum {
     NODE_TEXT = 't',
     NODE_VALUE = 'v',
@@ -47,7 +48,8 @@ static void nodes_free(gpointer first)
     }
 }
 
-/* The inside of the tag that the parser is at. A block's tag alone on its line takes the line with it. */
+/* Consumes the tag at the parser's position, and returns the text between its braces. If a block's tag is
+ * alone on its line, the newline is consumed too, so that it leaves no blank line. */
 static char *take_tag(Parser *parser)
 {
     const char *open = parser->rest, *close = strstr(open, "}}");
@@ -109,7 +111,8 @@ static Node *parse_text(Parser *parser)
     return node;
 }
 
-/* Reads to the end of the text, or through the {{/}} or {{else}} that it leaves in `ending`. */
+/* Parses up to the end of the text, or up to a {{/}} or {{else}}. It consumes that tag, and puts its text in
+ * `ending`. */
 static Node *parse_nodes(Parser *parser, char **ending)
 {
     Node *first = NULL;

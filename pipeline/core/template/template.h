@@ -7,8 +7,8 @@
  *   {{^a}} ... {{/}}              unless it is
  *   {{>file}}                     another template of the folder
  *
- * A name is looked for in the scope alone, never in those around it. Every value in a template named *.html
- * is escaped, and there is no way to ask for it not to be. filters.c lists the filters. */
+ * A name is looked up only in the value that is in scope, never in the enclosing ones. Every value in a
+ * template named *.html is escaped, with no way to turn that off. filters.c lists the filters. */
 #pragma once
 
 #include "core/base/json.h"

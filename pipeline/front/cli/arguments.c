@@ -1,36 +1,38 @@
-/* A command's options, arguments and --help, from its entry in the table of operations. */
+/* Parses a command's options and arguments, and makes its --help, from its entry in the table of
+ * operations. */
 #include <string.h>
 
 #include "core/base/json.h"
 #include "front/cli/commands.h"
 
-/* Where GLib leaves an option's value. Text is read as a "filename", which keeps its bytes in any locale. */
+/* Where GLib stores an option's value. Text options are declared as filenames, because GLib then passes their
+ * bytes on without converting them from the locale's encoding. */
 typedef struct {
     const Argument *argument;
     gboolean flag;
     char **texts;
-} Slot;
+} OptionValue;
 
 static void add_option(GOptionContext *context, GOptionEntry entry)
 {
     g_option_context_add_main_entries(context, (GOptionEntry[]){entry, G_OPTION_ENTRY_NULL}, NULL);
 }
 
-static void add_argument(GOptionContext *context, Slot *slot)
+static void add_argument(GOptionContext *context, OptionValue *value)
 {
-    const Argument *argument = slot->argument;
+    const Argument *argument = value->argument;
     gboolean is_flag = argument->type == ARGUMENT_FLAG;
     g_autofree char *name = g_strdelimit(g_strdup(argument->name), "_", '-');
     g_autofree char *choices = argument->choices ? g_strjoinv(", ", (char **)argument->choices) : NULL;
     g_autofree char *help = g_strjoin(": ", argument->help, choices, NULL);
     add_option(context, (GOptionEntry){g_intern_string(name), argument->letter, 0,
                                        is_flag ? G_OPTION_ARG_NONE : G_OPTION_ARG_FILENAME_ARRAY,
-                                       is_flag ? (gpointer)&slot->flag : (gpointer)&slot->texts,
+                                       is_flag ? (gpointer)&value->flag : (gpointer)&value->texts,
                                        g_intern_string(help), argument->placeholder});
 }
 
 /* GLib reads "-j 4" but not "-j4", so the latter becomes "--jobs=4". */
-static void spell_out_number(char **word, const Argument *argument)
+static void expand_short_number(char **word, const Argument *argument)
 {
     if (argument->type != ARGUMENT_NUMBER || !argument->letter || (*word)[0] != '-' ||
         (*word)[1] != argument->letter || !g_ascii_isdigit((*word)[2]))
@@ -84,16 +86,16 @@ static json_t *parse_pairs(const Argument *argument, char **pairs)
 }
 
 /* Of an option that is given twice, the last counts. */
-static void set_option(Call *call, Slot *slot)
+static void set_option(Call *call, OptionValue *value)
 {
-    g_auto(GStrv) texts = g_steal_pointer(&slot->texts);
-    if (texts && slot->argument->type == ARGUMENT_TABLES)
-        json_object_set_new(call->arguments, slot->argument->name, parse_pairs(slot->argument, texts));
-    else if (texts || slot->flag)
-        set_text(call, slot->argument, texts ? texts[g_strv_length(texts) - 1] : "");
+    g_auto(GStrv) texts = g_steal_pointer(&value->texts);
+    if (texts && value->argument->type == ARGUMENT_TABLES)
+        json_object_set_new(call->arguments, value->argument->name, parse_pairs(value->argument, texts));
+    else if (texts || value->flag)
+        set_text(call, value->argument, texts ? texts[g_strv_length(texts) - 1] : "");
 }
 
-/* Returns how many words it took. */
+/* Gives all the remaining words to an argument that takes several. Returns how many that was. */
 static int set_repeated(Call *call, const Argument *argument, char **words, int count)
 {
     json_t *all = json_array();
@@ -115,13 +117,13 @@ void parse_arguments(Call *call, int argc, char **argv)
     size_t count = 0;
     while (operation->arguments[count].name)
         count++;
-    g_autofree Slot *slots = g_new0(Slot, count + 1);
+    g_autofree OptionValue *values = g_new0(OptionValue, count + 1);
     for (size_t i = 0; i < count; i++) {
-        slots[i].argument = &operation->arguments[i];
-        if (slots[i].argument->use == OPTION)
-            add_argument(context, &slots[i]);
+        values[i].argument = &operation->arguments[i];
+        if (values[i].argument->use == OPTION)
+            add_argument(context, &values[i]);
         for (int word = 1; word < argc; word++)
-            spell_out_number(&argv[word], slots[i].argument);
+            expand_short_number(&argv[word], values[i].argument);
     }
     gboolean json = FALSE, csv = FALSE;
     if (!operation->no_json)
@@ -138,18 +140,19 @@ void parse_arguments(Call *call, int argc, char **argv)
     call->format = json ? FORMAT_JSON : csv ? FORMAT_CSV : FORMAT_TEXT;
     call->spool_dir = spool ? g_intern_string(spool) : call->spool_dir;
 
-    /* GLib leaves the "--" that comes before an argument with a leading dash, such as SQL with a comment. */
+    /* GLib does not remove a "--" if an argument after it starts with a dash, as SQL that opens with a
+     * comment does. */
     int next = argc > 2 && g_str_equal(argv[1], "--") ? 2 : 1;
     gboolean lacks_one = FALSE;
     for (size_t i = 0; i < count; i++) {
-        if (slots[i].argument->use == OPTION)
-            set_option(call, &slots[i]);
-        else if (next < argc && slots[i].argument->repeats)
-            next += set_repeated(call, slots[i].argument, argv + next, argc - next);
+        if (values[i].argument->use == OPTION)
+            set_option(call, &values[i]);
+        else if (next < argc && values[i].argument->repeats)
+            next += set_repeated(call, values[i].argument, argv + next, argc - next);
         else if (next < argc)
-            set_text(call, slots[i].argument, argv[next++]);
+            set_text(call, values[i].argument, argv[next++]);
         else
-            lacks_one |= slots[i].argument->use == REQUIRED;
+            lacks_one |= values[i].argument->use == REQUIRED;
     }
     if (lacks_one || next < argc)
         die(OUTCOME_USAGE, "usage: %s [OPTIONS] %s. See `%s --help`", program, usage, program);

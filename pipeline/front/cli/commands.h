@@ -4,7 +4,8 @@
 #include "front/cli/cli.h"
 #include "service/operations/operation.h"
 
-/* Call.spool_dir is this very pointer when the user named no spool. */
+/* When the user named no spool, Call.spool_dir is this pointer, so comparing pointers tells that apart from
+ * `--spool spool`. */
 extern const char DEFAULT_SPOOL[];
 
 /* Fills in the call's arguments, format and spool from argv, whose first item is the command. Exits after
@@ -16,6 +17,7 @@ typedef void Printer(const Call *call, const json_t *result);
 Printer print_diff, print_doctor, print_gc, print_grid, print_list, print_log, print_replay, print_revert,
     print_setup, print_show, print_tables, print_verify;
 
+/* Each is the `start` of a command in main.c. */
 Outcome start_demo(Call *call);
 Outcome start_mcp(Call *call);
 Outcome start_serve(Call *call);

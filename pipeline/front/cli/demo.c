@@ -1,4 +1,4 @@
-/* assay demo: hands over to the demo's script, which uses Assay as a person at a shell would. */
+/* assay demo: replaces this process with the demo's script, which runs Assay's commands as a user would. */
 #include <errno.h>
 #include <unistd.h>
 

@@ -20,14 +20,15 @@
 
 const char DEFAULT_SPOOL[] = "spool";
 
-/* The commands that need code of their own here. `start` comes before the operation, or in place of one. */
+/* Code that a command has beyond its operation. `print` replaces the general way of printing a result as
+ * text. `start` runs before the operation, and is the whole command if the operation has no function. */
 typedef struct {
     const char *name;
     Printer *print;
     Outcome (*start)(Call *call);
-} Custom;
+} CommandHooks;
 
-static const Custom CUSTOM[] = {
+static const CommandHooks HOOKS[] = {
     {"diff", print_diff, NULL},
     {"doctor", print_doctor, NULL},
     {"gc", print_gc, NULL},
@@ -89,10 +90,10 @@ static Outcome run_command(const Operation *operation, const char *spool_dir, in
 {
     g_autoptr(Call) call = call_new(operation, DOOR_SHELL, spool_dir);
     parse_arguments(call, argc, argv);
-    const Custom *custom = CUSTOM;
-    while (custom->name && !g_str_equal(custom->name, operation->name))
-        custom++;
-    Outcome started = custom->start ? custom->start(call) : OUTCOME_OK;
+    const CommandHooks *hooks = HOOKS;
+    while (hooks->name && !g_str_equal(hooks->name, operation->name))
+        hooks++;
+    Outcome started = hooks->start ? hooks->start(call) : OUTCOME_OK;
     if (started != OUTCOME_OK || !operation->run)
         return started;
     g_autoptr(GError) error = NULL;
@@ -100,8 +101,9 @@ static Outcome run_command(const Operation *operation, const char *spool_dir, in
     progress_clear();
     if (!result)
         return complain_error(error);
-    print_result(call, result, custom->print);
-    /* Dying of the signal tells a calling script to stop too. */
+    print_result(call, result, hooks->print);
+    /* After Ctrl-C, end by SIGINT rather than with an exit status, so that a shell script that called us
+     * stops too. */
     if (call->interrupted && fflush(stdout) == 0)
         raise(SIGINT);
     return call->outcome;

@@ -13,7 +13,8 @@ enum {
     DEFAULT_PORT = 8642
 };
 
-/* Taken out of the environment, which the agent command and any watcher that we start would inherit. */
+/* Returns the token from the environment, or a new one. The variable is unset, so that the agent's command
+ * and any watcher that we start do not inherit it. */
 static char *take_token(void)
 {
     g_autofree char *given = g_strdup(g_getenv(TOKEN_VARIABLE));
@@ -28,7 +29,8 @@ static char *take_token(void)
 
 static Outcome serve_until_stopped(Site *site, int port)
 {
-    /* Blocked before any thread starts, so that all of them leave these to sigwait(). */
+    /* Block these signals before any thread starts. Every thread then inherits the block, and only sigwait()
+     * receives them. */
     sigset_t endings;
     sigemptyset(&endings);
     sigaddset(&endings, SIGINT);
@@ -46,7 +48,8 @@ static Outcome serve_until_stopped(Site *site, int port)
         fputs("Open that address in a browser. Ctrl-C stops the pages.\n", stderr);
     int ending;
     sigwait(&endings, &ending);
-    /* Stopping waits for the pages being served. Unblocked, a second signal ends the process at once. */
+    /* Stopping the server waits for requests in progress. Unblock the signals, so that a second one ends the
+     * process at once. */
     pthread_sigmask(SIG_UNBLOCK, &endings, NULL);
     return OUTCOME_OK;
 }

@@ -83,7 +83,7 @@ static void show_trials(const json_t *trials)
     cli_print_table(rows);
 }
 
-/* Each query once, under the first trial that has it. */
+/* Prints each distinct query once, under the first trial that has it. */
 static void show_queries(const json_t *trials)
 {
     json_auto_t *shown = json_object();

@@ -1,5 +1,10 @@
 #!/usr/bin/env bash
-# The story that `assay demo` tells. Arguments: the assay command, the example recipes, the spool, and "keep".
+# assay demo: shows each of Assay's features, by running its commands on a private PostgreSQL with generated data.
+#
+# Its arguments are the assay command, the folder of example recipes, the spool, and "keep" or "". With "keep" the
+# database, the watcher and the pages stay up until Ctrl-C. It writes the spool, and a temporary folder for the
+# database. It exits with 0 when every step went as expected, 1 when this machine cannot run Assay, 2 when the
+# spool's folder holds something else, 70 when a step went wrong, and 75 when interrupted or already running.
 set -euo pipefail
 assay=$1 recipes=$2 keep=$4
 export ASSAY_SPOOL=$3
@@ -21,7 +26,7 @@ clean_up() {
     stop_database
 }
 
-# Starts `assay ARGUMENTS` beside the story, to end with this shell.
+# Starts `assay ARGUMENTS` in the background. It ends when this shell does.
 in_background() {
     setpriv --pdeathsig TERM "$assay" "$@" &
     children+=($!)
@@ -34,7 +39,7 @@ say() {
     printf '\n%s%s%s\n' "$bold" "$1" "$plain"
 }
 
-# Shows and runs `assay ARGUMENTS`, which must exit with the status given first. Sets `said`.
+# Shows and runs `assay ARGUMENTS`, which must exit with the status given first. Sets `said` to its output.
 expect() {
     local wanted=$1 status=0
     shift
@@ -45,7 +50,7 @@ expect() {
     ((status == wanted)) || fail "that should have exited with $wanted, not $status. \`assay doctor\` may say why"
 }
 
-# The part of the last answer that the pattern's group matches.
+# Prints the part of `said` that the pattern's group matches.
 from_answer() {
     sed -n "s/$1/\\1/p" <<<"$said" | head -n 1
 }

@@ -5,14 +5,14 @@
 #include "core/base/outcome.h"
 
 enum {
-    SHORTEST_TEXT = 100, /* characters that a cut leaves */
+    SHORTEST_TEXT = 100, /* a text is never cut to fewer characters */
     MAX_CUTS = 50,
 };
 
 typedef struct {
     size_t excess, max_bytes;
     GString *path;
-    json_t *cuts; /* {part, offset, total}, under each part */
+    json_t *cuts; /* {part, offset, total} for each part that was cut, by its path */
 } Cutting;
 
 static size_t size_of(const json_t *value)
@@ -51,10 +51,11 @@ static size_t count_fitting(const json_t *value, size_t room)
     return MAX(count, 1);
 }
 
+/* Cuts the end off a list or a text, and records the cut. Returns FALSE if it can get no shorter. */
 static gboolean cut_end(Cutting *cutting, json_t *value, size_t base)
 {
-    /* One part gives up no more than it must, and at first keeps half the page, so that two long lists share
-     * it. */
+    /* Cut only as much as the answer is too large. But in one step keep at least half a page, or half of a
+     * value that is smaller than a page, so that two long lists share the room. */
     size_t size = size_of(value), length = length_of(value);
     size_t room = MAX(size - MIN(size, cutting->excess), MIN(size, cutting->max_bytes) / 2);
     size_t kept = count_fitting(value, room);
@@ -72,9 +73,9 @@ static gboolean cut_end(Cutting *cutting, json_t *value, size_t base)
     return json_array_clear(value) == 0 && json_array_extend(value, start) == 0;
 }
 
-/* Follows the largest member down to a list or a text, and cuts that. A list whose first item alone is too
- * large ends up with only that item, which is then cut in its turn. `base` is the offset at which `value`
- * starts. */
+/* Descends through the largest member of each object to a list or a text, and cuts that. If a list is down to
+ * one item and is still too large, the item itself is cut. `base` is the offset of the first item or
+ * character of `value` in the whole part. */
 static gboolean cut_largest(Cutting *cutting, json_t *value, size_t base)
 {
     json_t *largest = NULL, *member;

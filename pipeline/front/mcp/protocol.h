@@ -1,6 +1,6 @@
-/* The Model Context Protocol's messages, which are JSON-RPC 2.0. Both kinds of revision are spoken: the older
- * ones, which open with `initialize`, and the one in which each request names its version. Neither needs
- * state. */
+/* The messages of the Model Context Protocol, which are JSON-RPC 2.0. The server supports the older
+ * revisions, in which a session opens with `initialize`, and the stateless one, in which each request names
+ * its revision. It keeps no session state for either. */
 #pragma once
 
 #include "service/operations/operation.h"
@@ -26,7 +26,8 @@ typedef struct {
     gpointer data;
 } Message;
 
-/* What answering it involves. NEEDS_NO_SPOOL means that the answer is immediate. */
+/* Whether answering the message reads or writes the spool, which decides the thread that answers it.
+ * NEEDS_NO_SPOOL means that it can be answered at once. */
 Effect protocol_effect(const json_t *message);
 
 /* Whether `message` is the notification that cancels `request`. */

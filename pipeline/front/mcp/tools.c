@@ -14,7 +14,8 @@ enum {
     DEFAULT_KB = 8
 };
 
-/* The arguments that every paged tool has beside its own, checked as any operation's are. */
+/* The extra arguments of every tool whose answer may be cut. They are declared as an operation so that the
+ * usual code checks them. */
 static const Operation PAGING = {
     .arguments = (const Argument[]){
         {.name = "part", .help = "To read on in an answer that was cut: a part from its `left_out`"},
@@ -26,7 +27,8 @@ static const Operation PAGING = {
          .help = "The answer's size (default: 8)"},
         {0}}};
 
-/* A tool that writes cannot be called again for more. */
+/* A tool that writes takes no paging arguments, since calling it again for the next page would write
+ * again. */
 static gboolean is_paged(const Operation *operation)
 {
     return operation->effect != WRITES && !operation->never_cut;

@@ -16,7 +16,7 @@ typedef struct {
     const McpServer *server;
     int out;
     GThreadPool *reads, *writes;
-    GMutex lock;        /* over `out` and `pending` */
+    GMutex lock;        /* guards `out` and `pending` */
     GPtrArray *pending; /* of Message: the tool calls that have no answer yet */
 } Transport;
 
@@ -48,9 +48,9 @@ static void answer(gpointer item, gpointer data)
     json_decref(message->json);
 }
 
-/* The top-level "id" of a message that the JSON parser refused, exactly as it was written, or "null". A
- * client waits for ever for an error that lacks its id. Valid JSON can be refused too: for a number of 2^64,
- * say, or half a surrogate pair. */
+/* Finds the top-level "id" in a line that could not be parsed, and returns it as it was written, or "null".
+ * An error needs the id, or the client would wait for ever. This matters even for correct clients, since
+ * jansson refuses some valid JSON, such as the number 2^64 or half a surrogate pair. */
 static char *find_id(const char *line)
 {
     g_autoptr(GRegex) id =
@@ -77,7 +77,8 @@ static char *find_id(const char *line)
     return g_strdup("null");
 }
 
-/* Takes over `response`, an error with no id. */
+/* Sends `response`, an error that has no id yet, with the id that is found in `line`. Takes ownership of
+ * `response`. */
 static void refuse_line(Transport *transport, const char *line, json_t *response)
 {
     json_auto_t *owned = response;
@@ -86,7 +87,8 @@ static void refuse_line(Transport *transport, const char *line, json_t *response
     send_line(transport, text);
 }
 
-/* Keeps up to one byte more than `max_bytes`. Returns FALSE at the end of the input. */
+/* Reads a line. Of a line that is too long it keeps `max_bytes` + 1 bytes, so that the caller can tell.
+ * Returns FALSE at the end of the input. */
 static gboolean read_line(GString *line, size_t max_bytes)
 {
     g_string_truncate(line, 0);
@@ -126,7 +128,8 @@ static void take_line(Transport *transport, const char *line)
 
 Outcome transport_serve(const McpServer *server, size_t max_bytes)
 {
-    /* Whatever else is printed, by us or by a child, must stay out of the protocol's stream. */
+    /* Keep the real standard output for the protocol, and send descriptor 1 to standard error. Nothing that
+     * we or a child print can then corrupt the stream. */
     g_auto(Fd) out = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
     if (out < 0 || dup2(STDERR_FILENO, STDOUT_FILENO) < 0)
         return complain(OUTCOME_USAGE, "cannot use standard output: %s", g_strerror(errno));

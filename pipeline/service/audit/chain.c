@@ -1,5 +1,6 @@
-/* A broken link alone cannot tell what happened, so each line is first given its place by `seq`. A gap is
- * then a removal, a second claim to a place an addition, and a broken link between neighbours an edit. */
+/* A `prev` that does not match shows that something changed, but not what. So the lines are first sorted by
+ * `seq`. A missing `seq` then means that a line was removed, and a repeated one that a line was added. A
+ * `prev` that does not match the line with the `seq` before means that the earlier line was edited. */
 #include "service/audit/chain.h"
 
 #include <string.h>
@@ -8,13 +9,13 @@
 #include "service/audit/problem.h"
 #include "service/audit/record.h"
 
-#define NO_LINE "0000000000000000000000000000000000000000000000000000000000000000"
+#define ZERO_DIGEST "0000000000000000000000000000000000000000000000000000000000000000"
 
 typedef struct {
     guint number; /* in the file, from 1 */
     gint64 seq;   /* 0 when it has none */
     char *digest, *prev, *job;
-    char *edit; /* how it is known to have been edited */
+    char *edit; /* the evidence that it was edited; NULL if there is none */
     gboolean added;
 } Line;
 
@@ -47,7 +48,7 @@ void chain_free(Chain *chain)
     g_free(chain);
 }
 
-/* Takes `evidence`. The first is kept. */
+/* Takes ownership of `evidence`. A line keeps only the first evidence against it. */
 static void note_edit(Line *line, char *evidence)
 {
     if (line->edit)
@@ -58,7 +59,7 @@ static void note_edit(Line *line, char *evidence)
 
 static const Line *last_line(const Chain *chain)
 {
-    static const Line none = {.digest = NO_LINE};
+    static const Line none = {.digest = ZERO_DIGEST};
     return chain->lines->len ? chain->lines->pdata[chain->lines->len - 1] : &none;
 }
 
@@ -92,43 +93,44 @@ void chain_contradict(Chain *chain, const char *keys)
               g_strdup_printf("its job's manifest gives another %s", keys));
 }
 
-/* How good a line's claim to its place is. */
-static int claim_strength(const Line *line, GHashTable *vouched)
+/* Of lines with the same `seq`, the one with the highest score is taken for the original. It counts most that
+ * another line has its hash as `prev`: `referenced` is the set of those hashes. */
+static int originality(const Line *line, GHashTable *referenced)
 {
-    return 4 * g_hash_table_contains(vouched, line->digest) + 2 * !line->added + !line->edit;
+    return 4 * g_hash_table_contains(referenced, line->digest) + 2 * !line->added + !line->edit;
 }
 
-static int compare_places(gconstpointer a, gconstpointer b, gpointer vouched)
+static int compare_seqs(gconstpointer a, gconstpointer b, gpointer referenced)
 {
     const Line *first = *(Line *const *)a, *second = *(Line *const *)b;
     if (first->seq != second->seq)
         return first->seq < second->seq ? -1 : 1;
-    return claim_strength(second, vouched) - claim_strength(first, vouched);
+    return originality(second, referenced) - originality(first, referenced);
 }
 
-/* The lines in the order in which they were written, without those that are marked as added. */
-static GPtrArray *place_lines(const Chain *chain)
+/* Returns the original lines in the order of their `seq`, and marks all the others as added. */
+static GPtrArray *original_lines(const Chain *chain)
 {
-    g_autoptr(GHashTable) vouched = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) referenced = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GPtrArray) sorted = g_ptr_array_new();
     for (guint i = 0; i < chain->lines->len; i++) {
         Line *line = chain->lines->pdata[i];
         g_ptr_array_add(sorted, line);
         if (line->prev)
-            g_hash_table_add(vouched, line->prev);
+            g_hash_table_add(referenced, line->prev);
     }
-    g_ptr_array_sort_with_data(sorted, compare_places, vouched);
-    GPtrArray *placed = g_ptr_array_new();
+    g_ptr_array_sort_with_data(sorted, compare_seqs, referenced);
+    GPtrArray *originals = g_ptr_array_new();
     gint64 taken = 0;
     for (guint i = 0; i < sorted->len; i++) {
         Line *line = sorted->pdata[i];
-        line->added = line->seq == taken || (line->added && !g_hash_table_contains(vouched, line->digest));
+        line->added = line->seq == taken || (line->added && !g_hash_table_contains(referenced, line->digest));
         if (line->added)
             continue;
-        g_ptr_array_add(placed, line);
+        g_ptr_array_add(originals, line);
         taken = line->seq;
     }
-    return placed;
+    return originals;
 }
 
 static void report(json_t *problems, const char *code, const char *path, const Line *line, const char *what)
@@ -151,14 +153,14 @@ static void report_gap(json_t *problems, const char *path, const Line *line, gin
     report(problems, "ledger_line_removed", path, line, what);
 }
 
-static void check_links(const GPtrArray *placed, const char *path, json_t *problems)
+static void check_links(const GPtrArray *originals, const char *path, json_t *problems)
 {
-    for (guint i = 0; i < placed->len; i++) {
-        Line *line = placed->pdata[i], *previous = i > 0 ? placed->pdata[i - 1] : NULL;
+    for (guint i = 0; i < originals->len; i++) {
+        Line *line = originals->pdata[i], *previous = i > 0 ? originals->pdata[i - 1] : NULL;
         gint64 expected = previous ? previous->seq + 1 : 1;
         if (line->seq != expected)
             report_gap(problems, path, line, expected);
-        else if (line->prev && !previous && !g_str_equal(line->prev, NO_LINE))
+        else if (line->prev && !previous && !g_str_equal(line->prev, ZERO_DIGEST))
             note_edit(line, g_strdup("it comes first, but its prev is not all zeros"));
         else if (line->prev && previous && !g_str_equal(line->prev, previous->digest))
             note_edit(previous, g_strdup_printf("its SHA-256 is not the prev of line %u", line->number));
@@ -172,8 +174,8 @@ static void check_links(const GPtrArray *placed, const char *path, json_t *probl
 
 void chain_check(Chain *chain, const char *path, json_t *problems)
 {
-    g_autoptr(GPtrArray) placed = place_lines(chain);
-    check_links(placed, path, problems);
+    g_autoptr(GPtrArray) originals = original_lines(chain);
+    check_links(originals, path, problems);
     for (guint i = 0; i < chain->lines->len; i++) {
         const Line *line = chain->lines->pdata[i];
         g_autofree char *edited = line->edit ? g_strconcat("was edited: ", line->edit, NULL) : NULL;
@@ -204,5 +206,5 @@ gint64 chain_find_head(const Chain *chain, const char *head)
     for (guint i = 0; i < chain->lines->len; i++)
         if (g_str_equal(((const Line *)chain->lines->pdata[i])->digest, head))
             return i + 1;
-    return g_str_equal(head, NO_LINE) ? 0 : -1;
+    return g_str_equal(head, ZERO_DIGEST) ? 0 : -1;
 }

@@ -9,13 +9,14 @@ Chain *chain_new(void);
 void chain_free(Chain *chain);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Chain, chain_free)
 
-/* Takes the next line. Returns its entry, or NULL when it is none or repeats a job: chain_check() says so. */
+/* Adds the ledger's next line, and returns its entry. Returns NULL when the line is no valid entry, or
+ * repeats a job; chain_check() reports both. */
 json_t *chain_add(Chain *chain, const char *text, size_t size);
 
-/* Notes that the line just added says other things than its job's manifest does, under `keys`. */
+/* Notes that the line just added disagrees with its job's manifest. `keys` lists where, for the message. */
 void chain_contradict(Chain *chain, const char *keys);
 
-/* Appends the problems (see problem.h), each with its `line`, under the ledger's `path`. */
+/* Appends the problems (see problem.h), each with the number of its `line`. `path` is the ledger's. */
 void chain_check(Chain *chain, const char *path, json_t *problems);
 
 gboolean chain_has_job(const Chain *chain, const char *job);

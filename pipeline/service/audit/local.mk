@@ -7,7 +7,7 @@ assay_SOURCES += \
 	pipeline/service/audit/record.c pipeline/service/audit/record.h \
 	pipeline/service/audit/repair.c pipeline/service/audit/repair.h \
 	pipeline/service/audit/replay.c pipeline/service/audit/replay.h \
-	pipeline/service/audit/restore.c pipeline/service/audit/restore.h \
+	pipeline/service/audit/replay_copy.c pipeline/service/audit/replay_copy.h \
 	pipeline/service/audit/runs.c pipeline/service/audit/runs.h \
 	pipeline/service/audit/saved.c pipeline/service/audit/saved.h \
 	pipeline/service/audit/verify.c pipeline/service/audit/verify.h \

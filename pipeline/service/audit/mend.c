@@ -17,7 +17,8 @@ json_t *mend_entry_of(const Spool *spool, const char *place)
 {
     g_autofree char *dir = spool_path(spool, place), *path = g_build_filename(dir, JOB_SUMS, NULL);
     g_autofree char *sums = digest_file(path, NULL), *job = g_path_get_basename(place);
-    g_autoptr(Record) record = sums && spool_is_job_id(job) ? record_check_at(spool, job, sums, place) : NULL;
+    g_autoptr(JobRecord) record =
+        sums && spool_is_job_id(job) ? record_check_at(spool, job, sums, place) : NULL;
     if (!record || json_array_size(record->problems) > 0 || record->absent->len > 0)
         return NULL;
     Manifest manifest = manifest_read(record->manifest);
@@ -41,8 +42,9 @@ static gboolean set_aside(const Spool *spool, const char *path, GError **error)
     return move(path, kept, error);
 }
 
-/* What the job had committed is taken back, since its new try will commit other bytes. Nobody was told of it.
- */
+/* Makes an unfinished job start again from lint. A version or latest report that it had committed is
+ * withdrawn, since the new try will write other bytes. That is safe because the job's sender has had no
+ * reply. */
 static gboolean restart(const Spool *spool, const char *dir, GError **error)
 {
     g_autofree char *id = g_path_get_basename(dir), *seal = work_pending_reply_path(spool, id),
@@ -55,12 +57,13 @@ static gboolean restart(const Spool *spool, const char *dir, GError **error)
                     *place = store_place(analysis, dataset);
     g_autofree char *latest = store_latest_path(spool, place), *latest_job = store_latest_job(spool, place);
     g_autofree char *checkpoint = work_path(&work, JOB_CHECKED);
-    /* A later version rests on its own, so it can only go on from where it was. */
+    /* If a later version was built on this job's, the job's cannot be withdrawn. The job then keeps its
+     * verdict, and is only sealed again. */
     if (version && version != store_current_version(spool, analysis))
         return tree_remove(seal, error);
     return tree_remove(seal, error) && (g_strcmp0(latest_job, id) != 0 || tree_remove(latest, error)) &&
            (!version || set_aside(spool, saved, error)) && tree_remove(checkpoint, error) &&
-           work_take_turn_again(spool, &work, error);
+           work_reset_order(spool, &work, error);
 }
 
 static gboolean recall(const Spool *spool, const char *dir, GError **error)
@@ -82,7 +85,8 @@ static gboolean record(const Spool *spool, const char *dir, GError **error)
     return ledger >= 0 && (!entry || ledger_append(ledger, entry, error));
 }
 
-/* Writes it only if it has the very bytes that the job recorded. */
+/* Builds a missing version again from the job that saved it. The result is written only if it has the SHA-256
+ * that the job recorded. */
 static gboolean rebuild_version(const Spool *spool, const char *dir, GError **error)
 {
     json_auto_t *json = jobdir_read(dir, JOB_MANIFEST);
@@ -105,6 +109,7 @@ static gboolean rebuild_version(const Spool *spool, const char *dir, GError **er
     return lock >= 0 && store_add_version(spool, reply->analysis, reply->version, stored, error);
 }
 
+/* Makes latest/ again from the last good run, and marks it as stale if a later run failed. */
 static gboolean relink_latest(const Spool *spool, const char *folder, GError **error)
 {
     g_autofree char *analyses = spool_analyses_path(spool);
@@ -117,7 +122,8 @@ static gboolean relink_latest(const Spool *spool, const char *folder, GError **e
     const char *good = json_text(json_object_get(state, "last_good_run"), "job");
     const char *last = json_text(json_object_get(state, "last_run"), "job");
     g_autofree char *notice = g_strdup_printf(STORE_STALE_START "%s, failed.\n", last);
-    /* A copy that followed links has left a folder in the link's place. */
+    /* What is there is set aside first. It may be a real folder, if the backup tool followed links, and a
+     * link cannot be renamed over a folder. */
     return lock >= 0 && (!file_exists(latest) || set_aside(spool, latest, error)) &&
            store_set_latest(spool, place, good, LATEST_ALWAYS, error) &&
            (!json_flag(state, "stale") || store_mark_stale(spool, place, last, notice, error));

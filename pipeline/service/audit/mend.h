@@ -1,5 +1,6 @@
-/* The steps of a repair (see repair.h). None changes a ledger line, a version or a finished job's file that
- * is there, and none deletes a request. docs/operating.md says what each is for. */
+/* The steps of a repair (see repair.h). No step edits a ledger line, a version or a finished job's file, and
+ * none deletes a request. docs/operating.md says what each is for. The comment beside each says what its path
+ * names. */
 #pragma once
 
 #include "core/spool/spool.h"
@@ -16,9 +17,9 @@ typedef enum {
 
 const char *mend_action_name(MendAction action);
 
-/* `place` is relative to the spool. */
+/* Takes one step on `place`, which is a path relative to the spool. */
 gboolean mend(const Spool *spool, MendAction action, const char *place, GError **error);
 
-/* The ledger entry that the job at `place` would have, or NULL unless its files agree with its own
- * SHA256SUMS. */
+/* The ledger entry that the job in the folder `place` should have. NULL unless the job is complete and its
+ * files match its own SHA256SUMS. */
 json_t *mend_entry_of(const Spool *spool, const char *place);

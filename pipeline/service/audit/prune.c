@@ -23,7 +23,7 @@ enum {
 
 typedef struct {
     const Spool *spool;
-    gint64 before;   /* Unix microseconds */
+    gint64 before;   /* jobs that finished before this time, in Unix microseconds, are old */
     json_t *to_free; /* {path: SHA-256} */
     json_t *jobs;    /* [{job, files, bytes}] */
     json_t *problems;
@@ -37,7 +37,8 @@ static gboolean is_bulky(const char *dir, const char *name, struct stat *status)
            !(g_str_has_suffix(name, "/" TRIAL_FACTS) && status->st_size <= SMALL_FACTS_BYTES);
 }
 
-/* Spares most old jobs from being hashed: an earlier gc has been there. */
+/* Whether the job has anything to free. An earlier gc has emptied most old jobs, and this saves hashing their
+ * files again. */
 static gboolean has_bulk(const char *dir)
 {
     g_autofree char *path = g_build_filename(dir, JOB_SUMS, NULL);
@@ -51,8 +52,9 @@ static gboolean has_bulk(const char *dir)
     return FALSE;
 }
 
-/* Trials share files by hard links, and the space is counted once. */
-static void choose_files(Pruning *pruning, const char *job, const Record *record)
+/* Adds the job's bulky files to those that will be freed. Trials share files by hard links, so each inode's
+ * size is counted once. */
+static void choose_files(Pruning *pruning, const char *job, const JobRecord *record)
 {
     g_autofree char *dir = spool_path(pruning->spool, record->place);
     json_auto_t *inodes = json_object();
@@ -88,7 +90,7 @@ static gboolean consider_job(json_t *json, gpointer data)
     if (g_strcmp0(latest, job) == 0 || !has_bulk(dir))
         return TRUE;
     progress_show("gc: checking job %s", job);
-    g_autoptr(Record) record = record_check(pruning->spool, &entry);
+    g_autoptr(JobRecord) record = record_check(pruning->spool, &entry);
     json_array_extend(pruning->problems, record->problems);
     if (json_array_size(record->problems) == 0)
         choose_files(pruning, job, record);
@@ -132,8 +134,9 @@ static gboolean remove_chosen(const Pruning *pruning, GError **error)
     return TRUE;
 }
 
-/* Strikes out of `unused` each library that a job below one of the spool's folders links to. */
-static gboolean strike_linked(const Spool *spool, const char *folder, json_t *unused)
+/* Removes from `unused` each library that a job in `folder` (done or failed) links to. Returns FALSE if the
+ * folder cannot be listed. */
+static gboolean drop_linked(const Spool *spool, const char *folder, json_t *unused)
 {
     g_autofree char *root = spool_path(spool, folder);
     g_autoptr(GPtrArray) names = tree_list(root, NULL);
@@ -141,7 +144,8 @@ static gboolean strike_linked(const Spool *spool, const char *folder, json_t *un
         g_autofree char *path = strstr(names->pdata[i], "/" REPORTS_LINK_PREFIX)
                                     ? g_build_filename(root, names->pdata[i], NULL)
                                     : NULL;
-        /* By the link's name, which a copy that followed the link still has. */
+        /* The library's name is taken from the link's own name, not its target. In a spool restored by a tool
+         * that follows links, the link is a regular file. */
         if (path)
             json_object_del(unused, strrchr(path, '-') + 1);
     }
@@ -155,8 +159,8 @@ static gboolean is_idle(const char *library)
            g_get_real_time() - status.st_mtime * G_USEC_PER_SEC > G_TIME_SPAN_DAY;
 }
 
-/* A job marks a library as in use before it links to it, so only those that have long been idle are looked
- * for. */
+/* Removes the libraries that no job links to. A job touches a library just before it links to it, so one that
+ * was touched in the last day is always kept. */
 static void remove_unused_libraries(const Spool *spool)
 {
     g_autofree char *folder = reports_library_path(spool, NULL);
@@ -167,10 +171,11 @@ static void remove_unused_libraries(const Spool *spool)
         if (is_idle(path))
             json_put_text(unused, names->pdata[i], path);
     }
-    /* A job that moves out of work/ while it is being listed would be missed. */
+    /* Do nothing while any job is unfinished. It could move into history during the listing, and its links
+     * would be missed. */
     g_autoptr(GPtrArray) unfinished = work_list(spool, NULL);
     if (json_object_size(unused) == 0 || !unfinished || unfinished->len > 0 ||
-        !strike_linked(spool, "done", unused) || !strike_linked(spool, "failed", unused))
+        !drop_linked(spool, "done", unused) || !drop_linked(spool, "failed", unused))
         return;
     const char *name;
     json_t *path;

@@ -1,5 +1,6 @@
-/* Freeing the bulky files of old jobs. They are first listed in a job of kind "gc", which has its ledger line
- * like any other, and only then removed. So it may be killed anywhere, and the next one does the rest. */
+/* `assay gc`: frees the bulky files of old jobs. It first records the list of those files in an event of kind
+ * "gc", and removes them only after that. So if it is killed, every missing file is accounted for, and the
+ * next gc removes the rest. */
 #pragma once
 
 #include "core/spool/spool.h"

@@ -22,7 +22,7 @@ static gpointer refuse(GError **error, const char *job, const char *why)
 }
 
 /* The record of a job whose files are all there and as they were written. */
-static Record *check_job(const Spool *spool, const char *job, GError **error)
+static JobRecord *check_job(const Spool *spool, const char *job, GError **error)
 {
     json_auto_t *json = NULL;
     if (!ledger_find_job(spool, job, &json, error))
@@ -30,7 +30,7 @@ static Record *check_job(const Spool *spool, const char *job, GError **error)
     LedgerEntry entry = ledger_entry_read(json);
     if (!record_is_entry(&entry))
         return refuse(error, job, "is not in the ledger: there is no such job, or it has not finished");
-    g_autoptr(Record) record = record_check(spool, &entry);
+    g_autoptr(JobRecord) record = record_check(spool, &entry);
     if (json_array_size(record->problems) > 0 || !record->manifest)
         return refuse(error, job, "is not as it was written: `assay verify` says how");
     if (record->absent->len > 0)
@@ -39,7 +39,7 @@ static Record *check_job(const Spool *spool, const char *job, GError **error)
 }
 
 /* {filename: SHA-256} of the reports that are the job's result. */
-static json_t *hash_result(const Spool *spool, const char *job, const Record *record, GError **error)
+static json_t *hash_result(const Spool *spool, const char *job, const JobRecord *record, GError **error)
 {
     g_autofree char *dir = spool_path(spool, record->place), *name = trials_result_path(dir, TRIAL_OUTPUTS);
     g_autofree char *folder = g_build_filename(dir, name, NULL);
@@ -48,7 +48,7 @@ static json_t *hash_result(const Spool *spool, const char *job, const Record *re
                                                      : json_incref(digests);
 }
 
-/* NULL when it can be. */
+/* Why the job cannot be accepted, worded to follow "job ID". NULL when it can be accepted. */
 static const char *why_not_acceptable(const Spool *spool, const Manifest *held)
 {
     if (request_kind_named(held->kind) != REQUEST_RUN || !code_holds_run(code_named(held->reply.code)))
@@ -69,7 +69,7 @@ json_t *publish_held_run(const Spool *spool, const char *job, const char *author
                          GError **error)
 {
     g_auto(Fd) lock = spool_prepare_writes(spool, error) ? spool_lock_history(spool, LOCK_EX, error) : -1;
-    g_autoptr(Record) record =
+    g_autoptr(JobRecord) record =
         lock >= 0 && event_finish_earlier(spool, error) ? check_job(spool, job, error) : NULL;
     if (!record)
         return NULL;
@@ -103,7 +103,7 @@ json_t *publish_held_run(const Spool *spool, const char *job, const char *author
 json_t *publish_outputs(const Spool *spool, const char *job, GError **error)
 {
     g_auto(Fd) lock = spool_prepare_writes(spool, error) ? spool_lock_history(spool, LOCK_SH, error) : -1;
-    g_autoptr(Record) record = lock >= 0 ? check_job(spool, job, error) : NULL;
+    g_autoptr(JobRecord) record = lock >= 0 ? check_job(spool, job, error) : NULL;
     json_auto_t *reports = record ? hash_result(spool, job, record, error) : NULL;
     g_autofree char *dir = reports ? spool_path(spool, record->place) : NULL;
     if (!dir || !outputs_make(spool, job, dir, error))

@@ -1,5 +1,6 @@
-/* Bringing a finished job's reports out of history. Each refuses, with an OUTCOME_REJECT error, a job that is
- * unknown, that is not as it was written, or whose reports `assay gc` has freed. */
+/* `assay accept` and `assay reports`, which copy a finished job's reports out of history. Each fails with
+ * OUTCOME_REJECT for a job that is unknown, whose files have been changed, or whose reports `assay gc` has
+ * freed. */
 #pragma once
 
 #include "core/spool/spool.h"

@@ -43,7 +43,7 @@ gboolean record_may_prune(const char *name)
                            parts[2]);
 }
 
-void record_free(Record *record)
+void record_free(JobRecord *record)
 {
     g_free(record->place);
     json_decref(record->sums);
@@ -58,8 +58,9 @@ void record_report_absent(json_t *problems, const char *path)
     problem_add(problems, "artifact_removed", path, "it is gone, and `assay gc` did not prune it");
 }
 
-/* When SHA256SUMS was rewritten to cover a change, the manifest may still know which file that was. */
-static void overlay_manifest(Record *record, const char *dir)
+/* For a job whose SHA256SUMS does not match the ledger. It may have been rewritten to hide a changed file, so
+ * use the manifest's hashes instead, which may still show which file that is. */
+static void use_manifest_hashes(JobRecord *record, const char *dir)
 {
     g_autofree char *path = g_build_filename(dir, JOB_MANIFEST, NULL);
     json_auto_t *manifest = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? json_read(path, NULL) : NULL;
@@ -69,8 +70,8 @@ static void overlay_manifest(Record *record, const char *dir)
         json_put_text(record->sums, name, json_text(artifact, "sha256"));
 }
 
-/* Nearly every job links to the same library, so it is hashed again only if it is another file or has
- * changed. */
+/* Checks a shared library's hash. Nearly every job links to the same library, so the last one that passed is
+ * remembered by its inode and ctime, and is not hashed again. */
 static void check_library(const Spool *spool, const char *digest, json_t *problems)
 {
     static _Thread_local char sound[200];
@@ -85,8 +86,9 @@ static void check_library(const Spool *spool, const char *digest, json_t *proble
         g_strlcpy(sound, seen, sizeof sound);
 }
 
-/* Only names that the folder really holds are opened, so a rewritten list leads nowhere else. */
-static void check_files(const Spool *spool, Record *record, const GPtrArray *names, gboolean vouched)
+/* Checks the files that the folder holds, which are `names`, and then reports the listed files that it lacks.
+ * No name from SHA256SUMS is opened, so a forged list cannot make us read outside the folder. */
+static void check_files(const Spool *spool, JobRecord *record, const GPtrArray *names, gboolean sums_match)
 {
     json_auto_t *unseen = json_copy(record->sums);
     for (guint i = 0; i < names->len; i++) {
@@ -103,7 +105,7 @@ static void check_files(const Spool *spool, Record *record, const GPtrArray *nam
         else if (g_strcmp0(library, digest) == 0)
             check_library(spool, digest, record->problems);
         else if (problem_check_file(record->problems, "artifact", spool->root, path, digest) && is_manifest &&
-                 vouched)
+                 sums_match)
             record->manifest = json_read(absolute, NULL);
     }
     const char *name;
@@ -117,7 +119,7 @@ static void check_files(const Spool *spool, Record *record, const GPtrArray *nam
     }
 }
 
-static void check_folder(const Spool *spool, Record *record, const char *sums_digest)
+static void check_folder(const Spool *spool, JobRecord *record, const char *sums_digest)
 {
     g_autofree char *dir = spool_path(spool, record->place);
     g_autoptr(GError) error = NULL;
@@ -133,17 +135,17 @@ static void check_folder(const Spool *spool, Record *record, const char *sums_di
         return;
     }
     g_autofree char *sums = g_build_filename(record->place, JOB_SUMS, NULL), *path = spool_path(spool, sums);
-    gboolean vouched = problem_check_file(record->problems, "artifact", spool->root, sums, sums_digest);
+    gboolean sums_match = problem_check_file(record->problems, "artifact", spool->root, sums, sums_digest);
     record->sums = record_read_sums(path);
-    if (!vouched)
-        overlay_manifest(record, dir);
-    check_files(spool, record, names, vouched);
+    if (!sums_match)
+        use_manifest_hashes(record, dir);
+    check_files(spool, record, names, sums_match);
 }
 
-Record *record_check_at(const Spool *spool, const char *job, const char *sums, const char *place)
+JobRecord *record_check_at(const Spool *spool, const char *job, const char *sums, const char *place)
 {
-    Record *record = g_new(Record, 1);
-    *record = (Record){
+    JobRecord *record = g_new(JobRecord, 1);
+    *record = (JobRecord){
         .place = g_strdup(place), .problems = json_array(), .absent = g_ptr_array_new_with_free_func(g_free)};
     check_folder(spool, record, sums);
     size_t i;
@@ -153,12 +155,12 @@ Record *record_check_at(const Spool *spool, const char *job, const char *sums, c
     return record;
 }
 
-Record *record_check(const Spool *spool, const LedgerEntry *entry)
+JobRecord *record_check(const Spool *spool, const LedgerEntry *entry)
 {
     /* A job gets its ledger line before it leaves work/, and a crash can keep it there for long. */
     g_autofree char *working = spool_work_path(spool, entry->job);
     if (file_exists(working) && work_is_sealed(spool, entry->job)) {
-        g_autoptr(Record) record =
+        g_autoptr(JobRecord) record =
             record_check_at(spool, entry->job, entry->sums, spool_relative(spool, working));
         if (file_exists(working))
             return g_steal_pointer(&record);
@@ -166,7 +168,7 @@ Record *record_check(const Spool *spool, const LedgerEntry *entry)
     return record_check_at(spool, entry->job, entry->sums, entry->dir);
 }
 
-json_t *record_pruned(const Spool *spool, const Record *record)
+json_t *record_pruned(const Spool *spool, const JobRecord *record)
 {
     if (!work_is_gc(record->manifest) || json_array_size(record->problems) > 0)
         return NULL;

@@ -19,21 +19,21 @@
 
 typedef struct {
     const Spool *spool;
-    json_t *problems; /* verify's, before this round */
-    json_t *entries;  /* the ledger's, by job */
+    json_t *problems; /* what verify found before the repair began */
+    json_t *entries;  /* the ledger's entries, by job */
     json_t *steps;    /* [{action, path}] */
     GArray *actions;  /* the MendAction of each */
-} Round;
+} RepairRound;
 
-static void round_clear(Round *round)
+static void round_clear(RepairRound *round)
 {
     json_decref(round->entries);
     json_decref(round->steps);
     g_array_unref(round->actions);
 }
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Round, round_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RepairRound, round_clear)
 
-static void plan(Round *round, MendAction action, const char *path)
+static void plan(RepairRound *round, MendAction action, const char *path)
 {
     g_array_append_val(round->actions, action);
     json_array_append_new(round->steps, json_pack("{ss so}", "action", mend_action_name(action), "path",
@@ -46,7 +46,7 @@ static gboolean is_in_history(const Spool *spool, const char *job)
     return jobdir_has(spool->root, done) || jobdir_has(spool->root, failed);
 }
 
-static void plan_for_work(Round *round, const char *job)
+static void plan_for_work(RepairRound *round, const char *job)
 {
     const Spool *spool = round->spool;
     g_autofree char *dir = spool_work_path(spool, job), *seal = work_pending_reply_path(spool, job);
@@ -67,15 +67,17 @@ static void plan_for_work(Round *round, const char *job)
     }
 }
 
-/* A job in work/ may be a part of itself, or an earlier copy of one that is in history. */
-static void plan_work(Round *round)
+/* A job in work/ may have been copied only in part. It may also have finished during the copy, and so be in
+ * history as well. */
+static void plan_work(RepairRound *round)
 {
     g_autoptr(GPtrArray) jobs = work_list(round->spool, NULL);
     for (guint i = 0; jobs && i < jobs->len; i++)
         plan_for_work(round, jobs->pdata[i]);
 }
 
-/* A torn last line has no `line`, and is what a copy may well end in. */
+/* Whether a complete ledger line has a problem. An incomplete last line is normal in a copy, and does not
+ * count: its problem has no `line`. */
 static gboolean is_chain_broken(const json_t *problems)
 {
     size_t i;
@@ -86,14 +88,14 @@ static gboolean is_chain_broken(const json_t *problems)
     return FALSE;
 }
 
-static int compare_turns(gconstpointer a, gconstpointer b)
+static int compare_order(gconstpointer a, gconstpointer b)
 {
-    return work_compare_turns(*(json_t *const *)a, *(json_t *const *)b);
+    return work_compare_order(*(json_t *const *)a, *(json_t *const *)b);
 }
 
-/* Jobs that finished after the ledger was copied. No copy breaks the chain, so a broken one is not added to.
- */
-static void plan_lines(Round *round)
+/* Records the jobs that finished after the ledger was copied. Copying cannot break the chain, so a broken
+ * chain means damage or tampering, and then nothing is recorded. */
+static void plan_lines(RepairRound *round)
 {
     g_autoptr(GPtrArray) places =
         is_chain_broken(round->problems) ? NULL : spool_list_history(round->spool, NULL);
@@ -106,7 +108,7 @@ static void plan_lines(Round *round)
         if (g_strcmp0(json_text(entry, "dir"), place) == 0)
             g_ptr_array_add(entries, json_incref(entry));
     }
-    g_ptr_array_sort(entries, compare_turns);
+    g_ptr_array_sort(entries, compare_order);
     for (guint i = 0; i < entries->len; i++) {
         g_autofree char *dir = spool_path(round->spool, json_text(entries->pdata[i], "dir"));
         plan(round, MEND_RECORD, dir);
@@ -114,7 +116,7 @@ static void plan_lines(Round *round)
 }
 
 /* Rebuilds each version that the ledger has and analyses/ lacks. */
-static void plan_versions(Round *round)
+static void plan_versions(RepairRound *round)
 {
     const char *job;
     json_t *json;
@@ -127,9 +129,9 @@ static void plan_versions(Round *round)
     }
 }
 
-/* A request that was copied before it was taken would be done twice. Only Assay's own names tell: they are
- * never reused. */
-static void plan_requests(Round *round)
+/* Sets aside each request that was copied from incoming/ and then became a job during the copy, since it
+ * would run twice. This can be known only for the names that Assay chooses, which are never used again. */
+static void plan_requests(RepairRound *round)
 {
     json_auto_t *taken = json_object();
     const char *job;
@@ -154,8 +156,9 @@ static void plan_requests(Round *round)
     }
 }
 
-/* A link that leads elsewhere or to too little. A report whose bytes differ is left, as evidence. */
-static void plan_place(Round *round, const char *id, const char *dataset, const json_t *state)
+/* Relinks a latest/ that does not lead to the last good run, or that lacks a report. A report whose bytes
+ * were changed is left, as evidence. */
+static void plan_place(RepairRound *round, const char *id, const char *dataset, const json_t *state)
 {
     const Spool *spool = round->spool;
     const json_t *run = json_object_get(state, "last_good_run");
@@ -173,7 +176,7 @@ static void plan_place(Round *round, const char *id, const char *dataset, const 
         plan(round, MEND_RELINK_LATEST, folder);
 }
 
-static void plan_latest(Round *round)
+static void plan_latest(RepairRound *round)
 {
     json_auto_t *summaries = catalog_list_some(round->spool, NULL, NULL);
     size_t i;
@@ -194,11 +197,11 @@ static gboolean keep_entry(json_t *json, gpointer entries)
     return TRUE;
 }
 
-static gboolean run_round(const Spool *spool, void (*make_plan)(Round *), json_t *problems, json_t *mended,
-                          GError **error)
+static gboolean run_round(const Spool *spool, void (*make_plan)(RepairRound *), json_t *problems,
+                          json_t *mended, GError **error)
 {
-    g_auto(Round) round = {spool, problems, json_object(), json_array(),
-                           g_array_new(FALSE, FALSE, sizeof(MendAction))};
+    g_auto(RepairRound) round = {spool, problems, json_object(), json_array(),
+                                 g_array_new(FALSE, FALSE, sizeof(MendAction))};
     g_autofree char *cache = spool_catalog_path(spool);
     gint64 offset = 0;
     if (!tree_remove(cache, error) || !ledger_scan_from(spool, &offset, keep_entry, round.entries, error))
@@ -241,9 +244,9 @@ static gboolean check_idle(const Spool *spool, GError **error)
 
 static gboolean run_rounds(const Spool *spool, json_t *problems, json_t *mended, GError **error)
 {
-    /* Each plans from what those before it have mended. */
-    static void (*const PLANS[])(Round *) = {plan_work, plan_lines, plan_versions, plan_requests,
-                                             plan_latest};
+    /* The order matters: each round plans from the spool as the rounds before it have left it. */
+    static void (*const PLANS[])(RepairRound *) = {plan_work, plan_lines, plan_versions, plan_requests,
+                                                   plan_latest};
     g_auto(Fd) lock = spool_lock_history(spool, LOCK_EX, error);
     for (size_t i = 0; lock >= 0 && i < G_N_ELEMENTS(PLANS); i++)
         if (!run_round(spool, PLANS[i], problems, mended, error))

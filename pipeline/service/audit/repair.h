@@ -1,6 +1,7 @@
-/* `assay verify --repair`: mending a spool that was copied while jobs ran, so that its parts are of different
- * moments. Each round of steps is first recorded, with what verify found before it, in an event of kind
- * "repair". What cannot be worked out from hashed files is left as it is, and verify goes on naming it. */
+/* `assay verify --repair`: mends a spool that was copied while jobs ran, so that its parts were copied at
+ * different moments. It works in rounds. Before a round's steps are taken, they are recorded in an event of
+ * kind "repair", with the problems that verify had found, so a repair cannot hide anything. Whatever cannot
+ * be rebuilt from hashed files is left alone, and verify goes on reporting it. */
 #pragma once
 
 #include "core/spool/spool.h"

@@ -8,7 +8,7 @@
 #include "core/spool/jobdir.h"
 #include "core/spool/ledger.h"
 #include "core/spool/reports.h"
-#include "service/audit/restore.h"
+#include "service/audit/replay_copy.h"
 #include "service/audit/runs.h"
 #include "service/watcher/stage.h"
 
@@ -27,7 +27,7 @@ static json_t *report_new(const char *job, const char *result, const char *forma
                      "message", json_from_text(message));
 }
 
-/* NULL when the job got as far as a verdict on its stored inputs. */
+/* The report for a job that has no verdict to replay. NULL for a job that has one. */
 static json_t *refuse_by_stage(const LedgerEntry *entry)
 {
     const char *job = entry->job, *stage = entry->stage;
@@ -36,11 +36,11 @@ static json_t *refuse_by_stage(const LedgerEntry *entry)
                           entry->kind);
     if (code_named(entry->code) == CODE_CANCELLED)
         return report_new(job, "not_replayable", "it was cancelled, and so has no verdict");
-    /* A run that a guard held back went through every stage. */
+    /* A held run passed every stage, whichever stage its reply names. */
     if (!stage || g_str_equal(stage, JOB_LAST_STAGE) ||
         (request_kind_named(entry->kind) == REQUEST_RUN && code_holds_run(code_named(entry->code))))
         return NULL;
-    if (!g_strv_contains(RESTORE_STAGES, stage))
+    if (!g_strv_contains(REPLAYED_STAGES, stage))
         return report_new(job, "not_replayable",
                           "it was stopped at %s, before it had inputs to run a script on", stage);
     if (entry->status == STATUS_ERROR)
@@ -53,11 +53,11 @@ typedef struct {
     GPtrArray *absent;
 } Absences;
 
-static gboolean strike_pruned(json_t *json, gpointer data)
+static gboolean drop_pruned(json_t *json, gpointer data)
 {
     Absences *absences = data;
     LedgerEntry entry = ledger_entry_read(json);
-    g_autoptr(Record) record = record_is_entry(&entry) ? record_check(absences->spool, &entry) : NULL;
+    g_autoptr(JobRecord) record = record_is_entry(&entry) ? record_check(absences->spool, &entry) : NULL;
     json_auto_t *pruned = record ? record_pruned(absences->spool, record) : NULL;
     for (guint i = absences->absent->len; i-- > 0;)
         if (json_object_get(pruned, absences->absent->pdata[i]))
@@ -65,12 +65,12 @@ static gboolean strike_pruned(json_t *json, gpointer data)
     return absences->absent->len > 0;
 }
 
-/* NULL when every file is as it was written. */
-static json_t *refuse_by_record(const Spool *spool, const char *job, Record *record)
+/* The report for a job whose files were changed or pruned. NULL when they are all as they were written. */
+static json_t *refuse_by_record(const Spool *spool, const char *job, JobRecord *record)
 {
     gboolean incomplete = record->absent->len > 0;
     if (incomplete)
-        ledger_scan_back(spool, "\"kind\":\"" JOB_KIND_GC "\"", strike_pruned,
+        ledger_scan_back(spool, "\"kind\":\"" JOB_KIND_GC "\"", drop_pruned,
                          &(Absences){spool, record->absent}, NULL);
     for (guint i = 0; i < record->absent->len; i++)
         record_report_absent(record->problems, record->absent->pdata[i]);
@@ -81,7 +81,8 @@ static json_t *refuse_by_record(const Spool *spool, const char *job, Record *rec
     return report;
 }
 
-/* Without its record, the search would start afresh and need the database. */
+/* Whether a replay runs this stage. The search is replayed only if the job has its JOB_SEARCH file. Without
+ * that it would make new tables, which needs the database. */
 static gboolean is_replayed(const char *dir, const char *stage)
 {
 
@@ -97,12 +98,12 @@ static json_t *guards_in(const json_t *notes)
     return guards;
 }
 
-/* What the replayed stages decided in `dir`, by their notes: the same reading for history and for the replay.
- */
+/* Reads the verdict from the notes that the replayed stages left in `dir`. It is used on both the recorded
+ * job and the replay, so that the two can be compared. */
 static json_t *read_verdict(const char *dir)
 {
     json_t *verdict = json_pack("{ss}", "verdict", "passed");
-    for (const char *const *stage = RESTORE_STAGES; *stage && !json_text(verdict, "stage"); stage++) {
+    for (const char *const *stage = REPLAYED_STAGES; *stage && !json_text(verdict, "stage"); stage++) {
         json_auto_t *notes = is_replayed(dir, *stage) ? jobdir_read_notes(dir, *stage) : NULL;
         json_auto_t *guards = guards_in(notes);
         json_put(verdict, "assumptions", guards);
@@ -131,11 +132,12 @@ static gboolean same_verdict(const json_t *a, const json_t *b)
     return TRUE;
 }
 
-/* Returns the reasons of a rejection, or none. A stage that gives no verdict is an error. */
+/* Runs the stages, and returns the reasons for a rejection, or an empty array if they pass. A stage that
+ * neither passes nor rejects is an error. */
 static json_t *run_stages(const Spool *spool, const Work *work, GError **error)
 {
     json_auto_t *timings = json_array();
-    for (const char *const *stage = RESTORE_STAGES; *stage && is_replayed(work->dir, *stage); stage++) {
+    for (const char *const *stage = REPLAYED_STAGES; *stage && is_replayed(work->dir, *stage); stage++) {
         progress_show("replaying: %s", *stage);
         g_auto(StageEnding) ending = stage_run(work, spool->settings, *stage, -1, timings);
         if (ending.outcome == OUTCOME_REJECT)
@@ -156,7 +158,7 @@ static json_t *hash_outputs(const Spool *spool, const char *dir, const char *tri
     return reports_digests(spool, folder, NULL);
 }
 
-/* NULL when the trial wrote no report either time. */
+/* Compares a trial's recorded reports with the replayed ones. NULL when it wrote no report either time. */
 static json_t *compare_trial(const Spool *spool, const char *recorded, const char *replayed,
                              const char *trial)
 {
@@ -177,13 +179,15 @@ static json_t *compare_trial(const Spool *spool, const char *recorded, const cha
     return result;
 }
 
-/* Format 1 came with a lenient comparison, whose recorded settings mean something else today. */
-static gboolean had_earlier_rules(const Record *record)
+/* Jobs of format 1 were compared more leniently, and their recorded [compare] settings have another meaning
+ * today. */
+static gboolean had_earlier_rules(const JobRecord *record)
 {
     return json_count(record->manifest, "format") == 1;
 }
 
-/* Leaves the comparison to the spool's present settings. */
+/* Removes the recorded [compare] settings from the replay's copy of the job, so that the spool's present ones
+ * apply. */
 static gboolean forget_compare_settings(const Work *work, GError **error)
 {
     g_autofree char *path = work_path(work, JOB_RULES);
@@ -192,7 +196,8 @@ static gboolean forget_compare_settings(const Work *work, GError **error)
     return rules && json_publish(path, rules, PUBLISH_PLAIN, error);
 }
 
-/* Says which trials were not run again. */
+/* Marks the trials that were not run again, because history keeps their reports but not their inputs, and
+ * names them in the report's message. */
 static void note_kept(json_t *report, const char *dir, json_t *trials)
 {
     json_auto_t *kept = jobdir_read(dir, JOB_KEPT);
@@ -210,7 +215,7 @@ static void note_kept(json_t *report, const char *dir, json_t *trials)
     json_put_text(report, "message", names->len ? message : NULL);
 }
 
-static json_t *judge(const Spool *spool, const Record *record, const Work *work, json_t *reasons)
+static json_t *judge(const Spool *spool, const JobRecord *record, const Work *work, json_t *reasons)
 {
     g_autofree char *dir = spool_path(spool, record->place);
     json_t *recorded = read_verdict(dir), *replayed = read_verdict(work->dir), *trials = json_array(), *trial;
@@ -248,12 +253,12 @@ json_t *replay_job(const Spool *spool, const char *job, const char *scratch, GEr
                     job);
         return NULL;
     }
-    g_autoptr(Record) record = record_check(spool, &entry);
+    g_autoptr(JobRecord) record = record_check(spool, &entry);
     json_t *refusal = refuse_by_record(spool, job, record);
     refusal = refusal ? refusal : refuse_by_stage(&entry);
     if (refusal)
         return refusal;
-    g_autoptr(Work) work = restore_job(spool, job, record, scratch, error);
+    g_autoptr(Work) work = replay_copy_job(spool, job, record, scratch, error);
     if (!work || (had_earlier_rules(record) && !forget_compare_settings(work, error)))
         return NULL;
     json_auto_t *reasons = run_stages(spool, work, error);

@@ -7,5 +7,5 @@
  * first. A job that is unknown, or that has no facts, is an OUTCOME_REJECT error that says why. */
 json_t *runs_diff(const Spool *spool, const char *from, const char *to, GError **error);
 
-/* The same between two facts files, without `from` and `to`. */
+/* As runs_diff(), for the paths of two facts files. The result has no `from` and `to`. */
 json_t *runs_diff_files(const char *from, const char *to, double noise_floor, GError **error);

@@ -1,19 +1,19 @@
-/* analyses/ against the ledger: the saved versions and each analysis's latest report. */
+/* Checks analyses/ against the ledger: the saved versions, and each analysis's latest reports. */
 #pragma once
 
 #include "service/audit/chain.h"
 #include "service/audit/record.h"
 
-typedef struct Saved Saved;
+typedef struct SavedCheck SavedCheck;
 
-/* Lists analyses/ and then work/. Call it before the ledger is read: each version that it sees is then either
- * in the ledger or the doing of a job that it saw at work. */
-Saved *saved_survey(const Spool *spool, GError **error);
-void saved_free(Saved *saved);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Saved, saved_free)
+/* Starts the check by listing analyses/ and then work/. Call it before reading the ledger. With that order,
+ * every rightful version that it sees is either in the ledger or belongs to a job that it saw in work/. */
+SavedCheck *saved_begin(const Spool *spool, GError **error);
+void saved_free(SavedCheck *saved);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(SavedCheck, saved_free)
 
-/* Takes each ledger entry in turn, with its job's record. */
-void saved_add(Saved *saved, const LedgerEntry *entry, const Record *record);
+/* Call this for each ledger entry, oldest first, with the result of checking its job. */
+void saved_add(SavedCheck *saved, const LedgerEntry *entry, const JobRecord *record);
 
 /* Appends the problems (see problem.h), and returns how many versions the ledger has. */
-size_t saved_check(const Saved *saved, const Chain *chain, json_t *problems);
+size_t saved_check(const SavedCheck *saved, const Chain *chain, json_t *problems);

@@ -1,5 +1,6 @@
-/* A job writes its version, then its ledger line, then moves into history. So the folders are listed first
- * and the ledger is read last: whatever a watcher does meanwhile, all that was listed is accounted for. */
+/* A job writes its version, then its ledger line, and then moves into history. So the folders are listed
+ * first, and the ledger is read afterwards. Even while a watcher works, everything that was listed then has a
+ * ledger line or an unfinished job to explain it. */
 #include "service/audit/verify.h"
 
 #include <sys/file.h>
@@ -13,10 +14,10 @@
 typedef struct {
     const Spool *spool;
     GPtrArray *history; /* spool_list_history() */
-    Saved *saved;
+    SavedCheck *saved;
     Chain *chain;
-    json_t *places; /* as keys, the folders that the ledger names */
-    json_t *absent; /* as keys, the files that are gone and that no gc job has yet accounted for */
+    json_t *places; /* a set of the folders that the ledger names */
+    json_t *absent; /* a set of the missing files that no gc job has listed so far */
     json_t *problems, *repairs;
     json_int_t files, pruned;
 } Audit;
@@ -33,7 +34,8 @@ static void audit_clear(Audit *audit)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Audit, audit_clear)
 
-/* No later line vouches for the last one, but its job does. Returns the entry as the job would write it. */
+/* Compares a ledger entry with its job's manifest, `json`. This catches an edit of the last line, whose hash
+ * no later line holds. Returns the entry that the manifest implies. */
 static json_t *check_entry(Audit *audit, const LedgerEntry *entry, const json_t *json)
 {
     Manifest manifest = manifest_read(json);
@@ -51,7 +53,7 @@ static json_t *check_entry(Audit *audit, const LedgerEntry *entry, const json_t 
     return expected;
 }
 
-static void account_for_absences(Audit *audit, const Record *record)
+static void account_for_absences(Audit *audit, const JobRecord *record)
 {
     for (guint i = 0; i < record->absent->len; i++)
         json_object_set(audit->absent, record->absent->pdata[i], json_true());
@@ -71,7 +73,7 @@ static gboolean check_line(const char *line, size_t size, gpointer data)
     LedgerEntry entry = ledger_entry_read(json);
     if (chain_length(audit->chain) % 50 == 0)
         progress_show("verifying: job %u of %u", chain_length(audit->chain), audit->history->len);
-    g_autoptr(Record) record = record_check(audit->spool, &entry);
+    g_autoptr(JobRecord) record = record_check(audit->spool, &entry);
     json_array_extend(audit->problems, record->problems);
     json_object_set(audit->places, entry.dir, json_true());
     audit->files += (json_int_t)(json_object_size(record->sums) - record->absent->len);
@@ -92,7 +94,8 @@ static gboolean has_work(const Spool *spool)
 
 static gboolean check_ledger(Audit *audit, const char *path, GError **error)
 {
-    /* A torn line is what a crash leaves, along with its job, which then mends it. */
+    /* A crash can leave an incomplete last line, but then its job is still in work/, and will replace the
+     * line when it is taken up. */
     gboolean may_be_torn = has_work(audit->spool);
     size_t torn = 0;
     g_autoptr(GError) problem = NULL;
@@ -135,7 +138,7 @@ json_t *verify_spool(const Spool *spool, const char *kept_head, GError **error)
     const char *path = spool_relative(spool, ledger);
     g_auto(Fd) lock = spool_lock_history(spool, LOCK_SH, error);
     if (lock < 0 || !(audit.history = spool_list_history(spool, error)) ||
-        !(audit.saved = saved_survey(spool, error)) || !check_ledger(&audit, path, error))
+        !(audit.saved = saved_begin(spool, error)) || !check_ledger(&audit, path, error))
         return NULL;
     check_leftovers(&audit);
     size_t versions = saved_check(audit.saved, audit.chain, audit.problems);

@@ -14,7 +14,8 @@
 #include "service/watcher/attempts.h"
 
 enum {
-    /* Replies are polled for, since closing an inotify descriptor alone takes longer than these waits add. */
+    /* In microseconds. Replies are polled for rather than watched, because just closing an inotify descriptor
+     * takes longer than polling adds to the wait. */
     SHORTEST_POLL = 500,
     LONGEST_POLL = 50 * 1000,
     CHECK_INTERVAL = 200 * 1000,
@@ -48,7 +49,7 @@ char *client_find_job(const Spool *spool, const Ticket *ticket)
 {
     g_autoptr(GPtrArray) ids = work_list(spool, NULL);
     for (guint i = ids ? ids->len : 0; i-- > 0;) {
-        json_auto_t *envelope = work_peek(spool, ids->pdata[i]);
+        json_auto_t *envelope = work_read_envelope(spool, ids->pdata[i]);
         if (request_kind_named(json_text(envelope, "kind")) == ticket->kind &&
             g_strcmp0(json_text(envelope, "name"), ticket->name) == 0)
             return g_strdup(ids->pdata[i]);
@@ -97,8 +98,8 @@ static gboolean own_watcher_start(OwnWatcher *watcher, GError **error)
     return watcher->pid > 0;
 }
 
-/* Looks in incoming/, work/ and replies/ in that order, which is how a request moves, so that one that
- * moves meanwhile is still seen. */
+/* Whether the request has vanished. It looks in incoming/, work/ and replies/, in the order in which a
+ * request moves, so that one which moves meanwhile is still seen. */
 static gboolean is_lost(const Spool *spool, const Ticket *ticket)
 {
     g_autofree char *waiting = spool_incoming_path(spool, ticket->kind, ticket->name);
@@ -172,6 +173,7 @@ static gboolean wait_for_replies(OwnWatcher *watcher, const GPtrArray *tickets, 
                 report_progress(watcher->spool, waiting->pdata[0], waited, progress, progress_data);
             checked = waited;
         }
+        /* Poll less often as the wait grows, and when there are many tickets to look for. */
         g_usleep((gulong)MAX(CLAMP(waited / 50, SHORTEST_POLL, LONGEST_POLL),
                              (gint64)waiting->len * SHORTEST_POLL / 4));
     }

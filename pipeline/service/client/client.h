@@ -26,19 +26,21 @@ char *client_find_job(const Spool *spool, const Ticket *ticket);
 /* What a job in work/ is doing: "fetch", or "waiting to try again: ...". */
 char *client_describe_progress(const Spool *spool, const char *job);
 
-/* Called once for each ticket as its reply comes. `reply` lasts only for the call. */
+/* Called once for each ticket, when its reply arrives. `reply` is valid only during the call. */
 typedef void (*ClientReplied)(const Ticket *ticket, json_t *reply, gpointer data);
 
-/* Waits until every ticket has its reply. Whenever no watcher runs, a child process of ours does the work,
- * with `workers` (0 for the default), for the requests whose names start with `prefix`. Safe in any thread.
- */
+/* Waits until every ticket has its reply. While no watcher is running, it starts one as a child process, with
+ * `workers` workers (0 for the default). That watcher takes only the requests whose names start with
+ * `prefix`. Safe in any thread. */
 gboolean client_wait_all(const Spool *spool, const GPtrArray *tickets, const char *prefix, int workers,
                          ClientReplied replied, gpointer data, GError **error);
 
-/* The same for one ticket, with progress on a terminal. */
+/* Waits for one ticket, as client_wait_all() does, and returns its reply. Shows progress if there is a
+ * terminal. */
 json_t *client_wait(const Spool *spool, const Ticket *ticket, GError **error);
 
-/* The same, telling `progress` a few times a second where the job is. NULL tells the terminal. */
+/* As client_wait(), but calls `progress` a few times a second with the job's state. With a NULL `progress`,
+ * the terminal shows it. */
 typedef void (*ClientProgress)(const char *text, gpointer data);
 json_t *client_follow(const Spool *spool, const Ticket *ticket, ClientProgress progress, gpointer data,
                       GError **error);
@@ -46,7 +48,8 @@ json_t *client_follow(const Spool *spool, const Ticket *ticket, ClientProgress p
 /* Sends `request` to the folder of its kind and waits for the reply. */
 json_t *client_ask(const Spool *spool, const json_t *request, GError **error);
 
-/* A reply for people and agents, safe for a terminal. A failure's starts as its reasons.txt does. */
+/* A reply as text for people and agents, safe for a terminal. For a failure it starts with the text of the
+ * job's reasons.txt. */
 char *client_reply_text(const Spool *spool, const json_t *json);
 
 /* Appends an optimization note's row counts as a line: "rows: 4,200,000 before, 120 after, ...". */

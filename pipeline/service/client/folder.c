@@ -26,7 +26,8 @@ static char *read_text(const char *path, GError **error)
     return g_strdup(text_without_bom(text));
 }
 
-/* The file that `holder` names for `key`: under KEY_file, or as the value itself when that is only a name. */
+/* The name of the file that holds the text for `key`, or NULL. It is given under `file_key`, or under `key`
+ * itself if that value looks like a filename rather than code. */
 static const char *named_file(const json_t *holder, const char *file_key, const char *key, const char *suffix)
 {
     const char *value = json_text(holder, key);
@@ -122,7 +123,8 @@ GString *folder_read_request(const char *path, gint64 limit, GError **error)
     return names_files(request) ? read_folder(dir, error) : g_steal_pointer(&text);
 }
 
-/* Moves the text under `key` into a file, keeping the keys' order. */
+/* Writes the text under `key` to a file. Returns a copy of `holder` that has KEY_file in that key's
+ * position. */
 static json_t *put_in_file(const json_t *holder, const char *dir, const char *key, const char *filename,
                            GError **error)
 {

@@ -10,10 +10,10 @@
 /* The request in a recipe's folder, with its files' texts in it. */
 json_t *folder_read_recipe(const char *dir, GError **error);
 
-/* The reverse, for a request that passes lint. Files keep the names that they have, and others stay. */
+/* Writes a recipe, which must be one that passes lint, as files in `dir`. Other files in the folder stay. */
 gboolean folder_write_recipe(const char *dir, const json_t *recipe, GError **error);
 
-/* The bytes of the request at `path`: a file, "-" for standard input, or a recipe's folder, for which its
- * recipe.json may also stand. A file is read only just past `limit`, which is enough for lint to refuse it.
- */
+/* Reads the request at `path`. That is a file, "-" for standard input, a recipe's folder, or the recipe.json
+ * in such a folder. Reading a file stops a little past `limit` bytes, which is enough for lint to refuse it
+ * as too large. */
 GString *folder_read_request(const char *path, gint64 limit, GError **error);

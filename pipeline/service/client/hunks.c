@@ -4,7 +4,8 @@
 
 enum {
     CONTEXT = 3,
-    /* A changed stretch with more pairs of lines than this is shown as replaced whole. */
+    /* Aligning takes memory for each pair of an old and a new line. With more pairs than this, the changed
+     * part is shown as removed and added whole. */
     MAX_PAIRS = 1 << 23,
 };
 
@@ -33,7 +34,8 @@ static void add_steps(GArray *steps, char mark, char **lines, size_t count)
         g_array_append_vals(steps, &(Step){mark, lines[i]}, 1);
 }
 
-/* At [i * (new.count + 1) + j], the length of the longest common subsequence of the lines from i and j on. */
+/* Returns a matrix. Its cell [i * (new.count + 1) + j] is the length of the longest common subsequence of the
+ * old lines from i on and the new lines from j on. */
 static guint16 *common_lengths(Lines old, Lines new)
 {
     size_t width = new.count + 1;

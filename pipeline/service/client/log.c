@@ -66,7 +66,8 @@ static gboolean collect(json_t *entry, gpointer data)
     return TRUE;
 }
 
-/* The keys come rarest first, since the first is what lines are searched for. */
+/* The ledger keys and values that an entry must have. Lines are searched for the first pair before they are
+ * parsed, so the most selective keys come first. */
 static json_t *wanted_values(const LogFilter *filter)
 {
     const char *pairs[][2] = {{"analysis", filter->analysis},

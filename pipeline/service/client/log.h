@@ -1,4 +1,4 @@
-/* History, filtered and paged. */
+/* `assay log`: the ledger's entries, filtered and paged. */
 #pragma once
 
 #include "core/spool/spool.h"

@@ -16,7 +16,7 @@ static void add_title(json_t *story, const char *dir)
     json_put_text(story, "title", json_text(task ? json_object_get(task, "recipe") : request, "title"));
 }
 
-/* NULL when the job has no envelope: not yet, or no longer. */
+/* NULL when work/ has no envelope for the job, because it is only just being made or has finished. */
 static json_t *describe_running(const Spool *spool, const char *job)
 {
     g_autofree char *dir = spool_work_path(spool, job), *progress = client_describe_progress(spool, job);
@@ -39,8 +39,8 @@ static gint64 written_at(const char *path)
                                     : -1;
 }
 
-/* The measured times are not on disk until the checks end. Each stage writes its notes last, so the time
- * of that file stands for the stage's end. */
+/* The stages of a running job, with estimated times, since the measured ones are not written until the checks
+ * end. A stage writes its notes last, so that file's time is taken as the stage's end. */
 static json_t *stages_so_far(const Spool *spool, const char *dir, RequestKind kind)
 {
     g_autofree char *rules = g_build_filename(dir, JOB_RULES, NULL);
@@ -70,7 +70,8 @@ static json_t *running_story(const Spool *spool, const char *job, const char *pl
     return story;
 }
 
-/* A reply's `outputs` are copies that expire. History's own report then stands in, until gc frees that. */
+/* A reply's `outputs` name copies that expire. Replaces each expired copy with the report in history, and
+ * drops the reports that gc has freed. */
 static void update_outputs(const Spool *spool, json_t *story, const char *place)
 {
     json_t *outputs = json_object_get(story, "outputs");
@@ -152,7 +153,7 @@ json_t *story_of_job(const Spool *spool, const char *job, GError **error)
     json_t *trial;
     json_array_foreach (json_object_get(story, "trials"), i, trial)
         add_trial_files(spool, place, trial);
-    /* It moved into history while it was read. */
+    /* The job moved into history while we were reading it, so read it again from there. */
     if (running && !file_exists(dir))
         return story_of_job(spool, job, error);
     return json_incref(story);

@@ -11,16 +11,17 @@ typedef enum {
     CHECK_SKIPPED
 } CheckStatus;
 
-/* `hint` is the cure, and is NULL when there is nothing to cure or the message gives it. */
+/* `hint` says how to mend the problem. It is NULL when there is no problem, or when the message says so
+ * itself. */
 void checks_add(json_t *checks, const char *name, CheckStatus status, const char *hint, const char *format,
                 ...) G_GNUC_PRINTF(5, 6);
 gboolean checks_passed(const json_t *checks);
 
-/* "spool". Returns it if it could be opened. */
+/* Adds the check "spool". Returns the spool, or NULL if it cannot be opened. */
 Spool *check_spool(json_t *checks, const char *root);
 
-/* "database" and "role". `spool` may be NULL. */
+/* Adds the checks "database" and "role". They are skipped when `spool` is NULL. */
 void check_database(json_t *checks, const Spool *spool);
 
-/* "runtime" and "sandbox". */
+/* Adds the checks "runtime" and "sandbox". */
 void check_sandbox(json_t *checks, const Settings *settings);

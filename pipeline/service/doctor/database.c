@@ -1,7 +1,8 @@
-/* Whether the database answers, and its role can read and do no more. */
+/* Checks that the database answers, and that its role can read tables but not change them. */
 #include "postgres/db/db.h"
 #include "service/doctor/checks.h"
 
+/* The columns that rights.sql returns. */
 enum {
     RIGHT_SUPERUSER,
     RIGHT_READABLE,

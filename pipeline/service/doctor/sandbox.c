@@ -1,4 +1,4 @@
-/* Whether scripts can run, found by running one. */
+/* Checks that scripts can run, by running a small one in the sandbox. */
 #include "sandbox/sandbox.h"
 
 #include "core/base/install.h"

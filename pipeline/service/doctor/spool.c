@@ -1,4 +1,4 @@
-/* Whether jobs can pass through the spool. */
+/* Checks that the spool opens, can be written, and has room for a job. */
 #include <errno.h>
 #include <sys/statvfs.h>
 #include <unistd.h>
@@ -6,7 +6,7 @@
 #include "core/spool/presence.h"
 #include "service/doctor/checks.h"
 
-/* The paths that a job writes, the work folder first. */
+/* The paths that a job needs to write to. */
 static GPtrArray *list_written(const Spool *spool)
 {
     GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);

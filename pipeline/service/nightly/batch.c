@@ -91,7 +91,7 @@ static gboolean locate_jobs(Batch *batch, GError **error)
 {
     g_autoptr(GPtrArray) ids = work_list(batch->spool, error);
     for (guint i = 0; ids && i < ids->len; i++) {
-        json_auto_t *envelope = work_peek(batch->spool, ids->pdata[i]);
+        json_auto_t *envelope = work_read_envelope(batch->spool, ids->pdata[i]);
         Run *run = g_hash_table_lookup(batch->by_name, json_text_or(envelope, "name", ""));
         if (run) {
             g_free(run->job);

@@ -56,7 +56,7 @@ static gboolean conclude_checked(Batch *batch, GPtrArray *lent, GError **error)
 {
     for (guint i = 0; i < lent->len;) {
         const Run *run = lent->pdata[i];
-        if (work_awaits_borrower(batch->spool, run->job))
+        if (work_awaits_slurm(batch->spool, run->job))
             i++;
         else if (!conclude(batch, g_ptr_array_remove_index(lent, i), error))
             return FALSE;

@@ -20,7 +20,8 @@ json_t *answer_find_recipe(const GString *printed, GError **error)
         } else if (!object && reading.position > furthest.position) {
             furthest = reading;
         }
-        /* The byte that broke one object may open the next. */
+        /* Go on from the last byte that the parser read. If it failed there, that byte may be the "{" of the
+         * next object. */
         at += MAX(reading.position - 1, 1);
     }
     if (found)

@@ -1,4 +1,4 @@
-/* From what an agent printed to the candidate that is sent. */
+/* Turns the output of an agent's command into the candidate that is sent. */
 #pragma once
 
 #include "core/base/json.h"
@@ -7,6 +7,7 @@
  */
 json_t *answer_find_recipe(const GString *printed, GError **error);
 
-/* Makes `recipe` a candidate for the brief's analysis, version, finding and target, whatever it says itself,
- * so that an agent cannot choose an easier gate. What it leaves out of the recipe stays as it was. */
+/* Makes `recipe` a candidate for the brief's analysis, version, finding and target. It overwrites what the
+ * agent gave for those, so that an agent cannot choose easier checks. Keys that the agent left out are taken
+ * from the current version. */
 void answer_make_candidate(json_t *recipe, const json_t *brief);

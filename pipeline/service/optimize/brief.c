@@ -25,7 +25,7 @@ static json_t *describe_tables(const Settings *settings, const char *database, c
                        database ? json_text_or(target, name, name) : json_text_or(source, "default", name);
         json_t *table = json_pack("{ss}", "table", name);
         json_array_append_new(tables, table);
-        /* A table that is gone has no columns to list, and the brief is still of use. */
+        /* Errors are ignored here: the brief is still useful without the columns of a table that is gone. */
         g_autoptr(json_t) original = describe_table(settings, name, NULL);
         g_autoptr(json_t) large =
             !database && g_str_equal(name, replacement) ? NULL : describe_table(&there, replacement, NULL);
@@ -48,7 +48,8 @@ static json_t *candidate_to_fill_in(const json_t *recipe, const json_t *analysis
     json_t *candidate = json_pack("{sO sO so}", "replaces", json_object_get(analysis, "id"), "base_version",
                                   json_object_get(analysis, "version"), "optimization", optimization);
     json_object_update(candidate, (json_t *)recipe);
-    /* It may be long, and is of no use to a rewrite. The loop puts it back. */
+    /* The conversation may be long, and does not help with a rewrite. answer_make_candidate() puts it
+     * back. */
     json_object_del(candidate, "conversation");
     return candidate;
 }

@@ -1,4 +1,4 @@
-/* The brief for a rewrite: all that an agent needs to write a candidate, and nothing to look up.
+/* The brief for a rewrite. It holds everything that an agent needs in order to write a candidate:
  *
  *   analysis    {id, title, version}
  *   finding     the open finding to answer, if there is one
@@ -13,8 +13,8 @@
 
 #include "core/spool/spool.h"
 
-/* `finding` picks among the open ones by kind or by job. NULL picks the latest data_movement, else the latest
- * that a rewrite can answer. */
+/* `finding` is the kind or the job of the open finding to answer. With NULL, summary_finding_to_answer()
+ * chooses. */
 json_t *brief_new(const Spool *spool, const char *id, const char *finding, GError **error);
 
 /* The text for a further try, after `attempts` (see optimize.h). */

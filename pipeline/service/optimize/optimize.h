@@ -1,11 +1,13 @@
-/* The loop around an agent: the brief goes to its command, its candidate to the spool, and the reasons back.
- * It decides nothing: only the stages can save a version. */
+/* `assay optimize` with an agent: gives the brief to the agent's command, sends its candidate to the spool,
+ * and gives it the reasons for a rejection to try again. The loop judges nothing itself: only the stages can
+ * save a version. */
 #pragma once
 
 #include "core/base/outcome.h"
 #include "core/spool/spool.h"
 
-/* `attempt` is {number, text} and, when the agent gave one, {candidate, reply}. `text` is the verdict. */
+/* Called after each try. `attempt` is {number, text}, where `text` is the verdict in words. If the agent gave
+ * a candidate, it also has `candidate` and `reply`. */
 typedef void (*OptimizeTried)(json_t *attempt, gpointer data);
 
 /* Asks `command` for up to [agent] tries candidates. It stops early when one is saved, when a job fails

@@ -8,7 +8,7 @@
 #include "core/spool/trials.h"
 #include "service/watcher/stage.h"
 
-/* Every stage's notes as one: {warnings, findings, reply, record}. */
+/* Merges the notes of the stages that ran into one {warnings, findings, reply, record}. */
 static json_t *gather_notes(const Work *work, const json_t *timings)
 {
     json_t *all = json_pack("{s[] s[] s{} s{}}", "warnings", "findings", "reply", "record"), *timing;
@@ -51,7 +51,8 @@ json_t *gather_manifest(const Spool *spool, const Work *work, const json_t *verd
     size_t i;
     json_array_foreach (reply.findings, i, item)
         json_put(item, "tables", reply.tables);
-    /* The commit stage names the outputs from the job's folder, and the reply names their copies. */
+    /* The commit stage gives each output's path within the job's folder. The reply gives the path of its copy
+     * in outputs/ instead. */
     json_array_foreach (reply.outputs, i, item) {
         g_autofree char *path = outputs_place(work->id, json_string_value(item));
         json_string_set(item, path);

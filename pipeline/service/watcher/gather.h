@@ -3,6 +3,6 @@
 
 #include "core/spool/work.h"
 
-/* `verdict` is JOB_CHECKED's content, with the commit stage's ending added. The reply is the manifest's
- * "reply". */
+/* Returns the manifest, which holds the reply under "reply". `verdict` is the contents of JOB_CHECKED,
+ * updated with how the commit stage ended. */
 json_t *gather_manifest(const Spool *spool, const Work *work, const json_t *verdict, GError **error);

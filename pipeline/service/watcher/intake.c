@@ -9,7 +9,8 @@
 #include "core/spool/work.h"
 #include "service/watcher/attempts.h"
 
-/* Again at each scan, since a watch follows a folder that is moved away. */
+/* This is repeated at each scan. If a folder was moved away, its watch went with it, and the new folder needs
+ * one. */
 static gboolean add_watches(Intake *intake, GError **error)
 {
     for (RequestKind kind = 0; intake->events >= 0 && kind < REQUEST_KINDS; kind++) {
@@ -36,13 +37,14 @@ static void queue_request(Intake *intake, RequestKind kind, const char *name)
         queue_add(intake->queue, item_new(kind, name, NULL), 0);
 }
 
-/* A job that waits for its next try need not wait to be cancelled. */
+/* Ends the wait of each job that is marked as cancelled, so that it gets its outcome now rather than at its
+ * next try. */
 static void wake_cancelled(Intake *intake)
 {
     g_autoptr(GPtrArray) ids = work_list(intake->spool, NULL);
     for (guint i = 0; ids && i < ids->len; i++) {
         g_autofree char *dir = spool_work_path(intake->spool, ids->pdata[i]);
-        json_auto_t *envelope = work_peek(intake->spool, ids->pdata[i]);
+        json_auto_t *envelope = work_read_envelope(intake->spool, ids->pdata[i]);
         if (cancel_is_asked(dir, envelope))
             queue_wake_job(intake->queue, ids->pdata[i]);
     }
@@ -56,6 +58,8 @@ gboolean intake_read_events(Intake *intake)
         for (const char *at = buffer; at < buffer + size;) {
             const struct inotify_event *event = (const void *)at;
             at += sizeof *event + event->len;
+            /* An event without a filename means that the kernel's queue overflowed, or that the folder itself
+             * has gone. */
             complete &= event->len > 0;
             if (event->len > 0 && g_str_has_prefix(event->name, CANCEL_PREFIX))
                 wake_cancelled(intake);
@@ -70,11 +74,12 @@ gboolean intake_read_events(Intake *intake)
     return complete;
 }
 
-void intake_requeue(Intake *intake, Item *item, gint64 delay)
+void intake_requeue(Intake *intake, QueueItem *item, gint64 delay)
 {
     g_autofree char *dir = spool_work_path(intake->spool, item->job);
     gint64 recorded = attempts_read(dir).not_before - g_get_real_time();
-    /* The bound guards against a clock that was set back. */
+    /* If the clock was set back, the recorded time may be years away. No real wait is longer than
+     * retry.max_seconds. */
     recorded = MIN(recorded, (gint64)(intake->spool->settings->retry.max_seconds * G_USEC_PER_SEC));
     queue_add(intake->queue, item, MAX(delay, recorded));
 }
@@ -87,7 +92,7 @@ static gboolean scan_jobs(Intake *intake, GHashTable *running, GError **error)
         if (g_hash_table_contains(running, id) || queue_has_job(intake->queue, id) ||
             work_is_lent(intake->spool, id))
             continue;
-        json_auto_t *envelope = work_peek(intake->spool, id);
+        json_auto_t *envelope = work_read_envelope(intake->spool, id);
         const char *name = json_text_or(envelope, "name", "");
         if (g_str_has_prefix(name, intake->prefix))
             intake_requeue(intake, item_new(request_kind_named(json_text(envelope, "kind")), name, id), 0);
@@ -99,7 +104,7 @@ static void scan_lent_jobs(Intake *intake, GHashTable *running)
 {
     for (char **id = intake->lent; *id; id++)
         if (!g_hash_table_contains(running, *id) && !queue_has_job(intake->queue, *id) &&
-            work_awaits_borrower(intake->spool, *id))
+            work_awaits_slurm(intake->spool, *id))
             intake_requeue(intake, item_new(REQUEST_RUN, INCOMING_BATCH_PREFIX "run", *id), 0);
 }
 

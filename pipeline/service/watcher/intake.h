@@ -1,4 +1,5 @@
-/* Noticing work: inotify on incoming/ for speed, and scans of incoming/ and work/ for certainty. */
+/* Finds work for the watcher's queue. inotify reports new requests at once. Scans of incoming/ and work/ find
+ * whatever it misses. */
 #pragma once
 
 #include "core/spool/spool.h"
@@ -8,18 +9,21 @@ typedef struct {
     const Spool *spool;
     Queue *queue;
     const char *prefix; /* only requests whose names start with it */
-    char **lent;        /* when set, only these lent jobs, until each is checked */
-    Fd events;          /* to poll; -1 when not watching */
+    /* in a Slurm task, the ids of its jobs. Only those are queued, until their checks are over */
+    char **lent;
+    Fd events; /* the inotify descriptor; -1 when not watching */
     int watches[REQUEST_KINDS];
 } Intake;
 
 gboolean intake_watch(Intake *intake, GError **error);
 
-/* Queues what the pending events name. Returns FALSE when some were lost, so that a scan is due. */
+/* Reads the pending inotify events, and queues the requests that they name. Returns FALSE when events were
+ * lost, so that the caller must scan. */
 gboolean intake_read_events(Intake *intake);
 
 /* Queues every request that waits, and every unfinished job that is not among `running` (a set of ids). */
 gboolean intake_scan(Intake *intake, GHashTable *running, GError **error);
 
-/* Queues an unfinished job for when its next try is due, and no sooner than `delay`. Takes the item. */
-void intake_requeue(Intake *intake, Item *item, gint64 delay);
+/* Queues an unfinished job to start when its next try is due, but not before `delay` microseconds. Takes
+ * ownership of the item. */
+void intake_requeue(Intake *intake, QueueItem *item, gint64 delay);

@@ -50,9 +50,9 @@ json_t *jobs_list(const Spool *spool, GError **error)
     return jobs;
 }
 
-/* Marks the one unfinished job of this id or name, and returns its id. A queued request is made a job first.
- */
-static char *mark(const Spool *spool, const char *which, GError **error)
+/* Marks the unfinished job that has this id or request name as cancelled, and returns its id. A request that
+ * is still in incoming/ is first made into a job, so that it gets a recorded outcome. */
+static char *mark_cancelled(const Spool *spool, const char *which, GError **error)
 {
     json_auto_t *jobs = jobs_list(spool, error);
     if (!jobs)
@@ -80,11 +80,15 @@ static char *mark(const Spool *spool, const char *which, GError **error)
         g_propagate_error(error, g_steal_pointer(&problem));
         return NULL;
     }
-    /* Without an id, a watcher took the request first. */
-    return !id ? mark(spool, which, error) : cancel_ask(spool, kind, id, error) ? g_strdup(id) : NULL;
+    /* If there is no id, a watcher claimed the request just before we could. It is a job now, so look
+     * again. */
+    return !id                                  ? mark_cancelled(spool, which, error)
+           : cancel_ask(spool, kind, id, error) ? g_strdup(id)
+                                                : NULL;
 }
 
-/* Waits for whoever works on the job to notice the mark. If nobody does, ends the job here. */
+/* Waits until the process that has the job notices the mark and ends it. If no process has the job, ends it
+ * here. */
 static gboolean await_outcome(const Spool *spool, const char *id, GError **error)
 {
     g_autoptr(GError) problem = NULL;
@@ -101,7 +105,7 @@ static gboolean await_outcome(const Spool *spool, const char *id, GError **error
 
 json_t *jobs_cancel(const Spool *spool, const char *which, GError **error)
 {
-    g_autofree char *id = spool_prepare_writes(spool, error) ? mark(spool, which, error) : NULL;
+    g_autofree char *id = spool_prepare_writes(spool, error) ? mark_cancelled(spool, which, error) : NULL;
     if (id && work_is_lent(spool, id)) {
         g_set_error(error, ASSAY_ERROR, OUTCOME_RETRY,
                     "job %s is lent to Slurm. It is marked, and its task or `assay run --all` will cancel it",

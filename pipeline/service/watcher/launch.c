@@ -18,13 +18,13 @@ enum {
     EXIT_SECONDS = 3
 };
 
-struct Launch {
+struct StageProcess {
     const char *stage;
     GPid pid;
-    Fd line; /* readable once the job is over: a resident's socket, or else the process's own descriptor */
+    Fd channel; /* becomes readable when the stage has finished: a resident's socket, or else a pidfd */
 };
 
-/* The Launch of each stage that waits for a job. NULL when stages do not stay. */
+/* The idle resident stages, by name. NULL while stages are not kept resident. */
 static GHashTable *residents;
 
 static char **with_descriptor(char **environment, const char *variable, int fd)
@@ -34,84 +34,88 @@ static char **with_descriptor(char **environment, const char *variable, int fd)
                    : g_environ_unsetenv(environment, variable);
 }
 
-static GPid start(const char *stage, const Work *work, int log_fd, int sandbox_fd, int line, GError **error)
+static GPid start(const char *stage, const Work *work, int log_fd, int sandbox_fd, int channel,
+                  GError **error)
 {
     g_autofree char *name = g_strconcat("assay-", stage, NULL), *program = install_program(name);
     g_auto(GStrv) environment = with_descriptor(g_get_environ(), SANDBOX_FD_VARIABLE, sandbox_fd);
-    environment = with_descriptor(environment, RESIDENT_VARIABLE, line);
-    /* The stage shares the job's lock, so that nobody takes the job up before its last process has gone. */
+    environment = with_descriptor(environment, RESIDENT_VARIABLE, channel);
+    /* The job's lock is the stage's standard input. So the job stays locked until its last process has gone,
+     * even if the worker dies first. */
     ProcessOptions options = {.in = work->lock,
                               .out = log_fd,
                               .err = log_fd,
-                              .keep_fds = {line, sandbox_fd},
+                              .keep_fds = {channel, sandbox_fd},
                               .environment = environment};
     return process_start((const char *[]){program, work->dir, NULL}, &options, error);
 }
 
-static Launch *start_resident(const char *stage, const Work *work, int log_fd, int sandbox_fd, GError **error)
+static StageProcess *start_resident(const char *stage, const Work *work, int log_fd, int sandbox_fd,
+                                    GError **error)
 {
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) != 0) {
         file_fail(error, "start", stage);
         return NULL;
     }
-    g_auto(Fd) line = ends[0];
+    g_auto(Fd) channel = ends[0];
     g_auto(Fd) far_end = ends[1];
     GPid pid = start(stage, work, log_fd, sandbox_fd, far_end, error);
-    return pid < 0 ? NULL : g_memdup2(&(Launch){stage, pid, g_steal_fd(&line)}, sizeof(Launch));
+    return pid < 0 ? NULL
+                   : g_memdup2(&(StageProcess){stage, pid, g_steal_fd(&channel)}, sizeof(StageProcess));
 }
 
-static gboolean hand_over(const Launch *resident, const char *dir, int lock, int log_fd)
+static gboolean send_job(const StageProcess *resident, const char *dir, int lock, int log_fd)
 {
     const int fds[] = {[RESIDENT_LOCK] = lock, [RESIDENT_LOG] = log_fd};
-    return message_send(resident->line, dir, strlen(dir) + 1, fds, RESIDENT_FDS);
+    return message_send(resident->channel, dir, strlen(dir) + 1, fds, RESIDENT_FDS);
 }
 
-/* Waits for the process to exit, frees the Launch, and returns the wait status. */
-static int reap(Launch *launch)
+/* Waits for the process to exit, frees the StageProcess, and returns the wait status. */
+static int reap(StageProcess *launch)
 {
-    fd_close(launch->line);
+    fd_close(launch->channel);
     int status = process_wait(launch->pid, EXIT_SECONDS, NULL);
     g_free(launch);
     return status;
 }
 
-static Launch *start_for_one_job(const char *stage, const Work *work, int log_fd, int sandbox_fd,
-                                 GError **error)
+static StageProcess *start_for_one_job(const char *stage, const Work *work, int log_fd, int sandbox_fd,
+                                       GError **error)
 {
     GPid pid = start(stage, work, log_fd, sandbox_fd, -1, error);
     if (pid < 0)
         return NULL;
-    Launch *launch = g_memdup2(&(Launch){stage, pid, pidfd_open(pid, 0)}, sizeof(Launch));
-    if (launch->line >= 0)
+    StageProcess *launch = g_memdup2(&(StageProcess){stage, pid, pidfd_open(pid, 0)}, sizeof(StageProcess));
+    if (launch->channel >= 0)
         return launch;
     file_fail(error, "watch", stage);
     launch_end(launch);
     return NULL;
 }
 
-Launch *launch_start(const char *stage, const Work *work, int log_fd, int sandbox_fd, GError **error)
+StageProcess *launch_start(const char *stage, const Work *work, int log_fd, int sandbox_fd, GError **error)
 {
     if (!residents)
         return start_for_one_job(stage, work, log_fd, sandbox_fd, error);
-    Launch *resident = g_hash_table_lookup(residents, stage);
+    StageProcess *resident = g_hash_table_lookup(residents, stage);
     g_hash_table_remove(residents, stage);
-    if (resident && !hand_over(resident, work->dir, work->lock, log_fd))
+    if (resident && !send_job(resident, work->dir, work->lock, log_fd))
         reap(g_steal_pointer(&resident));
     return resident ? resident : start_resident(stage, work, log_fd, sandbox_fd, error);
 }
 
-gboolean launch_is_over(const Launch *launch, int milliseconds)
+gboolean launch_is_over(const StageProcess *launch, int milliseconds)
 {
-    return poll(&(struct pollfd){.fd = launch->line, .events = POLLIN}, 1, milliseconds) > 0;
+    return poll(&(struct pollfd){.fd = launch->channel, .events = POLLIN}, 1, milliseconds) > 0;
 }
 
-int launch_end(Launch *launch)
+int launch_end(StageProcess *launch)
 {
     char outcome;
     if (!launch_is_over(launch, 0)) {
         kill(launch->pid, SIGKILL);
-    } else if (residents && recv(launch->line, &outcome, 1, 0) == 1) {
+    } else if (residents && recv(launch->channel, &outcome, 1, 0) == 1) {
         g_hash_table_insert(residents, (gpointer)launch->stage, launch);
         return W_EXITCODE(outcome, 0);
     }
@@ -124,9 +128,10 @@ void launch_keep_stages(void)
         residents = g_hash_table_new(g_str_hash, g_str_equal);
 }
 
+/* An empty path in place of a job's folder tells a resident to exit. */
 static void dismiss(G_GNUC_UNUSED gpointer stage, gpointer resident, G_GNUC_UNUSED gpointer unused)
 {
-    hand_over(resident, "", STDERR_FILENO, STDERR_FILENO);
+    send_job(resident, "", STDERR_FILENO, STDERR_FILENO);
 }
 
 static void await_exit(G_GNUC_UNUSED gpointer stage, gpointer resident, G_GNUC_UNUSED gpointer unused)

@@ -1,20 +1,24 @@
-/* The stages' processes: children of this one, which may stay between jobs (see job/resident.h). */
+/* Starts and ends the stages' processes, which are children of this one. To save the cost of starting, a
+ * stage may be resident: it stays alive after a job and waits for the next (see job/resident.h). */
 #pragma once
 
 #include "core/spool/work.h"
 
-typedef struct Launch Launch;
+typedef struct StageProcess StageProcess;
 
-/* Has a stage begin a job. NULL, with an error, when it could not start. `sandbox_fd`, which is -1 when there
- * is no server, must be the same for all the jobs of a stage that stays. */
-Launch *launch_start(const char *stage, const Work *work, int log_fd, int sandbox_fd, GError **error);
+/* Starts a stage on a job. Returns NULL, with an error, when it cannot. `sandbox_fd` is the sandbox server's
+ * socket, or -1 without one. A resident stage keeps the one that it was started with, so it must be the same
+ * for each job. */
+StageProcess *launch_start(const char *stage, const Work *work, int log_fd, int sandbox_fd, GError **error);
 
-/* Whether it has done with the job, after waiting for at most that long. */
-gboolean launch_is_over(const Launch *launch, int milliseconds);
+/* Whether the stage has finished the job. Waits for that for at most `milliseconds`. */
+gboolean launch_is_over(const StageProcess *launch, int milliseconds);
 
-/* Kills it unless it is over, frees the Launch, and returns how it ended as a wait status. */
-int launch_end(Launch *launch);
+/* Returns how the stage ended, as a wait status. A stage that has not finished is killed first. The caller
+ * must not use `launch` again. */
+int launch_end(StageProcess *launch);
 
-/* From a call of the first until one of the second, stages stay for the next job. Either may be repeated. */
+/* After launch_keep_stages(), stages are started as residents. launch_dismiss_stages() ends those, and goes
+ * back to one process for each job. Both are safe to repeat. */
 void launch_keep_stages(void);
 void launch_dismiss_stages(void);

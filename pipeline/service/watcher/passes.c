@@ -18,7 +18,8 @@ gboolean passes_go_back(const Work *work, const char *stage, const StageEnding *
         return code_named(json_text(json_array_get(ending->reasons, 0), "code")) == CODE_OVER_BUDGET;
     if (ending->outcome != OUTCOME_OK || work->kind == REQUEST_RUN || !g_str_equal(stage, JUDGING_STAGE))
         return FALSE;
-    /* Only a plan that is known to be whole may go on to be committed. */
+    /* Go back after a screening pass. Also go back if the plan cannot be read, since a job that was only
+     * screened must never be committed. */
     json_auto_t *plan = jobdir_read(work->dir, JOB_PLAN);
     return !plan || json_flag(plan, "screening");
 }

@@ -13,20 +13,22 @@
 
 enum {
     GRACE_SECONDS = 5,
-    /* Then it takes no further job, so that its stages' memory and database logins do not last. */
+    /* After this long a worker gets no further job. That limits how long its resident stages hold memory and
+     * database connections. */
     WORKER_SECONDS = 60
 };
 
-/* Counted, so that a server which is replaced lasts until its jobs have ended. */
+/* Reference-counted, so that a server which has been replaced keeps running until the workers that use it
+ * have ended. */
 typedef struct {
     SandboxServer *server;
 } SharedServer;
 
 typedef struct {
     pid_t pid;
-    Fd line;        /* -1 once it is dismissed */
-    gint64 expires; /* on the monotonic clock */
-    Item *item;     /* NULL between jobs */
+    Fd channel;      /* the socket to the worker; -1 once it is dismissed */
+    gint64 expires;  /* on the monotonic clock */
+    QueueItem *item; /* NULL between jobs */
     SharedServer *sandbox;
 } Worker;
 
@@ -65,7 +67,8 @@ void pool_warm_up(Pool *pool)
     if (pool->sandbox && !sandbox_server_stale(pool->sandbox->server, pool->spool->settings))
         return;
     g_clear_pointer(&pool->sandbox, release_server);
-    /* Without one, a stage starts its own, and tells the sender why if it cannot either. */
+    /* A failure is ignored here. Without a shared server a stage starts its own, and if that fails too, the
+     * reply says why. */
     SharedServer shared = {sandbox_server_start(pool->spool->settings, TRUE, NULL)};
     if (shared.server)
         pool->sandbox = g_rc_box_dup(sizeof shared, &shared);
@@ -92,15 +95,16 @@ GHashTable *pool_jobs(const Pool *pool)
     return pool->jobs;
 }
 
-G_GNUC_NORETURN static void become_worker(const Pool *pool, pid_t watcher, int line)
+G_GNUC_NORETURN static void become_worker(const Pool *pool, pid_t watcher, int channel)
 {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
-    /* Ctrl-C is the watcher's to handle, and a worker outside the terminal's group must still log. */
+    /* Leave the terminal's process group, so that Ctrl-C reaches only the watcher. Ignore SIGTTOU, which
+     * could otherwise stop us for logging to the terminal from the background. */
     setpgid(0, 0);
     signal(SIGTTOU, SIG_IGN);
     signal(SIGTERM, SIG_DFL);
     if (getppid() == watcher)
-        worker_serve(line, pool->spool, pool->options,
+        worker_serve(channel, pool->spool, pool->options,
                      pool->sandbox ? sandbox_server_fd(pool->sandbox->server) : -1);
     _exit(OUTCOME_RETRY);
 }
@@ -110,7 +114,7 @@ static Worker *add_worker(Pool *pool, const Work *work)
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) != 0)
         return NULL;
-    g_auto(Fd) line = ends[0];
+    g_auto(Fd) channel = ends[0];
     g_auto(Fd) far_end = ends[1];
     pid_t watcher = getpid(), pid = fork();
     if (pid < 0)
@@ -120,7 +124,7 @@ static Worker *add_worker(Pool *pool, const Work *work)
         become_worker(pool, watcher, far_end);
     }
     Worker worker = {.pid = pid,
-                     .line = g_steal_fd(&line),
+                     .channel = g_steal_fd(&channel),
                      .expires = g_get_monotonic_time() + (gint64)WORKER_SECONDS * G_USEC_PER_SEC,
                      .sandbox = pool->sandbox ? g_rc_box_acquire(pool->sandbox) : NULL};
     g_array_append_val(pool->workers, worker);
@@ -129,32 +133,33 @@ static Worker *add_worker(Pool *pool, const Work *work)
 
 static void dismiss(Worker *worker)
 {
-    /* Workers that were forked later hold this end too, so closing it would not do. */
-    if (worker->line >= 0 && shutdown(worker->line, SHUT_RDWR) == 0)
-        close(g_steal_fd(&worker->line));
+    /* Workers that were forked later have inherited this descriptor, so close() alone would not end the
+     * connection. shutdown() does. */
+    if (worker->channel >= 0 && shutdown(worker->channel, SHUT_RDWR) == 0)
+        close(g_steal_fd(&worker->channel));
 }
 
 static gboolean is_ready(const Pool *pool, const Worker *worker)
 {
-    return !worker->item && worker->line >= 0 && worker->sandbox == pool->sandbox &&
+    return !worker->item && worker->channel >= 0 && worker->sandbox == pool->sandbox &&
            g_get_monotonic_time() < worker->expires;
 }
 
-gboolean pool_start(Pool *pool, Item *item, Work *work, GError **error)
+gboolean pool_start(Pool *pool, QueueItem *item, Work *work, GError **error)
 {
     pool_warm_up(pool);
     Worker *worker = NULL;
     for (guint i = 0; !worker && i < pool->workers->len; i++)
-        if (is_ready(pool, worker_at(pool, i)) && worker_assign(worker_at(pool, i)->line, item, work))
+        if (is_ready(pool, worker_at(pool, i)) && worker_assign(worker_at(pool, i)->channel, item, work))
             worker = worker_at(pool, i);
-    if (!worker && !((worker = add_worker(pool, work)) && worker_assign(worker->line, item, work)))
+    if (!worker && !((worker = add_worker(pool, work)) && worker_assign(worker->channel, item, work)))
         return file_fail(error, "start a worker for", work->id);
     worker->item = item;
     g_hash_table_add(pool->jobs, item->job);
     return TRUE;
 }
 
-static Item *take_item(Pool *pool, Worker *worker)
+static QueueItem *take_item(Pool *pool, Worker *worker)
 {
     if (worker->item)
         g_hash_table_remove(pool->jobs, worker->item->job);
@@ -162,23 +167,23 @@ static Item *take_item(Pool *pool, Worker *worker)
 }
 
 /* Forgets a worker that has ended, and returns the item that it had, if any. */
-static Item *remove_worker(Pool *pool, guint index)
+static QueueItem *remove_worker(Pool *pool, guint index)
 {
     Worker *worker = worker_at(pool, index);
-    Item *item = take_item(pool, worker);
+    QueueItem *item = take_item(pool, worker);
     dismiss(worker);
     g_clear_pointer(&worker->sandbox, release_server);
     g_array_remove_index(pool->workers, index);
     return item;
 }
 
-Item *pool_reap(Pool *pool, int *wait_status)
+QueueItem *pool_reap(Pool *pool, int *wait_status)
 {
-    Item *item = NULL;
+    QueueItem *item = NULL;
     for (guint i = pool->workers->len; !item && i-- > 0;) {
         Worker *worker = worker_at(pool, i);
         char outcome;
-        if (worker->item && recv(worker->line, &outcome, 1, MSG_DONTWAIT) == 1) {
+        if (worker->item && recv(worker->channel, &outcome, 1, MSG_DONTWAIT) == 1) {
             *wait_status = W_EXITCODE(outcome, 0);
             item = take_item(pool, worker);
         } else if (waitpid(worker->pid, wait_status, WNOHANG) > 0) {
@@ -199,7 +204,7 @@ void pool_free(Pool *pool)
     }
     while (pool->workers->len > 0) {
         process_wait(worker_at(pool, 0)->pid, GRACE_SECONDS, NULL);
-        Item *item = remove_worker(pool, 0);
+        QueueItem *item = remove_worker(pool, 0);
         g_clear_pointer(&item, item_free);
     }
     g_clear_pointer(&pool->sandbox, release_server);

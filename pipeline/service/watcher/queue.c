@@ -15,34 +15,34 @@ struct Queue {
     gboolean newest_next[REQUEST_KINDS];
 };
 
-Item *item_new(RequestKind kind, const char *name, const char *job)
+QueueItem *item_new(RequestKind kind, const char *name, const char *job)
 {
-    Item *item = g_new(Item, 1);
-    *item = (Item){.kind = kind, .name = g_strdup(name), .job = g_strdup(job)};
+    QueueItem *item = g_new(QueueItem, 1);
+    *item = (QueueItem){.kind = kind, .name = g_strdup(name), .job = g_strdup(job)};
     return item;
 }
 
-void item_free(Item *item)
+void item_free(QueueItem *item)
 {
     g_free(item->name);
     g_free(item->job);
     g_free(item);
 }
 
-gboolean item_is_batch(const Item *item)
+gboolean item_is_batch(const QueueItem *item)
 {
     return item->kind >= REQUEST_KINDS || g_str_has_prefix(item->name, INCOMING_BATCH_PREFIX);
 }
 
 static guint item_hash(gconstpointer data)
 {
-    const Item *item = data;
+    const QueueItem *item = data;
     return g_str_hash(item->job ? item->job : item->name);
 }
 
 static gboolean item_equal(gconstpointer first, gconstpointer second)
 {
-    const Item *a = first, *b = second;
+    const QueueItem *a = first, *b = second;
     return a->job || b->job ? g_strcmp0(a->job, b->job) == 0
                             : a->kind == b->kind && g_str_equal(a->name, b->name);
 }
@@ -66,10 +66,10 @@ void queue_free(Queue *queue)
 
 gboolean queue_has_job(const Queue *queue, const char *job)
 {
-    return g_hash_table_contains(queue->items, &(Item){.job = (char *)job});
+    return g_hash_table_contains(queue->items, &(QueueItem){.job = (char *)job});
 }
 
-static void make_ready(Queue *queue, Item *item)
+static void make_ready(Queue *queue, QueueItem *item)
 {
     g_clear_pointer(&item->deferred, g_sequence_remove);
     g_queue_push_tail(&queue->lanes[item_is_batch(item) ? BATCH_LANE : item->kind], item);
@@ -77,11 +77,11 @@ static void make_ready(Queue *queue, Item *item)
 
 static int compare_due(gconstpointer a, gconstpointer b, G_GNUC_UNUSED gpointer unused)
 {
-    gint64 first = ((const Item *)a)->due, second = ((const Item *)b)->due;
+    gint64 first = ((const QueueItem *)a)->due, second = ((const QueueItem *)b)->due;
     return (first > second) - (first < second);
 }
 
-void queue_add(Queue *queue, Item *item, gint64 delay)
+void queue_add(Queue *queue, QueueItem *item, gint64 delay)
 {
     if (g_hash_table_contains(queue->items, item)) {
         item_free(item);
@@ -95,30 +95,30 @@ void queue_add(Queue *queue, Item *item, gint64 delay)
         make_ready(queue, item);
 }
 
-static void wake(Queue *queue, const Item *key)
+static void wake(Queue *queue, const QueueItem *key)
 {
-    Item *item = g_hash_table_lookup(queue->items, key);
+    QueueItem *item = g_hash_table_lookup(queue->items, key);
     if (item && item->deferred)
         make_ready(queue, item);
 }
 
 void queue_wake(Queue *queue, RequestKind kind, const char *name)
 {
-    wake(queue, &(Item){.kind = kind, .name = (char *)name});
+    wake(queue, &(QueueItem){.kind = kind, .name = (char *)name});
 }
 
 void queue_wake_job(Queue *queue, const char *job)
 {
-    wake(queue, &(Item){.job = (char *)job});
+    wake(queue, &(QueueItem){.job = (char *)job});
 }
 
-static Item *first_deferred(const Queue *queue)
+static QueueItem *first_deferred(const Queue *queue)
 {
     return g_sequence_is_empty(queue->deferred) ? NULL
                                                 : g_sequence_get(g_sequence_get_begin_iter(queue->deferred));
 }
 
-static Item *take_in_turn(Queue *queue)
+static QueueItem *take_in_turn(Queue *queue)
 {
     for (guint tried = 0; tried < REQUEST_KINDS; tried++) {
         guint index = queue->next_lane++ % REQUEST_KINDS;
@@ -131,12 +131,12 @@ static Item *take_in_turn(Queue *queue)
     return NULL;
 }
 
-Item *queue_take(Queue *queue, gboolean batches_too)
+QueueItem *queue_take(Queue *queue, gboolean batches_too)
 {
     gint64 now = g_get_monotonic_time();
-    for (Item *due; (due = first_deferred(queue)) && due->due <= now;)
+    for (QueueItem *due; (due = first_deferred(queue)) && due->due <= now;)
         make_ready(queue, due);
-    Item *item = take_in_turn(queue);
+    QueueItem *item = take_in_turn(queue);
     if (!item && batches_too)
         item = g_queue_pop_head(&queue->lanes[BATCH_LANE]);
     if (item)
@@ -146,7 +146,7 @@ Item *queue_take(Queue *queue, gboolean batches_too)
 
 gint64 queue_next_due(const Queue *queue, gint64 longest)
 {
-    const Item *item = first_deferred(queue);
+    const QueueItem *item = first_deferred(queue);
     return item ? CLAMP(item->due - g_get_monotonic_time(), 0, longest) : longest;
 }
 

@@ -34,16 +34,17 @@ void runner_note_crash(const Spool *spool, const Work *work)
         attempts_postpone(&attempts, work->dir, spool->settings, WORKER_DIED, NULL);
 }
 
-/* Whether the job waits for another try, which is then recorded and set as the error. */
+/* Decides whether a job whose stage ended this way is tried again. If so, it records the wait, sets `error`
+ * to its cause and returns TRUE. With `no_limit`, the number of earlier tries does not matter. */
 static gboolean tries_again(const Spool *spool, const Work *work, const StageEnding *ending,
-                            gboolean endlessly, GError **error)
+                            gboolean no_limit, GError **error)
 {
     if (ending->outcome != OUTCOME_RETRY && !ending->crashed)
         return FALSE;
     Attempts attempts = attempts_read(work->dir);
     gboolean spent = ending->crashed ? ++attempts.crashes >= MAX_CRASHES
                                      : ++attempts.waits >= spool->settings->retry.attempts;
-    if (spent && !endlessly)
+    if (spent && !no_limit)
         return FALSE;
     const char *cause = json_text_or(json_array_get(ending->reasons, 0), "message", "");
     if (attempts_postpone(&attempts, work->dir, spool->settings, cause, error))
@@ -68,7 +69,8 @@ static gboolean record_failure(const Work *work, json_t *verdict, const char *st
     if (ending->outcome == OUTCOME_RETRY)
         json_object_set_new(verdict, "temporary", json_true());
     json_put(verdict, "reasons", ending->reasons);
-    /* A stage that was cut short has not removed the rows of a whole target, which history must not keep. */
+    /* A rewrite may have fetched all the rows of its target, which history must not keep. The stages remove
+     * them, unless they were cut short. */
     gboolean cut_short = !rejected || code_named(json_text(reason, "code")) == CODE_CANCELLED;
     return (!cut_short || work->kind == REQUEST_RUN || trials_remove_inputs(work->dir, error)) &&
            reasons_publish(work->dir, work->kind, stage, ending->reasons, error);
@@ -81,7 +83,8 @@ static gboolean record_cancellation(const Work *work, json_t *verdict, const cha
     return record_failure(work, verdict, stage, &ending, error);
 }
 
-/* Nothing that an earlier try wrote was synced, so none of it is trusted. */
+/* Empties the job's folder of an earlier try's files, which were not synced and may be incomplete. Then
+ * records the settings for this try. */
 static gboolean start_afresh(const Spool *spool, const Work *work, GError **error)
 {
     g_autoptr(GPtrArray) names = dir_list(work->dir, error);
@@ -107,7 +110,7 @@ static gboolean run_checks(const Spool *spool, const Work *work, int sandbox_fd,
     }
     json_t *timings = json_object_get(verdict, "stages");
     const char *const *stages = JOB_STAGES;
-    g_autoptr(Started) ahead = NULL;
+    g_autoptr(StartedStage) ahead = NULL;
     for (const char *const *stage = stages; stage[1]; stage++) {
         if (!jobdir_has_stage(work->kind, spool->settings, *stage))
             continue;
@@ -121,7 +124,7 @@ static gboolean run_checks(const Spool *spool, const Work *work, int sandbox_fd,
         if (passes_go_back(work, *stage, &ending)) {
             if (!passes_start_next(work, &ending, error))
                 return FALSE;
-            stage = stages; /* the first stage is not repeated */
+            stage = stages; /* the loop's increment then skips lint, which is not repeated */
         } else if (ending.outcome != OUTCOME_OK) {
             return !tries_again(spool, work, &ending, FALSE, error) &&
                    record_failure(work, verdict, *stage, &ending, error);
@@ -156,7 +159,8 @@ gboolean runner_give_up(const Spool *spool, const Work *work, Code code, const c
     json_auto_t *verdict = json_pack("{s[]}", "stages");
     if (!start_afresh(spool, work, error))
         return FALSE;
-    /* The first stage says which analysis this is, so that its latest report can be marked as stale. */
+    /* Lint still runs, because it finds out which analysis the job is for. The commit stage needs that to
+     * mark the latest report as stale. */
     g_auto(StageEnding) first =
         stage_run(work, spool->settings, JOB_FIRST_STAGE, -1, json_object_get(verdict, "stages"));
     g_auto(StageEnding) ending = stage_ending_new(OUTCOME_FAULT, code, message);
@@ -172,7 +176,8 @@ int runner_committed_version(const Spool *spool, const Work *work, char **analys
     Reply base = reply_read(json_object_get(notes, "reply"));
     *analysis = base.analysis ? g_strdup(base.analysis) : store_id_for_job(work->id);
     json_auto_t *stored = store_read_version(spool, *analysis, base.version + 1, NULL);
-    /* A version carries the time of its job's verdict. */
+    /* The next version is this job's if its `updated_at` is the time of this job's verdict. Otherwise another
+     * job saved it. */
     return stored && g_strcmp0(json_text(stored, "updated_at"), json_text(verdict, "time")) == 0
                ? base.version + 1
                : 0;
@@ -180,7 +185,7 @@ int runner_committed_version(const Spool *spool, const Work *work, char **analys
 
 static gboolean run_commit(const Spool *spool, const Work *work, json_t *verdict, GError **error)
 {
-    /* A failed run has something to commit too: that the latest report is stale. */
+    /* The commit stage also runs for a failed run, to mark the latest report as stale. */
     gboolean failed = json_object_get(verdict, "reasons") != NULL;
     if (failed && (work->kind != REQUEST_RUN || code_named(reply_read(verdict).code) == CODE_CANCELLED))
         return TRUE;
@@ -190,10 +195,11 @@ static gboolean run_commit(const Spool *spool, const Work *work, json_t *verdict
         stage_run(work, spool->settings, JOB_LAST_STAGE, -1, failed ? unrecorded : timings);
     if (ending.outcome == OUTCOME_OK)
         return TRUE;
-    /* Once the store may have changed, the job must not end as if it had not. */
+    /* If analyses/ may have changed, the job must not be recorded as if it had not. So it gives up only when
+     * the stage keeps crashing without having written a version. */
     g_autofree char *analysis = NULL;
-    gboolean endlessly = !ending.crashed || runner_committed_version(spool, work, &analysis);
-    return !tries_again(spool, work, &ending, endlessly, error) &&
+    gboolean no_limit = !ending.crashed || runner_committed_version(spool, work, &analysis);
+    return !tries_again(spool, work, &ending, no_limit, error) &&
            (failed || record_failure(work, verdict, JOB_LAST_STAGE, &ending, error));
 }
 
@@ -220,7 +226,8 @@ json_t *runner_conclude(const Spool *spool, Work *work, GError **error)
     if (!reply)
         return NULL;
     cancel_forget(spool, work->envelope);
-    /* Before the reply ends the job, so that a crash may repeat a notification but never loses one. */
+    /* Notify before delivering the reply, which ends the job. A crash may then repeat a notification, but
+     * cannot lose one. */
     if (work->kind == REQUEST_RUN && code_named(reply_read(reply).code) != CODE_CANCELLED)
         notify_run(spool, reply);
     if (!history_answer(spool, work, error))

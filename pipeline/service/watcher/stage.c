@@ -16,10 +16,10 @@ enum {
     POLL_MS = 100
 };
 
-struct Started {
+struct StartedStage {
     char *log, *notes;
     Fd log_fd;
-    Launch *launch; /* NULL if it could not start */
+    StageProcess *launch; /* NULL if it could not start */
     GError *error;
 };
 
@@ -44,6 +44,8 @@ static char *last_line(const char *path)
     return text_one_line(newline ? newline + 1 : text, 500);
 }
 
+/* Works out a stage's ending from its wait status and notes. A failure for which the notes give no reason is
+ * a crash, unless the stage asked to be tried again. */
 static StageEnding interpret(const Work *work, const char *stage, int status, const char *log)
 {
     int code = WIFEXITED(status) ? WEXITSTATUS(status) : -1;
@@ -66,11 +68,11 @@ static StageEnding interpret(const Work *work, const char *stage, int status, co
     return ending;
 }
 
-static Started *start(const Work *work, const char *stage, int sandbox_fd)
+static StartedStage *start(const Work *work, const char *stage, int sandbox_fd)
 {
-    Started *started = g_new(Started, 1);
-    *started =
-        (Started){.log = jobdir_log_path(work->dir, stage), .notes = jobdir_notes_path(work->dir, stage)};
+    StartedStage *started = g_new(StartedStage, 1);
+    *started = (StartedStage){.log = jobdir_log_path(work->dir, stage),
+                              .notes = jobdir_notes_path(work->dir, stage)};
     started->log_fd = open(started->log, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
     if (started->log_fd < 0)
         file_fail(&started->error, "write", started->log);
@@ -79,7 +81,7 @@ static Started *start(const Work *work, const char *stage, int sandbox_fd)
     return started;
 }
 
-static void started_free(Started *started)
+static void started_free(StartedStage *started)
 {
     fd_close(started->log_fd);
     g_clear_error(&started->error);
@@ -88,7 +90,7 @@ static void started_free(Started *started)
     g_free(started);
 }
 
-void stage_abandon(Started *started)
+void stage_abandon(StartedStage *started)
 {
     if (started->launch)
         launch_end(started->launch);
@@ -97,7 +99,7 @@ void stage_abandon(Started *started)
     started_free(started);
 }
 
-static StageEnding conclude(const Work *work, const char *stage, Started *started, gint64 began,
+static StageEnding conclude(const Work *work, const char *stage, StartedStage *started, gint64 began,
                             json_t *timing)
 {
     int status = launch_end(started->launch);
@@ -119,13 +121,13 @@ static void time_out(StageEnding *ending, const char *stage, double seconds)
     *ending = stage_ending_new(OUTCOME_FAULT, CODE_STAGE_TIMEOUT, message);
 }
 
-/* A stage that was started ahead is timed from now, when its turn has come. */
+/* A stage that was started early is timed from this call, so that the stages' times do not overlap. */
 StageEnding stage_run_in_chain(const Work *work, const Settings *settings, const char *const *stage,
-                               int sandbox_fd, json_t *timings, Started **ahead)
+                               int sandbox_fd, json_t *timings, StartedStage **ahead)
 {
     g_autofree char *started_at = text_time_now(), *fetching = work_path(work, JOB_FETCHING);
     gint64 began = g_get_monotonic_time();
-    Started *started = *ahead ? g_steal_pointer(ahead) : start(work, *stage, sandbox_fd);
+    StartedStage *started = *ahead ? g_steal_pointer(ahead) : start(work, *stage, sandbox_fd);
     if (!started->launch) {
         StageEnding ending =
             stage_ending_new(OUTCOME_RETRY, CODE_SYSTEM_UNAVAILABLE, started->error->message);
@@ -156,5 +158,5 @@ StageEnding stage_run(const Work *work, const Settings *settings, const char *st
                       json_t *timings)
 {
     return stage_run_in_chain(work, settings, (const char *[]){stage, NULL}, sandbox_fd, timings,
-                              &(Started *){NULL});
+                              &(StartedStage *){NULL});
 }

@@ -14,8 +14,11 @@
 #include "service/watcher/pool.h"
 
 #define SECONDS(count) ((gint64)((count)*G_USEC_PER_SEC))
-/* Finds what inotify cannot: writes over NFS, and the jobs of a process that died. */
+/* How often to scan for work that inotify cannot report: requests written over NFS, and the jobs of a process
+ * that died. */
 #define SCAN_INTERVAL SECONDS(5)
+/* How soon to look again at a request that is still being written, and at a job that another process has
+ * locked. */
 #define UNFINISHED_INTERVAL SECONDS(0.25)
 #define BUSY_INTERVAL SECONDS(0.02)
 
@@ -29,8 +32,9 @@ typedef struct {
     Outcome outcome;
 } Watcher;
 
-/* Puts back an item that failed, for later. `once` must end, so it gives up in time. */
-static void retry_later(Watcher *watcher, Item *item, gint64 delay)
+/* Queues an item again, to start after `delay`. With `once` the watcher has to exit at some point, so it
+ * gives up on an item that keeps failing. */
+static void retry_later(Watcher *watcher, QueueItem *item, gint64 delay)
 {
     const Settings *settings = watcher->spool->settings;
     if (watcher->options->once && item->failures > settings->retry.attempts + 3) {
@@ -43,9 +47,9 @@ static void retry_later(Watcher *watcher, Item *item, gint64 delay)
     }
 }
 
-/* The item's job, locked. NULL when it is not to be started now: `delay` is then positive if it may be later.
- */
-static Work *take_up(const Watcher *watcher, Item *item, gint64 *delay, GError **error)
+/* Claims or adopts the item's job, and returns it locked. Returns NULL when the job cannot start now. `delay`
+ * is then positive if it is worth trying again after that long. */
+static Work *take_up(const Watcher *watcher, QueueItem *item, gint64 *delay, GError **error)
 {
     const Spool *spool = watcher->spool;
     if (!item->job) {
@@ -62,7 +66,7 @@ static Work *take_up(const Watcher *watcher, Item *item, gint64 *delay, GError *
     return g_steal_pointer(&work);
 }
 
-static void start_item(Watcher *watcher, Item *item)
+static void start_item(Watcher *watcher, QueueItem *item)
 {
     g_autoptr(GError) error = NULL;
     gint64 delay = 0;
@@ -83,7 +87,8 @@ static void start_item(Watcher *watcher, Item *item)
         item_free(item);
 }
 
-/* No job starts under settings that cannot be read: the old ones may be what the edit was to stop. */
+/* Returns FALSE when assay.conf cannot be read, and then no job starts. Going on with the old settings would
+ * be wrong, since the edit may have been meant to forbid something. */
 static gboolean reload_settings(Watcher *watcher)
 {
     g_autoptr(GError) error = NULL;
@@ -101,15 +106,15 @@ static void start_jobs(Watcher *watcher)
     Queue *queue = watcher->intake.queue;
     if (queue_length(queue) == 0 || !pool_has_room(watcher->pool, FALSE) || !reload_settings(watcher))
         return;
-    for (Item *item; pool_has_room(watcher->pool, FALSE) &&
-                     (item = queue_take(queue, pool_has_room(watcher->pool, TRUE)));)
+    for (QueueItem *item; pool_has_room(watcher->pool, FALSE) &&
+                          (item = queue_take(queue, pool_has_room(watcher->pool, TRUE)));)
         start_item(watcher, item);
 }
 
 static void reap_workers(Watcher *watcher)
 {
     int status;
-    for (Item *item; (item = pool_reap(watcher->pool, &status));) {
+    for (QueueItem *item; (item = pool_reap(watcher->pool, &status));) {
         if (status == 0) {
             item_free(item);
             continue;
@@ -133,7 +138,8 @@ static void scan(Watcher *watcher)
     watcher->next_scan = g_get_monotonic_time() + SCAN_INTERVAL;
 }
 
-/* For `once`. After a failure it does not look again, or it would find the same item for ever. */
+/* Whether a watcher with `once` has nothing left to do. It scans one last time to be sure. After a failure it
+ * does not, because the scan would keep finding the item that it gave up on. */
 static gboolean is_drained(Watcher *watcher)
 {
     Queue *queue = watcher->intake.queue;
@@ -220,7 +226,8 @@ Outcome watcher_run(Spool *spool, const WatcherOptions *options)
                                   .lent = options->lent,
                                   .events = -1},
                        .pool = pool};
-    /* A watcher that takes only some requests must not keep other senders waiting for it. */
+    /* A watcher that takes only some requests does not announce itself. Other senders would otherwise wait
+     * for it, rather than start a watcher of their own. */
     g_auto(Fd) presence = options->prefix || options->lent ? -1 : presence_announce(spool, &error);
     gboolean ready = !error && (options->lent || intake_watch(&watcher.intake, &error));
     g_auto(Fd) events = watcher.intake.events;

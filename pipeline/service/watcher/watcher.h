@@ -13,8 +13,8 @@ typedef struct {
     gboolean once;      /* exit when nothing is left to do */
     const char *prefix; /* take only requests whose names start with it; NULL for all */
     gboolean quiet;
-    /* With `once`: the ids of lent jobs (see work.h), NULL-ended. Only those are taken, and only as far as
-     * runner_check(), so that nothing outside their folders is written. */
+    /* For a Slurm task, along with `once`: the ids of its lent jobs (see work.h), NULL-ended. The watcher
+     * takes only those, and stops after runner_check(), so it writes nothing outside their folders. */
     char **lent;
 } WatcherOptions;
 

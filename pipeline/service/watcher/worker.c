@@ -19,12 +19,12 @@ typedef struct {
     gboolean crashed, repeated;
 } Assignment;
 
-gboolean worker_assign(int line, const Item *item, const Work *work)
+gboolean worker_assign(int channel, const QueueItem *item, const Work *work)
 {
     Assignment assignment = {.kind = work->kind, .crashed = item->crashed, .repeated = item->failures > 0};
     g_strlcpy(assignment.job, work->id, sizeof assignment.job);
     g_strlcpy(assignment.dir, work->dir, sizeof assignment.dir);
-    return message_send(line, &assignment, sizeof assignment, &work->lock, 1);
+    return message_send(channel, &assignment, sizeof assignment, &work->lock, 1);
 }
 
 static void log_reply(const Work *work, const json_t *json)
@@ -59,7 +59,7 @@ static gboolean work_on(const Spool *spool, const WatcherOptions *options, Work 
         complain(OUTCOME_OK, "job %s is checked", work->id);
         return TRUE;
     }
-    /* What remains is short, and better finished than left to the next watcher. */
+    /* The rest is quick, so finish it even if the watcher is told to stop. */
     set_stoppable(FALSE);
     json_auto_t *reply = runner_conclude(spool, work, error);
     if (reply && !options->quiet)
@@ -82,13 +82,13 @@ static Outcome do_assignment(Spool *spool, const WatcherOptions *options, const 
     return complain(OUTCOME_RETRY, "job %s waits to try again: %s", work->id, error->message);
 }
 
-void worker_serve(int line, Spool *spool, const WatcherOptions *options, int sandbox_fd)
+void worker_serve(int channel, Spool *spool, const WatcherOptions *options, int sandbox_fd)
 {
     Assignment assignment;
     for (int lock, count = 1;
-         message_receive(line, &assignment, sizeof assignment, &lock, &count) > 0 && count;) {
-        /* What a job waits for may be what idle stages hold: the last connections that the database allows.
-         */
+         message_receive(channel, &assignment, sizeof assignment, &lock, &count) > 0 && count;) {
+        /* A job that is being tried again may have been refused a database connection, because idle resident
+         * stages held all that the database allows. So it runs without residents. */
         if (assignment.repeated)
             launch_dismiss_stages();
         else
@@ -96,7 +96,7 @@ void worker_serve(int line, Spool *spool, const WatcherOptions *options, int san
         char outcome = (char)do_assignment(spool, options, &assignment, lock, sandbox_fd);
         if (outcome != OUTCOME_OK)
             launch_dismiss_stages();
-        send(line, &outcome, 1, MSG_NOSIGNAL);
+        send(channel, &outcome, 1, MSG_NOSIGNAL);
         kill(getppid(), SIGCHLD);
     }
     launch_dismiss_stages();

@@ -1,4 +1,4 @@
-#include "service/audit/restore.h"
+#include "service/audit/replay_copy.h"
 
 #include <fcntl.h>
 #include <sys/stat.h>
@@ -8,8 +8,9 @@
 #include "core/spool/jobdir.h"
 #include "core/spool/reports.h"
 
-/* Whether RESTORE_STAGES need the job's file of this name, rather than write it. */
-static gboolean restore_needs(const char *name)
+/* Whether the job's file of this name is an input of the replayed stages. What they or later steps write is
+ * not copied. */
+static gboolean is_replay_input(const char *name)
 {
     static const char *const conclusions[] = {JOB_TESTED,  JOB_REASONS,  JOB_REASONS_TEXT,
                                               JOB_CHECKED, JOB_MANIFEST, NULL};
@@ -18,7 +19,7 @@ static gboolean restore_needs(const char *name)
         return g_str_equal(parts[2], TRIAL_INPUTS) || g_str_equal(parts[2], TRIAL_PROFILE);
     /* A stage's notes and log are named after it. */
     g_autofree char *stem = g_strndup(name, strcspn(name, "."));
-    return !g_strv_contains(conclusions, name) && !g_strv_contains(RESTORE_STAGES, stem) &&
+    return !g_strv_contains(conclusions, name) && !g_strv_contains(REPLAYED_STAGES, stem) &&
            !g_str_equal(stem, JOB_LAST_STAGE);
 }
 
@@ -31,14 +32,15 @@ static gboolean copy_file(const char *from, const char *to, GError **error)
     return file_copy_from(source, to, (size_t)status.st_size, error);
 }
 
-/* Equal files are linked, as fetch left them: that is how testrun knows two trials for the same work. */
-static gboolean copy_files(const char *from, const char *to, const Record *record, GError **error)
+/* Files with the same hash are hard-linked to each other, as fetch left them. That is how testrun sees that
+ * two trials have the same inputs. */
+static gboolean copy_files(const char *from, const char *to, const JobRecord *record, GError **error)
 {
     g_autoptr(GPtrArray) names = tree_list(from, error);
     json_auto_t *copies = json_object();
     for (guint i = 0; names && i < names->len; i++) {
         const char *name = names->pdata[i], *digest = json_text(record->sums, name);
-        if (!digest || !restore_needs(name))
+        if (!digest || !is_replay_input(name))
             continue;
         g_autofree char *source = g_build_filename(from, name, NULL),
                         *copy = g_build_filename(to, name, NULL);
@@ -68,7 +70,8 @@ static gboolean copy_kept_reports(const Spool *spool, const char *from, const ch
     return TRUE;
 }
 
-Work *restore_job(const Spool *spool, const char *job, const Record *record, const char *root, GError **error)
+Work *replay_copy_job(const Spool *spool, const char *job, const JobRecord *record, const char *root,
+                      GError **error)
 {
     const Spool scratch = {.root = (char *)root};
     g_autofree char *settings = spool_settings_path(spool), *settings_copy = spool_settings_path(&scratch);
