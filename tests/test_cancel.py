@@ -6,6 +6,7 @@ import subprocess
 
 import pytest
 from support import sales
+from support.agent import RIGHT, Agent
 from support.batches import locked, wait_until_blocked
 from support.spool import codes, wait_for
 
@@ -60,6 +61,36 @@ def test_ctrl_c(spool, db, tmp_path, watcher, state):
         assert codes(json.loads(submit.communicate(timeout=60)[0])) == ["cancelled"]
     assert submit.returncode == -signal.SIGINT
     assert_only_cancelled(spool)
+
+
+def interrupt(spool, db, *arguments):
+    """Presses Ctrl-C while the command's first request waits for a table, and returns its JSON."""
+    spool.configure("database", lock_seconds=100)
+    with locked(db, "sales"):
+        command = subprocess.Popen(
+            spool.command(*arguments, "--json"),
+            stdout=subprocess.PIPE,
+            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        )
+        wait_for(lambda: spool.json("jobs"), "the request")
+        command.send_signal(signal.SIGINT)
+        printed = command.communicate(timeout=60)[0]
+    assert command.returncode == -signal.SIGINT
+    return json.loads(printed)
+
+
+def test_ctrl_c_cancels_every_recipe_of_an_apply(spool, db, tmp_path):
+    for name in ("first", "second"):
+        (tmp_path / "git" / name).mkdir(parents=True)
+        (tmp_path / "git" / name / "recipe.json").write_text(json.dumps(sales.recipe()))
+    interrupt(spool, db, "apply", tmp_path / "git")
+    assert_only_cancelled(spool, 2)
+
+
+def test_ctrl_c_cancels_the_candidate_of_an_optimize_and_asks_for_no_other(copy, history, db, tmp_path):
+    result = interrupt(copy, db, "optimize", history.id, "--agent", Agent(tmp_path, RIGHT, RIGHT).command)
+    assert [codes(attempt["reply"]) for attempt in result["attempts"]] == [["cancelled"]]
+    assert copy.json("jobs") == []
 
 
 def test_a_cancelled_run_makes_nothing_stale(copy, history):

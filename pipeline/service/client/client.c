@@ -7,6 +7,7 @@
 #include "core/base/process.h"
 #include "core/base/progress.h"
 #include "core/base/text.h"
+#include "core/spool/cancel.h"
 #include "core/spool/incoming.h"
 #include "core/spool/jobdir.h"
 #include "core/spool/presence.h"
@@ -34,6 +35,9 @@ Ticket *client_send(const Spool *spool, RequestKind kind, const char *name, cons
     g_autoptr(Ticket) ticket = g_new(Ticket, 1);
     *ticket = (Ticket){kind, name ? g_strdup(name) : g_strconcat(INCOMING_OWN_PREFIX, unique, ".json", NULL)};
     g_autofree char *path = spool_incoming_path(spool, kind, ticket->name);
+    /* A batch's requests have another prefix. Ctrl-C leaves them, so that the batch can be resumed. */
+    if (g_str_has_prefix(ticket->name, INCOMING_OWN_PREFIX))
+        cancel_on_interrupt(spool, kind, ticket->name);
     return file_publish(path, bytes, size, PUBLISH_DURABLE | PUBLISH_READABLE, error)
                ? g_steal_pointer(&ticket)
                : NULL;
@@ -183,7 +187,9 @@ gboolean client_wait_all(const Spool *spool, const GPtrArray *tickets, const cha
                          ClientReplied replied, gpointer data, GError **error)
 {
     g_auto(OwnWatcher) watcher = {spool, prefix, workers, 0};
-    return wait_for_replies(&watcher, tickets, NULL, NULL, replied, data, error);
+    gboolean answered = wait_for_replies(&watcher, tickets, NULL, NULL, replied, data, error);
+    cancel_end_interrupt(answered);
+    return answered;
 }
 
 static void keep_reply(G_GNUC_UNUSED const Ticket *ticket, json_t *reply, gpointer kept)
@@ -205,6 +211,7 @@ json_t *client_follow(const Spool *spool, const Ticket *ticket, ClientProgress p
     json_t *reply = NULL;
     wait_for_replies(&watcher, tickets, progress ? progress : show_on_terminal, data, keep_reply, &reply,
                      error);
+    cancel_end_interrupt(reply != NULL);
     progress_clear();
     return reply;
 }

@@ -13,7 +13,8 @@ typedef struct {
 void ticket_free(Ticket *ticket);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Ticket, ticket_free)
 
-/* Drops `bytes`, durably, under `name` or, when that is NULL, a new unique one. */
+/* Drops `bytes`, durably, under `name` or, when that is NULL, a new unique one. On the command line, Ctrl-C
+ * cancels the request from now until it has been waited for (see spool/cancel.h). */
 Ticket *client_send(const Spool *spool, RequestKind kind, const char *name, const char *bytes, size_t size,
                     GError **error);
 

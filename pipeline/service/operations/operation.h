@@ -94,10 +94,9 @@ struct Call {
 
     /* Set by call_run() and the operation. */
     Spool *spool;
-    Outcome outcome;      /* of a result, such as REJECT for a reply that says so */
-    char *text;           /* the result in words and safe for a terminal, if the operation has its own */
-    gboolean interrupted; /* by Ctrl-C, which cancelled its request */
-    GString *file;        /* the bytes of the file that was asked for */
+    Outcome outcome; /* of a result, such as REJECT for a reply that says so */
+    char *text;      /* the result in words and safe for a terminal, if the operation has its own */
+    GString *file;   /* the bytes of the file that was asked for */
 };
 
 Call *call_new(const Operation *operation, Door door, const char *spool_dir);

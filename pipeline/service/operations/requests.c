@@ -57,11 +57,7 @@ static json_t *send_bytes(Call *call, RequestKind kind, const char *name, const 
         background_await(call->spool, g_steal_pointer(&ticket));
         return sent;
     }
-    gboolean on_shell = ticket && call->door == DOOR_SHELL;
-    if (on_shell)
-        cancel_on_interrupt(call->spool, kind, ticket->name);
     json_t *reply = ticket ? await_reply(call, ticket, error) : NULL;
-    call->interrupted = on_shell && cancel_end_interrupt(reply != NULL);
     if (reply) {
         call->text = client_reply_text(call->spool, reply);
         call->outcome = client_reply_outcome(reply);
