@@ -1,6 +1,7 @@
 """Runs that are held for an empty report, and `assay accept`."""
 
 import getpass
+import json
 import shutil
 import signal
 
@@ -119,6 +120,17 @@ def test_rows_without_values_make_an_empty_report(shared_spool, unloaded, sql, d
     analysis = shared_spool.save(sales.recipe(sql, sales.PRELUDE + drawing))
     reply = shared_spool.ask({"analysis": analysis, "tables": unloaded})
     assert codes(reply) == ["empty_report"] and why in said(reply)
+
+
+def test_a_picture_of_rules_or_of_text_alone_is_not_empty(shared_spool):
+    timeline = PICTURE.format(drawing="[axes.axvline(moment) for moment in df.amount]")
+    card = PICTURE.replace("axes.axhline(5)", "").format(drawing="axes.text(0.5, 0.5, df.amount.sum())")
+    script = sales.PRELUDE + timeline + "plt.clf()\n" + card
+    analysis = shared_spool.save(sales.recipe("SELECT amount FROM sales WHERE id < 5", script))
+    reply = shared_spool.ask({"analysis": analysis})
+    assert codes(reply) == [], said(reply)
+    run = json.loads(shared_spool.job_file(reply, "tested.json").read_text())["trials"]["run"]
+    assert (run["pictures"], run.get("blank_pictures")) == (1, None)
 
 
 def test_an_edit_does_not_publish_an_empty_report_unasked(shared_spool):
