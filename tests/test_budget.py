@@ -75,6 +75,13 @@ def test_a_top_n_that_the_sample_shows_at_work_passes(spool):
     )
 
 
+def test_a_limit_is_not_excused_by_a_sample_on_which_lifting_it_fails(spool):
+    analysis = spool.save(sales.recipe(script=TOP_THREE))
+    script = sales.BAR_SCRIPT.replace("fig = px.bar(totals", "assert len(df) <= 3\nfig = px.bar(df")
+    reply = spool.ask(sales.candidate(analysis, f"{sales.GROUPED_SQL} ORDER BY 2 DESC LIMIT 3", script))
+    assert "limit_truncates" in codes(reply) and "cannot be shown to be harmless" in said(reply)
+
+
 def test_a_child_table_keeps_its_parents_rows_together(db, spool):
     db.execute("""CREATE TABLE items_all AS SELECT id AS sale_id, part AS price FROM sales_all,
                       unnest(ARRAY[amount - 50, 50]) AS part WHERE id <= 20000;

@@ -171,6 +171,20 @@ def test_a_trial_starts_while_the_reference_is_fetched_and_a_cancelled_job_keeps
     assert not spool.job_file(reply, "fetching.json").exists()
 
 
+def test_a_trial_that_fetch_skips_is_not_started_early(db, spool):
+    """A second session fetches the reference, which is not needed, since the edit is still too large."""
+    db.execute("CREATE FUNCTION linger() RETURNS int STABLE LANGUAGE sql AS 'SELECT 1 FROM pg_sleep(0.6)'")
+    slow_when_large = script(f"import time; time.sleep(2 * (len(df) > 5000))\n{SUM}")
+    analysis = spool.save(sales.recipe(f"{sales.RAW_SQL} ORDER BY id", slow_when_large))
+    spool.ask({"analysis": analysis, "tables": ALL})
+    checks = [{"sql": "SELECT WHERE linger() = 0", "message": "Keeps the fetch stage at work."}]
+    edit = sales.recipe(f"{sales.RAW_SQL} ORDER BY id, region", replaces=analysis, checks=checks, dry_run=True)
+    reply = spool.ask(edit)
+    assert reply["status"] == "validated", said(reply)
+    assert read(spool, reply, "tested.json")["trials"]["target-reference"]["status"] == "skipped"
+    assert not spool.job_file(reply, "trials/target-reference").exists()
+
+
 @pytest.fixture
 def new_spool(db, tmp_path, spool):
     with type(spool)(tmp_path / "spool", db.conninfo) as fresh:
@@ -291,6 +305,14 @@ def test_agreement_on_no_rows_is_no_match(spool):
     analysis = spool.save(sales.recipe(f"{sales.RAW_SQL} WHERE amount < -1e9"))
     reply = spool.ask(sales.candidate(analysis, f"{sales.GROUPED_SQL} HAVING false"))
     assert codes(reply) == ["not_compared"] and "returned none" in said(reply)
+
+
+def test_small_tables_without_rows_leave_the_verdict_to_the_target(spool):
+    later = "FROM sales WHERE id > 5000"
+    analysis = spool.save(sales.recipe(sales.RAW_SQL.replace("FROM sales", later)))
+    sql = sales.GROUPED_SQL.replace("FROM sales", later)
+    reply = spool.ask(sales.candidate(analysis, sql, target="sales_west", dry_run=True))
+    assert (reply["status"], reply["comparison"]) == ("validated", "matched"), said(reply)
 
 
 def test_a_refusal_names_the_line_that_draws_at_random(spool, analysis):

@@ -1,7 +1,5 @@
 #include "sandbox/variation.h"
 
-#include <unistd.h>
-
 const char *const *variation_ways(RerunKind kind)
 {
     static const char *const WAYS[RERUN_KINDS][4] = {
@@ -28,12 +26,8 @@ static void add_guide(Script *script, const char *guide, const char *part, const
 {
     g_autofree char *name = g_strconcat(".", filename, NULL);
     g_autofree char *from = g_build_filename(guide, part, filename, NULL);
-    g_autofree char *guides = g_build_filename(folder, VARIATION_GUIDES, NULL);
-    char *to = g_build_filename(guides, name, NULL);
-    g_autoptr(GError) error = NULL;
-    if (!dir_make(guides, &error) || !tree_remove(to, &error) ||
-        (link(from, to) != 0 && !file_fail(&error, "write", to)))
-        die_error(error);
+    char *to = g_build_filename(folder, VARIATION_GUIDES, name, NULL);
+    job_link(from, to);
     g_ptr_array_add(script->inputs, to);
 }
 

@@ -300,7 +300,8 @@ static void keep_results(Gate *gate)
             hold(gate, plan_check(plan, i));
     if (plan->no_sample)
         add_gap(gate, "the target", plan->no_sample);
-    if (!gate->different && gate->agreed_on && !gate->saw_rows)
+    /* In a screening pass the large tables are still to come, and they may have rows. */
+    if (!gate->different && gate->agreed_on && !gate->saw_rows && !plan->screening)
         add_gap(gate, "any rows",
                 "the current version's queries returned none on the tables that were tried");
     gboolean any = json_array_size(gate->compared) > 0, all = any && !json_array_size(gate->not_compared);

@@ -17,8 +17,7 @@ static Fetched *load_screened(const Job *job, const Plan *plan)
 
 Fetcher *fetcher_new(Job *job, const Plan *plan, Db *db)
 {
-    g_autofree char *path = job_path(job, JOB_SQL_LITERALS);
-    json_auto_t *literals = file_exists(path) ? job_read(job, path) : NULL;
+    json_auto_t *literals = job_has_file(job, JOB_SQL_LITERALS) ? job_read(job, JOB_SQL_LITERALS) : NULL;
     Fetcher *fetcher = g_new(Fetcher, 1);
     *fetcher = (Fetcher){.job = job,
                          .plan = plan,
@@ -178,10 +177,8 @@ void fetcher_publish(Fetcher *fetcher)
     for (guint i = 0; i < fetcher->plan->trials->len; i++) {
         const Trial *trial = fetcher->plan->trials->pdata[i];
         const FetchedTrial *entry = fetched_find(fetcher->fetched, trial->name);
-        g_autofree char *folder = jobdir_trial_path(fetcher->job->dir, trial->name, NULL, NULL);
-        g_autoptr(GError) error = NULL;
-        if ((!entry || entry->skipped) && !tree_remove(folder, &error))
-            die_error(error);
+        if (!entry || entry->skipped)
+            job_remove_trial(fetcher->job, trial->name, NULL);
     }
     if (job_failed(fetcher->job))
         fetched_remove_transient(fetcher->job, fetcher->fetched);

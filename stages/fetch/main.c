@@ -4,7 +4,6 @@
  * Reads task.json and plan.json. Writes each trial's inputs, fetching.json meanwhile, and then fetched.json.
  * Exits as job_main() says: with 1 when a query fails or passes a limit, and with 75 when the database is
  * away or the current version overruns its budget (see passes.h). */
-#include "core/job/fetching.h"
 #include "core/job/passes.h"
 #include "stages/fetch/fetcher.h"
 #include "stages/fetch/findings.h"
@@ -76,9 +75,9 @@ static const char *find_no_use(const Fetcher *fetcher, const Trial *trial)
 static void fetch_trials(Fetcher *fetcher, const Task *task)
 {
     const Plan *plan = fetcher->plan;
-    /* Queries that are timed against each other must not compete. */
-    if (!fetcher_start(fetcher,
-                       task->reduce_time ? 0 : (guint)fetcher->job->settings->database.connections - 1))
+    /* A rewrite that must be faster is timed, so its queries and scripts must not compete with each other. */
+    gboolean side_by_side = !task->reduce_time;
+    if (!fetcher_start(fetcher, side_by_side ? (guint)fetcher->job->settings->database.connections - 1 : 0))
         db_report(fetcher->job, fetcher->db, NULL, NULL);
     for (guint i = 0; i < plan->trials->len && !job_failed(fetcher->job); i++) {
         const Trial *trial = plan->trials->pdata[i];
@@ -89,6 +88,8 @@ static void fetch_trials(Fetcher *fetcher, const Task *task)
             fetcher_skip(fetcher, trial, no_use);
         else if (!fetcher_fetch(fetcher, trial))
             settle_failure(fetcher, task);
+        else if (side_by_side && task->keeps_results)
+            fetched_publish_so_far(fetcher->job, fetcher->fetched);
     }
 }
 
@@ -118,9 +119,6 @@ static void fetch(Job *job)
     db_record(job, db);
     g_autoptr(Fetcher) fetcher = fetcher_new(job, plan, db);
     g_autoptr(Guards) guards = guards_plan(fetcher, task);
-    /* Work that is timed must not compete with other work, and a script's clock is its own snapshot's. */
-    if (!task->reduce_time && task->keeps_results && !json_object_size(plan->elsewhere))
-        fetching_begin(job, db->snapshot_time);
     if (guards)
         fetch_trials(fetcher, task);
     else
@@ -131,8 +129,6 @@ static void fetch(Job *job)
         guards_check(guards);
     fetch_elsewhere(fetcher, task);
     fetcher_publish(fetcher);
-    if (!job_failed(job))
-        fetching_end(job);
 }
 
 int main(int argc, char **argv)

@@ -1,7 +1,5 @@
 #include "stages/fetch/query.h"
 
-#include <unistd.h>
-
 Allowance allowance_of(const Trial *trial, const Settings *settings)
 {
     gint64 rows = settings->limits.reference_rows, bytes = megabytes(settings->limits.reference_mb);
@@ -33,36 +31,38 @@ Query *queries_find(const GPtrArray *queries, const Trial *trial, const char *sq
     return NULL;
 }
 
-/* It runs within the limits of the first trial that reads it. */
-static Query *query_new(const char *sql, Allowance allowance, const Constants *constants)
+/* Finds the query, or adds it. A new one gets the limits of `trial`, which is the first to read it. */
+static Query *find_or_add(GPtrArray *queries, const Job *job, const Trial *trial, const char *sql,
+                          const Constants *constants)
 {
-    Query *query = g_new(Query, 1);
+    Query *query = queries_find(queries, trial, sql);
+    if (query)
+        return query;
+    Allowance allowance = allowance_of(trial, job->settings);
+    query = g_new(Query, 1);
     *query = (Query){.order = {.sql = sql,
+                               .timezone = trial->timezone,
                                .max_rows = MIN(allowance.rows, allowance.total_rows),
                                .max_bytes = allowance.bytes,
                                .seconds = allowance.seconds,
                                .constants = constants}};
     for (int rows = 0; rows < ROWS_KINDS; rows++)
         query->paths[rows] = g_ptr_array_new_with_free_func(g_free);
+    g_ptr_array_add(queries, query);
     return query;
 }
 
 static void add_trial(GPtrArray *queries, const Job *job, const Trial *trial, const Constants *constants)
 {
     /* An earlier pass may have left a trial of this name, on other rows. */
-    g_autofree char *own = jobdir_trial_path(job->dir, trial->name, NULL, NULL);
+    job_remove_trial(job, trial->name, NULL);
     g_autofree char *folder = jobdir_trial_path(job->dir, trial->name, TRIAL_INPUTS, NULL);
     g_autoptr(GError) error = NULL;
-    if (!tree_remove(own, &error) || !dir_make(folder, &error))
+    if (!dir_make(folder, &error))
         die_error(error);
     for (guint i = 0; i < trial->inputs->len; i++) {
         const PlanInput *planned = trial->inputs->pdata[i];
-        Query *query = queries_find(queries, trial, planned->sql);
-        if (!query) {
-            query = query_new(planned->sql, allowance_of(trial, job->settings), constants);
-            query->order.timezone = trial->timezone;
-            g_ptr_array_add(queries, query);
-        }
+        Query *query = find_or_add(queries, job, trial, planned->sql, constants);
         g_ptr_array_add(query->paths[trial->rows], g_build_filename(folder, planned->filename, NULL));
         query->order.paths[trial->rows] = query->paths[trial->rows]->pdata[0];
     }
@@ -81,24 +81,7 @@ GPtrArray *queries_of(const Job *job, const Plan *plan, const char *database, co
 
 Query *queries_add_unkept(GPtrArray *queries, const Job *job, const Trial *trial, const char *sql)
 {
-    Query *query = queries_find(queries, trial, sql);
-    if (!query) {
-        query = query_new(sql, allowance_of(trial, job->settings), NULL);
-        query->order.timezone = trial->timezone;
-        g_ptr_array_add(queries, query);
-    }
-    return query;
-}
-
-static void link_to_first(const GPtrArray *paths)
-{
-    for (guint i = 1; i < paths->len; i++) {
-        if (link(paths->pdata[0], paths->pdata[i]) != 0) {
-            g_autoptr(GError) error = NULL;
-            file_fail(&error, "link", paths->pdata[i]);
-            die_error(error);
-        }
-    }
+    return find_or_add(queries, job, trial, sql, NULL);
 }
 
 void query_run(Query *query, Db *db)
@@ -106,5 +89,6 @@ void query_run(Query *query, Db *db)
     g_clear_pointer(&query->input, input_free);
     query->input = input_fetch(db, &query->order);
     for (int rows = 0; rows < ROWS_KINDS && query->input->status == EXPORT_DONE; rows++)
-        link_to_first(query->paths[rows]);
+        for (guint i = 1; i < query->paths[rows]->len; i++)
+            job_link(query->paths[rows]->pdata[0], query->paths[rows]->pdata[i]);
 }

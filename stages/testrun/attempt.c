@@ -1,7 +1,6 @@
 #include "stages/testrun/attempt.h"
 
 #include <sys/stat.h>
-#include <unistd.h>
 
 #include "core/base/text.h"
 #include "stages/testrun/diagnosis.h"
@@ -59,15 +58,6 @@ static gboolean collect(Script *script, int outputs, int cwd)
     return attempt->failures->len == 0;
 }
 
-static void clear_results(const Attempt *attempt)
-{
-    g_autofree char *outputs = path_in(attempt, TRIAL_OUTPUTS, NULL);
-    g_autofree char *log = path_in(attempt, TRIAL_LOG, NULL);
-    g_autoptr(GError) error = NULL;
-    if (!tree_remove(outputs, &error) || !tree_remove(log, &error))
-        die_error(error);
-}
-
 Attempt *attempt_new(const Job *job, const Task *task, const Trial *trial, const Fetched *fetched,
                      const char *name, RerunKind rerun)
 {
@@ -81,7 +71,8 @@ Attempt *attempt_new(const Job *job, const Task *task, const Trial *trial, const
                          .skipped = inputs ? inputs->skipped : "its inputs were not fetched",
                          .input_rows = inputs ? inputs->rows : 0,
                          .failures = g_ptr_array_new_with_free_func(failure_free)};
-    clear_results(attempt);
+    job_remove_trial(job, name, TRIAL_OUTPUTS);
+    job_remove_trial(job, name, TRIAL_LOG);
     if (!inputs || inputs->skipped)
         return attempt;
     Script *script = attempt->script = script_new_run(attempt->recipe->script, rerun == RERUN_RESEEDED);
@@ -90,8 +81,7 @@ Attempt *attempt_new(const Job *job, const Task *task, const Trial *trial, const
         die(OUTCOME_FAULT, "%s has no snapshot_time", JOB_FETCHED);
     json_put_text(script->task, "timezone", trial->timezone);
     json_put(script->task, "parameters", trial->parameters);
-    if (trial->lifted)
-        json_object_set(script->task, "lifted", trial->lifted);
+    json_put(script->task, "lifted", trial->lifted);
     if (trial->role == ROLE_REFERENCE) {
         script->memory_mb = job->settings->limits.reference_memory_mb;
         script->most_seconds = job->settings->limits.reference_seconds;
@@ -127,11 +117,8 @@ static void link_from_twin(const Attempt *attempt, const char *part, const char 
 {
     g_autofree char *from = path_in(attempt->twin, part, filename);
     g_autofree char *to = path_in(attempt, part, filename);
-    g_autofree char *folder = g_path_get_dirname(to);
-    g_autoptr(GError) error = NULL;
-    if (file_exists(from) &&
-        (!dir_make(folder, &error) || (link(from, to) != 0 && !file_fail(&error, "write", to))))
-        die_error(error);
+    if (file_exists(from))
+        job_link(from, to);
 }
 
 static void settle(Attempt *attempt)

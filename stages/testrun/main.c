@@ -9,10 +9,38 @@
 #include "core/job/gain.h"
 #include "core/job/passes.h"
 #include "sandbox/sandbox.h"
-#include "stages/testrun/early.h"
 #include "stages/testrun/outputs.h"
 #include "stages/testrun/recall.h"
 #include "stages/testrun/reruns.h"
+
+enum {
+    POLL_MICROSECONDS = 10000
+};
+
+/* Runs each trial as soon as the fetch stage has accepted its inputs, until that stage is done (see
+ * fetched.h). The empty trial is left for later, since it is seldom needed. FALSE when the sandbox fails. */
+static gboolean run_while_fetching(Job *job, const Task *task, const Plan *plan, Sandbox *sandbox,
+                                   GPtrArray *attempts)
+{
+    for (;;) {
+        g_autoptr(Fetched) so_far = fetched_load_so_far(job);
+        if (!so_far)
+            return TRUE;
+        g_autoptr(GPtrArray) due = g_ptr_array_new();
+        for (guint i = 0; i < plan->trials->len; i++) {
+            const Trial *trial = plan->trials->pdata[i];
+            const FetchedTrial *inputs = fetched_find(so_far, trial->name);
+            if (inputs && !inputs->skipped && !trial->screened && trial->role != ROLE_EMPTY &&
+                !attempts_find(attempts, trial))
+                g_ptr_array_add(due, attempt_new(job, task, trial, so_far, trial->name, RERUN_NONE));
+        }
+        g_ptr_array_extend(attempts, due, NULL, NULL);
+        if (!due->len)
+            g_usleep(POLL_MICROSECONDS);
+        else if (!attempts_run(job, sandbox, due))
+            return FALSE;
+    }
+}
 
 /* Empty inputs tell something only about a report that the altered ones did not move. */
 static gboolean needs_empty_trial(const Plan *plan, const GPtrArray *attempts)
@@ -150,26 +178,20 @@ static void testrun(Job *job)
     g_autoptr(Task) task = task_load(job);
     g_autoptr(Plan) plan = plan_load(job);
     g_autoptr(Sandbox) sandbox = sandbox_new(job->settings);
-    g_autoptr(GPtrArray) early = early_run(job, task, plan, sandbox);
-    if (job_failed(job))
+    g_autoptr(GPtrArray) attempts = g_ptr_array_new_with_free_func((GDestroyNotify)attempt_free);
+    if (!run_while_fetching(job, task, plan, sandbox, attempts))
         return;
     g_autoptr(Fetched) fetched = fetched_load(job);
-    early_confirm(early, fetched);
     g_autoptr(Tested) recalled = recall_results(job, plan, fetched), tested = tested_new();
     for (guint i = 0; i < recalled->results->len; i++)
         tested_add(tested, tested_at(recalled, i));
-    g_autoptr(GPtrArray) attempts = g_ptr_array_new_with_free_func((GDestroyNotify)attempt_free);
     for (guint i = 0; i < plan->trials->len; i++) {
         const Trial *trial = plan->trials->pdata[i];
-        Attempt *done = attempts_find(early, trial);
-        guint index;
-        if (g_ptr_array_find(early, done, &index))
-            g_ptr_array_add(attempts, g_ptr_array_steal_index(early, index));
-        else if (!tested_has(recalled, trial->name))
+        if (!attempts_find(attempts, trial) && !tested_has(recalled, trial->name))
             g_ptr_array_add(attempts, attempt_new(job, task, trial, fetched, trial->name, RERUN_NONE));
     }
     const Attempt *result = attempts_find(attempts, plan_trial(plan, plan->result));
-    if (!result || result->skipped)
+    if (!result || !result->script)
         die(OUTCOME_FAULT, "the inputs of the trial \"%s\" were not fetched", plan->result);
     if (test_trials(&(Reruns){job, task, plan, fetched, recalled, sandbox, tested}, attempts)) {
         gain_record(job, plan, fetched, tested);

@@ -11,8 +11,7 @@ static void copy_results(Tested *to, const Tested *from, const char *trial)
 
 static Tested *load_or_none(const Job *job, const char *name)
 {
-    g_autofree char *path = job_path(job, name);
-    return file_exists(path) ? tested_load_file(job, name) : tested_new();
+    return job_has_file(job, name) ? tested_load_file(job, name) : tested_new();
 }
 
 static gboolean has_lost_inputs(const Job *job, const FetchedTrial *trial)

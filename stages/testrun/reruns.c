@@ -31,10 +31,7 @@ static gboolean rerun(const Reruns *reruns, const Trial *trial, RerunKind kind, 
     gboolean ran = sandbox_run_for_job(reruns->sandbox, scripts, reruns->job);
     for (guint i = 0; i < attempts->len; i++) {
         const Attempt *attempt = attempts->pdata[i];
-        g_autofree char *guides = jobdir_trial_path(reruns->job->dir, attempt->name, VARIATION_GUIDES, NULL);
-        g_autoptr(GError) error = NULL;
-        if (!tree_remove(guides, &error))
-            die_error(error);
+        job_remove_trial(reruns->job, attempt->name, VARIATION_GUIDES);
         if (ran)
             attempt_record(attempt, reruns->tested);
     }

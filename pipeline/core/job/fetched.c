@@ -1,5 +1,8 @@
 #include "core/job/fetched.h"
 
+#include <signal.h>
+#include <unistd.h>
+
 #include "core/job/choice.h"
 
 static const char *const MISSING_NAMES[MISSING_KINDS] = {NULL, "numbers", "all"};
@@ -71,16 +74,13 @@ void fetched_remove_transient(const Job *job, const Fetched *fetched)
 {
     for (guint i = 0; i < fetched->trials->len; i++) {
         const FetchedTrial *trial = fetched->trials->pdata[i];
-        g_autofree char *folder = jobdir_trial_path(job->dir, trial->name, TRIAL_INPUTS, NULL);
-        g_autoptr(GError) error = NULL;
-        if (trial->transient && !tree_remove(folder, &error))
-            die_error(error);
+        if (trial->transient)
+            job_remove_trial(job, trial->name, TRIAL_INPUTS);
     }
 }
 
-Fetched *fetched_load(const Job *job)
+static Fetched *fetched_from_json(const json_t *json)
 {
-    json_auto_t *json = job_read(job, JOB_FETCHED);
     Fetched *fetched = fetched_new();
     fetched->snapshot_time = g_strdup(json_text_or(json, "snapshot_time", ""));
     const char *name;
@@ -102,6 +102,21 @@ Fetched *fetched_load(const Job *job)
     return fetched;
 }
 
+Fetched *fetched_load(const Job *job)
+{
+    json_auto_t *json = job_read(job, JOB_FETCHED);
+    return fetched_from_json(json);
+}
+
+Fetched *fetched_load_so_far(const Job *job)
+{
+    g_autofree char *path = job_path(job, JOB_FETCHING);
+    json_auto_t *json = json_read(path, NULL);
+    if (json && kill((pid_t)json_count(json, "pid"), 0) != 0 && file_exists(path))
+        die(OUTCOME_FAULT, "the fetch stage did not finish: run it again");
+    return json ? fetched_from_json(json) : NULL;
+}
+
 static json_t *trial_to_json(const FetchedTrial *trial)
 {
     if (trial->skipped)
@@ -118,13 +133,29 @@ static json_t *trial_to_json(const FetchedTrial *trial)
                      "bytes", (json_int_t)trial->bytes, "inputs", inputs);
 }
 
-void fetched_publish(const Job *job, const Fetched *fetched)
+static json_t *fetched_to_json(const Fetched *fetched)
 {
     json_t *trials = json_object();
-    json_auto_t *json = json_pack("{ss so}", "snapshot_time", fetched->snapshot_time, "trials", trials);
     for (guint i = 0; i < fetched->trials->len; i++) {
         const FetchedTrial *trial = fetched->trials->pdata[i];
         json_object_set_new(trials, trial->name, trial_to_json(trial));
     }
+    return json_pack("{ss so}", "snapshot_time", fetched->snapshot_time, "trials", trials);
+}
+
+void fetched_publish(const Job *job, const Fetched *fetched)
+{
+    json_auto_t *json = fetched_to_json(fetched);
     job_write(job, JOB_FETCHED, json);
+    g_autofree char *so_far = job_path(job, JOB_FETCHING);
+    g_autoptr(GError) error = NULL;
+    if (!job_failed(job) && file_exists(so_far) && !tree_remove(so_far, &error))
+        die_error(error);
+}
+
+void fetched_publish_so_far(const Job *job, const Fetched *fetched)
+{
+    json_auto_t *json = fetched_to_json(fetched);
+    json_object_set_new(json, "pid", json_integer(getpid()));
+    job_write(job, JOB_FETCHING, json);
 }

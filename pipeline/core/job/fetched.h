@@ -56,4 +56,15 @@ static inline const FetchedInput *fetched_input(const FetchedTrial *trial, guint
 void fetched_remove_transient(const Job *job, const Fetched *fetched);
 
 Fetched *fetched_load(const Job *job);
+
+/* Writes fetched.json. Unless the job has failed, it then removes fetching.json. */
 void fetched_publish(const Job *job, const Fetched *fetched);
+
+/* While the fetch stage works, it may list the trials that it has finished so far in fetching.json, in the
+ * same form. The watcher starts the testrun stage when it sees that file, and testrun runs those trials
+ * without waiting for the rest. If fetch fails, the file stays until the watcher has killed testrun, so that
+ * testrun never takes a failed fetch for a finished one. */
+void fetched_publish_so_far(const Job *job, const Fetched *fetched);
+
+/* NULL when there is no fetching.json, and so fetched.json is whole. Ends the process if fetch has died. */
+Fetched *fetched_load_so_far(const Job *job);

@@ -40,8 +40,7 @@ static RunCost cost_from_json(const json_t *json)
 
 gboolean gain_load(const Job *job, Gain *gain)
 {
-    g_autofree char *path = job_path(job, JOB_GAIN);
-    if (!file_exists(path))
+    if (!job_has_file(job, JOB_GAIN))
         return FALSE;
     json_auto_t *json = job_read(job, JOB_GAIN);
     *gain = (Gain){cost_from_json(json_object_get(json, "before")),

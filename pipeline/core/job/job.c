@@ -13,6 +13,12 @@ char *job_path(const Job *job, const char *name)
     return g_canonicalize_filename(name, job->dir);
 }
 
+gboolean job_has_file(const Job *job, const char *name)
+{
+    g_autofree char *path = job_path(job, name);
+    return file_exists(path);
+}
+
 json_t *job_read(const Job *job, const char *name)
 {
     g_autofree char *path = job_path(job, name);
@@ -31,6 +37,23 @@ void job_write(const Job *job, const char *name, const json_t *value)
     g_autofree char *folder = g_path_get_dirname(path);
     g_autoptr(GError) error = NULL;
     if (!dir_make(folder, &error) || !json_publish(path, value, PUBLISH_PLAIN, &error))
+        die_error(error);
+}
+
+void job_remove_trial(const Job *job, const char *trial, const char *part)
+{
+    g_autofree char *path = jobdir_trial_path(job->dir, trial, part, NULL);
+    g_autoptr(GError) error = NULL;
+    if (!tree_remove(path, &error))
+        die_error(error);
+}
+
+void job_link(const char *from, const char *to)
+{
+    g_autofree char *folder = g_path_get_dirname(to);
+    g_autoptr(GError) error = NULL;
+    if (!dir_make(folder, &error) || !tree_remove(to, &error) ||
+        (link(from, to) != 0 && !file_fail(&error, "write", to)))
         die_error(error);
 }
 
@@ -84,11 +107,10 @@ static void job_open(Job *job, const char *dir)
 {
     g_autoptr(GError) error = NULL;
     job->dir = g_canonicalize_filename(dir, NULL);
-    g_autofree char *envelope = job_path(job, JOB_ENVELOPE), *rules_path = job_path(job, JOB_RULES);
+    g_autofree char *envelope = job_path(job, JOB_ENVELOPE);
     if (!file_exists(envelope))
         die(OUTCOME_USAGE, "%s is not a job's folder: it has no %s", dir, JOB_ENVELOPE);
-    g_autofree char *sums = job_path(job, JOB_SUMS);
-    if (file_exists(sums))
+    if (job_has_file(job, JOB_SUMS))
         die(OUTCOME_USAGE, "%s is finished, and a stage would change its record. Use `assay replay`", dir);
     if (!access_become_owner(job->dir, &error))
         die_error(error);
@@ -99,7 +121,7 @@ static void job_open(Job *job, const char *dir)
         die(OUTCOME_FAULT, "%s is damaged", envelope);
     if (!(job->spool = spool_open_around(job->dir, &error)))
         die(OUTCOME_RETRY, "%s", error->message);
-    json_auto_t *rules = file_exists(rules_path) ? job_read(job, JOB_RULES) : NULL;
+    json_auto_t *rules = job_has_file(job, JOB_RULES) ? job_read(job, JOB_RULES) : NULL;
     settings_apply_rules(job->spool->settings, rules);
     job->settings = job->spool->settings;
     job->reasons = json_array();

@@ -55,7 +55,14 @@ static inline gboolean job_failed(const Job *job)
 }
 
 char *job_path(const Job *job, const char *name);
+gboolean job_has_file(const Job *job, const char *name);
 
 /* `name` is relative to the job, or absolute. Writing makes missing folders. */
 json_t *job_read(const Job *job, const char *name);
 void job_write(const Job *job, const char *name, const json_t *value);
+
+/* Removes one part of a trial's folder, such as TRIAL_INPUTS, or the whole folder if `part` is NULL. */
+void job_remove_trial(const Job *job, const char *trial, const char *part);
+
+/* Makes `to` a hard link to `from`, replacing any file there. It makes missing folders. */
+void job_link(const char *from, const char *to);

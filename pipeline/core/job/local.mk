@@ -1,6 +1,5 @@
 libassay_a_SOURCES += \
 	pipeline/core/job/fetched.c pipeline/core/job/fetched.h \
-	pipeline/core/job/fetching.c pipeline/core/job/fetching.h \
 	pipeline/core/job/gain.c pipeline/core/job/gain.h \
 	pipeline/core/job/passes.c pipeline/core/job/passes.h \
 	pipeline/core/job/job.c pipeline/core/job/job.h \

@@ -3,12 +3,6 @@
 /* Nothing says by how much time or memory fell short, and each further try may use all of the budget. */
 static const double SHRINK = 4;
 
-static gboolean job_has_file(const Job *job, const char *name)
-{
-    g_autofree char *path = job_path(job, name);
-    return file_exists(path);
-}
-
 gboolean passes_screening(const Job *job)
 {
     return job_has_file(job, JOB_SCREENING);
