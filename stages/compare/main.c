@@ -7,6 +7,7 @@
 #include "report/typed_in/typed_in.h"
 #include "stages/compare/blank.h"
 #include "stages/compare/candidate.h"
+#include "stages/compare/difference.h"
 #include "stages/compare/made_up.h"
 #include "stages/compare/moved.h"
 
@@ -53,7 +54,10 @@ static void compare(Job *job)
         report_movement(job, trials->task, result->facts);
     if (!trials->task->current)
         return;
-    judge_candidate(trials);
+    if (trials->task->keeps_results)
+        judge_candidate(trials);
+    else
+        report_difference(trials);
     /* Last, since a difference from the current version says more. */
     if (!job_failed(job) && !trials->plan->screening)
         check_empty(trials, result);

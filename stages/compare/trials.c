@@ -24,10 +24,18 @@ void trials_free(Trials *trials)
     g_free(trials);
 }
 
+Explanation *trials_explain(const Trials *trials, const Verdict *verdict, const char *output)
+{
+    Rules rules = rules_from(trials->job->settings);
+    g_autofree char *version = g_strdup_printf("v%d", trials->task->version);
+    return explain(verdict, &rules, output, version,
+                   trials->task->kind == REQUEST_CANDIDATE ? "candidate" : "edit");
+}
+
 const char *trials_passed_in_role(const Trials *trials, TrialRole role)
 {
     const Trial *trial = plan_first_in_role(trials->plan, role);
-    return trial && tested_find(trials->tested, trial->name)->status == TRIAL_PASSED ? trial->name : NULL;
+    return trial && trials_passed(trials, trial) ? trial->name : NULL;
 }
 
 gint64 trials_rows(const Trials *trials, const char *trial)
