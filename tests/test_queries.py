@@ -61,6 +61,7 @@ ACCEPTED = [
     " AS median FROM sales",
     "SELECT generate_series(0, 23) AS hour",
     "SELECT p.lo_open FROM (SELECT id AS lo_open FROM sales) p, generate_series(1, 2)",
+    "SELECT f.lo_open FROM (SELECT (p).* FROM (SELECT id AS lo_open FROM sales) p) f",
     "VALUES ('small', 0), ('large', 500)",
     f"SELECT id FROM sales WHERE id IN ({', '.join(map(str, range(5000)))})",
 ]

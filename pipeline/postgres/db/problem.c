@@ -2,14 +2,15 @@
 
 #include <string.h>
 
+#include "postgres/sql/tokens.h"
+
 /* By SQLSTATE prefix; the first match wins, and anything else is the SQL's fault. */
 static const struct {
     const char *prefix;
     Outcome outcome;
     Code code;
 } STATES[] = {
-    {"08P01", OUTCOME_REJECT,
-     CODE_SQL_ERROR}, /* a $1 with no value; see is_about_session() for PgBouncer's */
+    {"08P01", OUTCOME_REJECT, CODE_SQL_ERROR}, /* a $1 with no value; see is_about_session() for PgBouncer's */
     {"08", OUTCOME_RETRY, CODE_DATABASE_UNAVAILABLE},
     {"25006", OUTCOME_REJECT, CODE_SQL_NOT_READ_ONLY},
     {"25P03", OUTCOME_RETRY, CODE_DATABASE_UNAVAILABLE},
@@ -110,13 +111,8 @@ static gboolean problem_from_timeout(Db *db)
 static void locate(Db *db, const char *position)
 {
     gint64 before = position && db->sql ? g_ascii_strtoll(position, NULL, 10) - 1 - db->sql_character : -1;
-    if (before < 0 || before > g_utf8_strlen(db->sql, -1))
-        return;
-    db->problem.line = db->problem.column = 1;
-    for (const char *at = db->sql; before-- > 0; at = g_utf8_next_char(at)) {
-        db->problem.line += *at == '\n';
-        db->problem.column = *at == '\n' ? 1 : db->problem.column + 1;
-    }
+    if (before >= 0 && before <= g_utf8_strlen(db->sql, -1))
+        tokens_locate(db->sql, before, &db->problem.line, &db->problem.column);
 }
 
 gboolean problem_from_result(Db *db, const PGresult *result)

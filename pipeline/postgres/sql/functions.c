@@ -13,19 +13,16 @@ static const struct {
      "signals other sessions"},
     {" pg_advisory_* pg_try_advisory_* ", "takes or frees locks"},
     {" lo_creat lo_create lo_import lo_export lo_unlink lo_open lo_close lo_put lo_get lo_from_bytea "
-     "lo_truncate "
-     "lo_truncate64 loread lowrite ",
+     "lo_truncate lo_truncate64 loread lowrite ",
      "works on large objects"},
     {" dblink dblink_* ", "connects to another database"},
     {" query_to_xml* cursor_to_xml* table_to_xml* schema_to_xml* database_to_xml* ts_stat ts_rewrite "
-     "crosstab "
-     "crosstab2 crosstab3 crosstab4 connectby xpath_table ",
+     "crosstab crosstab2 crosstab3 crosstab4 connectby xpath_table ",
      "runs SQL that Assay cannot check"},
     {" pg_read_file* pg_read_binary_file pg_stat_file pg_ls_* pg_file_* pg_logdir_ls ",
      "reaches the server's files"},
     {" nextval setval txid_current pg_current_xact_id pg_logical_* pg_import_system_collations "
-     "brin_summarize_* "
-     "brin_desummarize_range gin_clean_pending_list ",
+     "brin_summarize_* brin_desummarize_range gin_clean_pending_list ",
      "writes to the database"},
     {" pg_stat_reset* pg_stat_statements_reset pg_switch_wal pg_promote pg_rotate_logfile* pg_backup_* "
      "pg_start_backup pg_stop_backup pg_create_* pg_copy_* pg_drop_replication_slot pg_replication_* "
@@ -57,7 +54,10 @@ void sql_check_function(SqlQuery *query, const char *name, guint token)
     if (harm)
         sql_add_problem(query, token == NO_TOKEN ? sql_find_field(query, name) : token,
                         CODE_SQL_FORBIDDEN_FUNCTION, "%s() %s", name, harm)
-            ->hint = "a query may only read tables. Leave the call out.";
+            ->hint = token == NO_TOKEN
+                         ? "PostgreSQL reads (x).name as a call when x has no such field. If it is a field, select "
+                           "(x).* in a subquery, and take the column from that."
+                         : "a query may only read tables. Leave the call out.";
 }
 
 /* `x.name` calls name(x) when x has no such column. No forbidden function takes a row, so that matters only

@@ -57,11 +57,6 @@ void sql_add_syntax_error(SqlQuery *query, const char *message, int character)
     g_autofree char *line = text_one_line(message, CONTEXT);
     long before = MIN(MAX(character - 1, 0), g_utf8_strlen(query->text, -1));
     SqlProblem *problem = add_problem(query, line, before);
-    if (character < 1)
-        return;
-    problem->line = problem->column = 1;
-    for (const char *at = query->text; before-- > 0; at = g_utf8_next_char(at)) {
-        problem->line += *at == '\n';
-        problem->column = *at == '\n' ? 1 : problem->column + 1;
-    }
+    if (character >= 1)
+        tokens_locate(query->text, before, &problem->line, &problem->column);
 }

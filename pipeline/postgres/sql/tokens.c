@@ -33,6 +33,14 @@ static void advance(SqlToken *place, const char *text, guint start)
     }
 }
 
+void tokens_locate(const char *text, long before, int *line, int *column)
+{
+    SqlToken place = {.line = 1, .column = 1};
+    advance(&place, text, (guint)(g_utf8_offset_to_pointer(text, before) - text));
+    *line = place.line;
+    *column = place.column;
+}
+
 static void pair_brackets(GArray *tokens)
 {
     guint open = NO_TOKEN;

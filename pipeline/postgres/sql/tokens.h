@@ -32,5 +32,8 @@ const SqlToken *tokens_get(const GArray *tokens, guint index);
 /* The token that starts at `byte` or last before it. */
 guint tokens_find(const GArray *tokens, gint64 byte);
 
+/* The line and the column, both from 1, of the place that has `before` characters of `text` before it. */
+void tokens_locate(const char *text, long before, int *line, int *column);
+
 /* Whether `word` can be a table's name or alias without quotes. */
 gboolean tokens_is_plain_name(const char *word);

@@ -46,11 +46,6 @@ static guint token_of(Place place, const json_t *body)
     return tokens_find(place.query->tokens, json_count(body, "location"));
 }
 
-static int kind_at(Place place, guint token)
-{
-    return sql_token(place.query, token)->kind;
-}
-
 static SqlSource *add_source(Place place, const json_t *body, const char *name, const json_t *renames)
 {
     const json_t *alias = member(body, "alias");
@@ -166,8 +161,8 @@ static void on_constant(Place place, const json_t *body)
 {
     SqlLiteral literal = {.token = token_of(place, body), .role = place.role, .at_most = place.at_most};
     double sign = 1;
-    for (; kind_at(place, literal.token) == '-' || kind_at(place, literal.token) == '('; literal.token++)
-        sign = kind_at(place, literal.token) == '-' ? -sign : sign;
+    for (; sql_kind(place.query, literal.token) == '-' || sql_kind(place.query, literal.token) == '('; literal.token++)
+        sign = sql_kind(place.query, literal.token) == '-' ? -sign : sign;
     const SqlToken *token = sql_token(place.query, literal.token);
     if (token->kind == TOKEN(SCONST) && member(body, "sval"))
         literal.string = keep(place, json_text_or(member(body, "sval"), "sval", ""));
