@@ -11,7 +11,7 @@ typedef struct {
 /* Each list ends with an empty member. */
 extern const Package SCRIPT_PACKAGES[], DEV_PACKAGES[];
 
-/* micromamba or conda, if one is on PATH. NULL stands for venv and pip, here and below. */
+/* Returns "micromamba" or "conda" if one is on PATH, else NULL. A NULL `conda` below means venv and pip. */
 const char *installer_find_conda(void);
 
 /* Makes a runtime in `folder`, which must not exist. What the installer prints goes to the file `log`. */

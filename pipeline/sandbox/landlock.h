@@ -6,7 +6,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-/* The kernel's version of it, or less than 1 when it has none. */
+/* The version of Landlock that the kernel has, or less than 1 when it has none. */
 static inline long landlock_version(void)
 {
     return syscall(SYS_landlock_create_ruleset, NULL, 0, LANDLOCK_CREATE_RULESET_VERSION);

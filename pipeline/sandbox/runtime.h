@@ -25,8 +25,8 @@ json_t *runtime_describe(const char *python, GError **error);
 /* "PATH (python 3.12.1, pandas 2.2.3, ...)", from runtime_describe(). */
 char *runtime_summary(const json_t *runtime);
 
-/* A record of the files that an upgrade would replace, and whether any has changed since. `stamps` may be
- * NULL, for nothing. */
+/* runtime_stamps() records the inode, size and time of each file that an upgrade would replace.
+ * runtime_changed() says whether any of those has changed since, and is FALSE for NULL. */
 json_t *runtime_stamps(const json_t *runtime);
 gboolean runtime_changed(json_t *stamps);
 

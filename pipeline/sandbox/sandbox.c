@@ -8,7 +8,7 @@
 
 struct Sandbox {
     const Settings *settings;
-    int handed; /* -1 when there is none, or it failed */
+    int handed; /* the socket of the parent's server; -1 when there is none, or it has failed */
     SandboxServer *own;
 };
 
@@ -18,8 +18,8 @@ typedef struct {
     const Settings *settings;
     int server, cancel;
     gint next;
-    GError *error; /* the first */
-} Round;
+    GError *error; /* the first error of any thread */
+} Batch;
 
 Sandbox *sandbox_new(const Settings *settings)
 {
@@ -37,14 +37,14 @@ void sandbox_free(Sandbox *sandbox)
 
 static gpointer work(gpointer data)
 {
-    Round *round = data;
-    for (guint i; (i = (guint)g_atomic_int_add(&round->next, 1)) < round->scripts->len;) {
-        Script *script = round->scripts->pdata[i];
+    Batch *batch = data;
+    for (guint i; (i = (guint)g_atomic_int_add(&batch->next, 1)) < batch->scripts->len;) {
+        Script *script = batch->scripts->pdata[i];
         GError *error = NULL;
         if (script->ending != SCRIPT_PENDING ||
-            script_run(script, round->server, round->cancel, round->settings, &error))
+            script_run(script, batch->server, batch->cancel, batch->settings, &error))
             continue;
-        if (!g_atomic_pointer_compare_and_exchange(&round->error, NULL, error))
+        if (!g_atomic_pointer_compare_and_exchange(&batch->error, NULL, error))
             g_error_free(error);
         break;
     }
@@ -58,18 +58,18 @@ static guint count_cores(void)
                                                            : g_get_num_processors();
 }
 
-static gboolean run_round(Round round, int server, GError **error)
+static gboolean run_batch(Batch batch, int server, GError **error)
 {
-    round.server = server;
+    batch.server = server;
     g_autoptr(GPtrArray) helpers = g_ptr_array_new();
-    for (guint i = 1, cores = count_cores(); i < cores && i < round.scripts->len; i++)
-        g_ptr_array_add(helpers, g_thread_new("script", work, &round));
-    work(&round);
+    for (guint i = 1, cores = count_cores(); i < cores && i < batch.scripts->len; i++)
+        g_ptr_array_add(helpers, g_thread_new("script", work, &batch));
+    work(&batch);
     for (guint i = 0; i < helpers->len; i++)
         g_thread_join(helpers->pdata[i]);
-    if (round.error)
-        g_propagate_error(error, round.error);
-    return !round.error;
+    if (batch.error)
+        g_propagate_error(error, batch.error);
+    return !batch.error;
 }
 
 static gboolean has_hung_up(int server)
@@ -82,16 +82,17 @@ gboolean sandbox_run(Sandbox *sandbox, const GPtrArray *scripts, GError **error)
     g_auto(Fd) cancel = eventfd(0, EFD_CLOEXEC);
     if (cancel < 0)
         return file_fail(error, "prepare", "the sandbox");
-    Round round = {.scripts = scripts, .settings = sandbox->settings, .cancel = cancel};
-    if (sandbox->handed >= 0 && run_round(round, sandbox->handed, NULL))
+    Batch batch = {.scripts = scripts, .settings = sandbox->settings, .cancel = cancel};
+    if (sandbox->handed >= 0 && run_batch(batch, sandbox->handed, NULL))
         return TRUE;
     sandbox->handed = -1;
-    /* Warming up costs little more than one script's own imports. */
+    /* A warm server pays off from the second script on, since warming up costs little more than one script's
+     * imports. */
     if (!sandbox->own &&
         !(sandbox->own = sandbox_server_start_own(sandbox->settings, scripts->len > 1, error)))
         return FALSE;
     g_autoptr(GError) problem = NULL;
-    if (run_round(round, sandbox_server_fd(sandbox->own), &problem))
+    if (run_batch(batch, sandbox_server_fd(sandbox->own), &problem))
         return TRUE;
     if (has_hung_up(sandbox_server_fd(sandbox->own)))
         sandbox_server_explain(sandbox->own, error);

@@ -30,7 +30,7 @@ typedef struct {
     Fd lease, leased[LEASE_FDS], jail[JAIL_FDS];
     ScriptLog *log;
     json_t *stamps;           /* of the runtime, as the server loaded it */
-    gint64 started, deadline; /* monotonic; `started` is 0 until the script is */
+    gint64 started, deadline; /* on the monotonic clock; `started` is 0 until the script starts */
     gboolean over;
 } Session;
 
@@ -56,7 +56,8 @@ static Script *script_new(json_t *task)
     return script;
 }
 
-/* Goes by the words of the script, since the server must not see it. A wrong guess costs only time. */
+/* Guesses from the script's text which libraries it needs. The stage does this because the server must never
+ * see a script. A wrong guess costs only time. */
 static Tier tier_for(const char *source)
 {
     static const char *const SIGNS[TIERS] = {
@@ -92,7 +93,7 @@ void script_free(Script *script)
     g_free(script);
 }
 
-static gboolean lost(GError **error, const char *how)
+static gboolean server_failed(GError **error, const char *how)
 {
     g_set_error(error, ASSAY_ERROR, OUTCOME_RETRY, "the sandbox server %s", how);
     return FALSE;
@@ -109,19 +110,19 @@ static gboolean take_lease(Session *session, int server, GError **error)
     close(ends[1]);
     struct pollfd answer = {.fd = session->lease, .events = POLLIN};
     if (!sent || TEMP_FAILURE_RETRY(poll(&answer, 1, STARTUP_SECONDS * 1000)) != 1)
-        return lost(error, "does not answer");
+        return server_failed(error, "does not answer");
     char about[MESSAGE_BYTES];
     int count = LEASE_FDS;
     ssize_t size = message_receive(session->lease, about, sizeof about, session->leased, &count);
     if (size <= 0 || count != LEASE_FDS)
-        return lost(error, "is gone");
+        return server_failed(error, "is gone");
     json_decref(session->script->about);
     session->script->about = json_loadb(about, (size_t)size, 0, NULL);
     session->stamps = json_incref(json_object_get(session->script->about, "stamps"));
     json_object_del(session->script->about, "stamps");
     if (g_strcmp0(json_text(session->script->about, "isolation"), "weak") == 0 &&
         !session->settings->sandbox.allow_weak_isolation)
-        return lost(error, "has weak isolation, which this job does not allow");
+        return server_failed(error, "has weak isolation, which this job does not allow");
     return TRUE;
 }
 
@@ -157,7 +158,8 @@ static gboolean send_order(const Session *session, GError **error)
     }
     size_t size = offsetof(JailOrder, names) + script->inputs->len * sizeof *order->names;
     int line = session->leased[LEASE_LINE];
-    /* A jail that cannot take the order has died, and the server is about to say how. */
+    /* EPIPE and ECONNRESET mean that the jail has died. The server will send its wait status, which says
+     * more. */
     if (!message_send(line, order, size, (int *)fds->data, (int)fds->len) && errno != EPIPE &&
         errno != ECONNRESET)
         return file_fail(error, "hand over", "the inputs");
@@ -172,7 +174,7 @@ static void end_with(Session *session, ScriptEnding ending)
 }
 
 /* Takes the jail's next message. Returns FALSE when there will be no more. */
-static gboolean read_line(Session *session)
+static gboolean read_jail_message(Session *session)
 {
     g_autofree char *text = g_malloc(MESSAGE_BYTES);
     gboolean first = session->jail[0] < 0;
@@ -196,15 +198,16 @@ static gboolean read_line(Session *session)
     return FALSE;
 }
 
-/* For a jail that ended without a report. SIGKILL comes only from outside, so it is not held against the
- * script. */
+/* Reads the wait status of a jail that ended without a report. SIGKILL can come only from outside, such as
+ * from the kernel when memory is short, so it is not counted as the script's failure. */
 static gboolean read_status(Session *session, GError **error)
 {
     int status;
     if (recv(session->lease, &status, sizeof status, 0) != sizeof status)
-        return lost(error, "died while a script ran");
+        return server_failed(error, "died while a script ran");
     if (WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL)
-        return lost(error, "lost a script, which was killed from outside (is the host short of memory?)");
+        return server_failed(error,
+                             "lost a script, which was killed from outside (is the host short of memory?)");
     if (session->started) {
         session->script->wait_status = status;
         end_with(session, status == 0 ? SCRIPT_SUCCEEDED : SCRIPT_FAILED);
@@ -217,7 +220,7 @@ static gboolean read_status(Session *session, GError **error)
     return FALSE;
 }
 
-static gboolean follow(Session *session, GError **error)
+static gboolean wait_for_end(Session *session, GError **error)
 {
     struct pollfd events[] = {{session->cancel, POLLIN, 0},
                               {session->leased[LEASE_LOG], POLLIN, 0},
@@ -232,7 +235,7 @@ static gboolean follow(Session *session, GError **error)
         if (log->revents && !script_log_read(session->log, log->fd))
             log->fd = -1;
         if (line->revents)
-            line->fd = read_line(session) ? line->fd : -1;
+            line->fd = read_jail_message(session) ? line->fd : -1;
         else if (lease->revents)
             return read_status(session, error);
         else if (cancel->revents)
@@ -241,17 +244,17 @@ static gboolean follow(Session *session, GError **error)
                  session->started)
             end_with(session, SCRIPT_FLOODED);
         else if (left <= 0 && !session->started)
-            return lost(error, "did not start the script in time");
+            return server_failed(error, "did not start the script in time");
         else if (left <= 0)
             end_with(session, SCRIPT_TIMED_OUT);
     }
     return TRUE;
 }
 
-static void read_openings(Script *script, int openings)
+static void read_opened_inputs(Script *script, int openings)
 {
     script->opened = g_new0(gboolean, script->inputs->len);
-    /* Events on a file carry no name, so each is of one size. */
+    /* The watches are on files, so no event carries a name and all have the same size. */
     for (struct inotify_event event; read(openings, &event, sizeof event) == sizeof event;)
         if ((event.mask & IN_OPEN) && event.wd >= 1 && (guint)event.wd <= script->inputs->len)
             script->opened[event.wd - 1] = TRUE;
@@ -270,21 +273,22 @@ gboolean script_run(Script *script, int server, int cancel, const Settings *sett
                                .leased = {-1, -1},
                                .jail = {-1, -1, -1},
                                .log = script_log_new((size_t)settings->sandbox.log_kb * 1000)};
-    if (!take_lease(&session, server, error) || !send_order(&session, error) || !follow(&session, error))
+    if (!take_lease(&session, server, error) || !send_order(&session, error) ||
+        !wait_for_end(&session, error))
         return FALSE;
     if (script->ending == SCRIPT_CANCELLED)
         return TRUE;
-    /* A library's files may have changed between two of its imports. */
+    /* If the runtime was upgraded meanwhile, the script may have failed on a mix of old and new files. */
     if (script->ending == SCRIPT_FAILED && runtime_changed(session.stamps)) {
         script->ending = SCRIPT_PENDING;
         script->wait_status = 0;
         g_clear_pointer(&script->report, json_decref);
-        return lost(error, "had its runtime changed while a script ran");
+        return server_failed(error, "had its runtime changed while a script ran");
     }
     script->seconds = (double)(g_get_monotonic_time() - session.started) / G_USEC_PER_SEC;
     script_log_finish(session.log, session.leased[LEASE_LOG], script->log);
     script->printed = script_log_total(session.log);
-    read_openings(script, session.jail[JAIL_OPENINGS]);
+    read_opened_inputs(script, session.jail[JAIL_OPENINGS]);
     if (!script->collect(script, session.jail[JAIL_OUTPUTS], session.jail[JAIL_CWD]))
         eventfd_write(cancel, 1);
     return TRUE;

@@ -17,11 +17,12 @@ struct Script {
     json_t *task;      /* for python/loader.py */
     GPtrArray *inputs; /* paths, copied into DATA_DIR under their last names */
     gint64 clock;      /* Unix microseconds */
-    /* Each takes the place of its setting in [sandbox], unless it is 0. */
+    /* These override sandbox.memory_mb and sandbox.script_seconds, unless they are 0. */
     gint64 memory_mb;
     double most_seconds;
-    /* Called once it has ended, perhaps on a thread of its own, with descriptors of OUTPUT_DIR and of its
-     * working folder. Their contents are not to be trusted. Returning FALSE cancels all other scripts. */
+    /* Called when the script has ended, perhaps on another thread, with descriptors of OUTPUT_DIR and of the
+     * working folder. The script controls what is in those folders. Returning FALSE cancels all other
+     * scripts. */
     gboolean (*collect)(Script *script, int outputs, int cwd);
     gpointer owner;
 
@@ -44,6 +45,6 @@ Script *script_new_check(const char *source, json_t *filenames);
 void script_free(Script *script);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Script, script_free)
 
-/* Runs it in a jail leased from `server`, unless `cancel` (an eventfd) is or becomes readable. On failure,
- * which is never the script's doing, it stays PENDING. */
+/* Runs the script in a jail leased from `server`, unless `cancel` (an eventfd) is or becomes readable. FALSE
+ * means that the sandbox failed, not the script, and leaves the script PENDING. */
 gboolean script_run(Script *script, int server, int cancel, const Settings *settings, GError **error);

@@ -18,7 +18,7 @@
 
 enum {
     COMPLAINT_BYTES = 2000,
-    PARTING_SECONDS = 2
+    EXIT_SECONDS = 2
 };
 
 struct SandboxServer {
@@ -95,7 +95,7 @@ int sandbox_server_fd(const SandboxServer *server)
     return server->socket;
 }
 
-/* Until the launcher has listed the runtime's files, nothing has been loaded from them. */
+/* FALSE while the launcher has not yet written the stamps, since it has loaded nothing before that. */
 static gboolean was_upgraded(const SandboxServer *server)
 {
     char text[16384];
@@ -118,27 +118,27 @@ gboolean sandbox_server_stale(SandboxServer *server, const Settings *settings)
 void sandbox_server_explain(SandboxServer *server, GError **error)
 {
     if (server->pid > 0)
-        server->wait_status = process_wait(server->pid, PARTING_SECONDS, NULL);
+        server->wait_status = process_wait(server->pid, EXIT_SECONDS, NULL);
     server->pid = 0;
     char said[COMPLAINT_BYTES + 1] = "";
     off_t size = lseek(server->log, 0, SEEK_END);
-    gboolean spoke = pread(server->log, said, COMPLAINT_BYTES, MAX(size - COMPLAINT_BYTES, 0)) > 0;
-    gboolean lasting =
-        spoke && WIFEXITED(server->wait_status) && WEXITSTATUS(server->wait_status) == OUTCOME_FAULT;
+    gboolean has_log = pread(server->log, said, COMPLAINT_BYTES, MAX(size - COMPLAINT_BYTES, 0)) > 0;
+    gboolean permanent =
+        has_log && WIFEXITED(server->wait_status) && WEXITSTATUS(server->wait_status) == OUTCOME_FAULT;
     g_autofree char *ending = process_describe(server->wait_status);
     const char *cause = g_strchomp(said) + (g_str_has_prefix(said, LAUNCHER ": ") ? sizeof LAUNCHER + 1 : 0);
-    if (lasting)
+    if (permanent)
         g_set_error_literal(error, ASSAY_ERROR, OUTCOME_FAULT, cause);
     else
         g_set_error(error, ASSAY_ERROR, OUTCOME_RETRY, "the sandbox server ended with %s%s%s", ending,
-                    spoke ? "\n" : "", cause);
+                    has_log ? "\n" : "", cause);
 }
 
 void sandbox_server_free(SandboxServer *server)
 {
     if (server->pid > 0) {
         kill(server->pid, SIGTERM);
-        process_wait(server->pid, 5 * PARTING_SECONDS, NULL);
+        process_wait(server->pid, 5 * EXIT_SECONDS, NULL);
     }
     fd_close(server->socket);
     fd_close(server->stamps);

@@ -24,7 +24,7 @@ static gboolean has_module(const json_t *runtime, const char *module)
     return FALSE;
 }
 
-/* The names for pip of those that the runtime lacks, or an empty string. */
+/* Lists the packages that the runtime lacks, by their names for pip. It is empty if none is missing. */
 static char *list_missing(const json_t *runtime, const Package *packages)
 {
     GString *names = g_string_new(NULL);

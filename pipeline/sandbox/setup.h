@@ -13,5 +13,6 @@ typedef struct {
  * doing on standard error, and waits for any other build. */
 json_t *setup_build(SetupOptions options, GError **error);
 
-/* The same for an interpreter that is not ours, which is checked and never changed. */
+/* For the user's own interpreter: checks that it meets `options`, and returns runtime_describe() of it. It
+ * changes nothing. */
 json_t *setup_check(const char *python, SetupOptions options, GError **error);

@@ -51,10 +51,12 @@ static const char *why_empty(const Trials *trials, const Reading *result)
         return "no chart in it draws a value";
     if (result->charts)
         return NULL;
-    /* A table that has no rows may rightly say that nothing happened. */
+    /* Only tables with cells are judged here, since a table without rows may rightly say that nothing
+     * happened. */
     if (!charts && count_cells(result->facts, &filled))
         return filled ? NULL : "every value in its tables is missing";
-    /* Prose and other chart libraries are not read, and pandas draws a missing bar as zero. */
+    /* For the rest, only the inputs can tell. We cannot read prose or other libraries' charts, and a picture
+     * may seem to have values because pandas draws a missing bar as zero. */
     return inputs->missing == MISSING_NUMBERS ? "every number in its inputs is missing" : NULL;
 }
 

@@ -72,7 +72,7 @@ static void reject_difference(Gate *gate, const PlanCheck *check, const char *ou
     gate->different = TRUE;
 }
 
-/* Once for each output. */
+/* Adds a warning, unless that output already has one with this code. */
 static void warn_once(const Trials *trials, Code code, const char *output, const PlanCheck *check,
                       const char *what)
 {
@@ -152,8 +152,9 @@ static void compare_outputs(Gate *gate, const PlanCheck *check)
         json_put_text(trials->job->reply, "checked_on", check->actual->share < 1 ? "sample" : "whole_target");
 }
 
-/* Whether lifting the cut changes what the reports on the sample say, which agree with the current version's.
- */
+/* Whether lifting the cut changes the values in the reports on the sample. If so, the cut drops rows there
+ * too, and the candidate matched the current version with them dropped, as a "top 10" does. A trial that
+ * failed shows nothing, and so does not excuse the cut. */
 static gboolean is_cut_seen_on_sample(const Trials *trials, const PlanCheck *check)
 {
     if (!check->sample || !trials_passed(trials, check->sample) ||
@@ -171,7 +172,8 @@ static gboolean is_cut_seen_on_sample(const Trials *trials, const PlanCheck *che
     return FALSE;
 }
 
-/* The values matter, since the current version fails under them. So the usual reports cannot be right. */
+/* The current version fails under these parameter values, so they make a difference. A rewrite that gives the
+ * same reports as under the default values must then be ignoring the parameter. */
 static void check_parameter_is_used(Gate *gate, const PlanCheck *check)
 {
     const Trials *trials = gate->trials;
@@ -206,7 +208,8 @@ static gboolean must_agree(const Trials *trials, const PlanCheck *check)
 {
     if (check->if_expected_runs)
         return TRUE;
-    /* An edit that is too large for the target writes no report there, right or wrong. */
+    /* An edit that is too large for the target can never write a report there, so there is nothing to
+     * compare. */
     if (check->actual->optional && trials_result(trials, check->actual)->status == TRIAL_SKIPPED)
         return FALSE;
     return check->kind == CHECK_AGREES ||

@@ -9,7 +9,7 @@
 #include "report/typed_in/profile.h"
 
 enum {
-    FEWEST_TO_RECOGNISE = 8 /* values, when their order says nothing */
+    FEWEST_TO_RECOGNISE = 8 /* how many values must recur before we trust a match that ignores their order */
 };
 
 typedef enum {
@@ -21,7 +21,7 @@ typedef enum {
 
 typedef struct {
     GArray *numbers[RUNS]; /* of double, in the page's order */
-    gboolean is_position;  /* along an axis, where a mark's label is a number */
+    gboolean is_position;  /* it holds the marks' positions on an axis, which are labels that are numbers */
 } Column;
 
 typedef struct {
@@ -33,8 +33,8 @@ typedef struct {
 typedef struct {
     GPtrArray *list;
     GHashTable *by_key;
-    GArray *original; /* every number of that run */
-    Run run;          /* the one that is being added */
+    GArray *original; /* every number in the original run's output */
+    Run run;          /* the run whose output is being read */
 } Parts;
 
 static void column_free(gpointer data)
@@ -52,7 +52,7 @@ static void part_free(gpointer data)
     g_free(part);
 }
 
-/* Takes both strings. */
+/* Finds the part with this key, or adds it. It takes ownership of both strings. */
 static Part *find_part(Parts *parts, char *key, char *place, FactSource source)
 {
     g_autofree char *spare = place;
@@ -122,8 +122,8 @@ static double hash_of(const char *start, const char *end)
     return (double)g_ascii_strtoull(digest, NULL, 16);
 }
 
-/* What has no facts: a picture is one number, a hash of its bytes, and a script is all the numbers in its
- * code. */
+/* Adds the parts that have no facts. A picture counts as one number, a hash of its bytes. A <script> counts
+ * as all the numbers in its code. */
 static void add_unread(Parts *parts, const char *output, const Document *document)
 {
     Part *script = NULL;
@@ -175,9 +175,11 @@ static guint count_among(const GArray *numbers, GHashTable *set)
     return count;
 }
 
-/* Whether other inputs gave the same numbers again, where another seed did not. The altered trial has fewer
- * rows, so a draw for each row gives only the first of them; and once those are sorted or grouped, only some,
- * and perhaps in other parts. So `seen` is all the numbers in the original output. */
+/* Whether the column has the same numbers on other inputs, but not with another seed.
+ *
+ * The altered trial has fewer rows, so a script that draws a number for each row gives only the first of the
+ * original's numbers. If it then sorts or groups them, they may turn up in any order and in other parts. For
+ * that case they are looked up in `seen`, the set of all numbers in the original output. */
 static gboolean ignores_inputs(const Column *column, GHashTable *seen)
 {
     const GArray *original = column->numbers[ORIGINAL], *reseeded = column->numbers[RESEEDED],
@@ -189,8 +191,9 @@ static gboolean ignores_inputs(const Column *column, GHashTable *seen)
            2 * count_among(reseeded, seen) < reseeded->len;
 }
 
-/* Whether a column that no seed moves is what a series shows, so that random numbers only spread its marks.
- * Positions are that if they were measured or are shared, and not if they only label one mark each. */
+/* For a column that does not follow the seed: whether it holds real values, so that the random column beside
+ * it is only jitter. It does if it changes with the inputs, or holds several values. But positions that stay
+ * the same and never repeat are only labels, one for each mark. */
 static gboolean is_real(const Column *column)
 {
     g_autoptr(GHashTable) seen = distinct(column->numbers[ORIGINAL]);
@@ -214,8 +217,8 @@ static gboolean is_made_up(const Part *part, GHashTable *seen)
     return random;
 }
 
-/* Where the output shows made-up values, or NULL. Prose may hold a random reference number, so it counts only
- * when it is all that there is. */
+/* Returns the place in the output that shows made-up values, or NULL. Prose may rightly hold a random
+ * reference number, so it counts only when the output has no other numbers. */
 static char *find_made_up(const Trials *trials, const char *const names[RUNS], const char *output)
 {
     g_autoptr(GPtrArray) list = g_ptr_array_new_with_free_func(part_free);
@@ -244,8 +247,8 @@ static char *find_made_up(const Trials *trials, const char *const names[RUNS], c
     return only_prose && prose && is_made_up(prose, seen) ? g_strdup(prose->place) : NULL;
 }
 
-/* Altering spares the rows of a small input, and its small whole numbers. What stands still then proves
- * nothing. */
+/* Whether the altered inputs really differ from the original ones. A small input keeps all its rows and its
+ * small whole numbers, and a report that stays the same then proves nothing. */
 static gboolean inputs_were_altered(const Trials *trials)
 {
     g_autoptr(GStringChunk) strings = g_string_chunk_new(4096);
@@ -293,8 +296,9 @@ gboolean check_made_up(const Trials *trials)
                *reseeded = rerun_of(trials, original, RERUN_RESEEDED);
     if (!reseeded || trials_rows(trials, original) == 0)
         return FALSE;
-    /* Inputs without rows differ for certain, and are tried only if altering changed nothing. Scaled ones
-     * keep every row, so a draw for each row stands still there even if it is then grouped or drawn as a
+    /* The original is set against two runs on other inputs. The first is the altered trial or, if altering
+     * changed nothing, the empty one. The second is the scaled rerun. That keeps every row, so a random
+     * number for each row stays the same there, even if the script then groups the numbers or draws them as a
      * picture. */
     gboolean altered = inputs_were_altered(trials), found = FALSE;
     const char *others[] = {trials_passed_in_role(trials, altered ? ROLE_ALTERED : ROLE_EMPTY),

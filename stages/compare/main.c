@@ -34,7 +34,8 @@ static void check_computed(const Trials *trials, const Reading *result)
                *altered_trial = trials_passed_in_role(trials, ROLE_ALTERED);
     if (!original_trial)
         die(OUTCOME_FAULT, "no trial passed on the recipe's own tables, so there is nothing to check");
-    /* Made-up values also stand still, and would be refused again for a reason that says less. */
+    /* Made-up values also ignore the inputs, so the typed-in check would refuse them again, less
+     * helpfully. */
     if (check_made_up(trials))
         return;
     g_autoptr(Reading) original =
@@ -58,7 +59,7 @@ static void compare(Job *job)
         judge_candidate(trials);
     else
         report_difference(trials);
-    /* Last, since a difference from the current version says more. */
+    /* This comes last, since a reason that shows a difference from the current version is more useful. */
     if (!job_failed(job) && !trials->plan->screening)
         check_empty(trials, result);
 }

@@ -1,4 +1,4 @@
-/* The reports that a job's trials wrote with its new recipe, or for a run with the saved one. */
+/* All that the compare stage reads about a job: its trials, their results and their reports. */
 #pragma once
 
 #include "core/job/fetched.h"
@@ -43,10 +43,11 @@ Explanation *trials_explain(const Trials *trials, const Verdict *verdict, const 
 /* The name of the plan's trial in this role if it passed, else NULL. */
 const char *trials_passed_in_role(const Trials *trials, TrialRole role);
 
-/* In all its inputs together. */
+/* The number of rows in all of the trial's inputs together. */
 gint64 trials_rows(const Trials *trials, const char *trial);
 
-/* These are for a trial or a rerun that passed. */
+/* These read the new recipe's reports, or for a run the saved recipe's. The trial or rerun must have
+ * passed. */
 Document *trials_document(const Trials *trials, const char *trial, const char *output);
 Reading *trials_reading(const Trials *trials, const char *trial);
 

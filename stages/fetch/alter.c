@@ -16,12 +16,12 @@ typedef struct {
     double factor;
     gboolean is_key;
     gboolean is_count; /* count(*) and its like give a computed bigint */
-} Treatment;
+} ColumnRule;
 
 struct Alterer {
     const Columns *columns;
     const Constants *constants;
-    Treatment *treatments;
+    ColumnRule *rules;
     Value *row;
     guint64 rows;
 };
@@ -30,58 +30,61 @@ Alterer *alterer_new(const Columns *columns, const Constants *constants)
 {
     Alterer *alterer = g_new(Alterer, 1);
     *alterer =
-        (Alterer){columns, constants, g_new(Treatment, columns->count), g_new(Value, columns->count), 0};
+        (Alterer){columns, constants, g_new(ColumnRule, columns->count), g_new(Value, columns->count), 0};
     for (int i = 0; i < columns->count; i++) {
         const Column *column = &columns->items[i];
         /* Columns grow by different factors, so that their ratios move too. */
-        alterer->treatments[i] =
-            (Treatment){.factor = 1.1 + 0.25 * hash_fraction(hash_bytes(column->name, strlen(column->name))),
-                        .is_key = column_is_key(column),
-                        .is_count = column->type == TYPE_INT64 && column->computed};
+        alterer->rules[i] =
+            (ColumnRule){.factor = 1.1 + 0.25 * hash_fraction(hash_bytes(column->name, strlen(column->name))),
+                         .is_key = column_is_key(column),
+                         .is_count = column->type == TYPE_INT64 && column->computed};
     }
     return alterer;
 }
 
 void alterer_free(Alterer *alterer)
 {
-    g_free(alterer->treatments);
+    g_free(alterer->rules);
     g_free(alterer->row);
     g_free(alterer);
 }
 
-/* About two rows in three are kept, more under some labels than others, so that shares move as well. */
+/* About two rows in three are kept. The chance depends on the row's labels, so that each label's share of the
+ * rows changes as well. */
 static gboolean is_dropped(const Alterer *alterer, const Value *row)
 {
     if (alterer->rows <= ROWS_ALWAYS_KEPT)
         return FALSE;
-    double lean = 0;
+    double bias = 0;
     int labels = 0;
     for (int i = 0; i < alterer->columns->count; i++) {
         const Column *column = &alterer->columns->items[i];
         if (row[i].is_null)
-            lean -= 0.3;
+            bias -= 0.3;
         else if (column->type == TYPE_TEXT && !column->is_list)
-            lean += hash_fraction(hash_bytes(row[i].bytes, MIN(row[i].size, 32))) - 0.5;
+            bias += hash_fraction(hash_bytes(row[i].bytes, MIN(row[i].size, 32))) - 0.5;
         else if (column->type == TYPE_BOOLEAN && !column->is_list)
-            lean += row[i].whole ? 0.3 : -0.3;
+            bias += row[i].whole ? 0.3 : -0.3;
         else
             continue;
         labels++;
     }
-    double kept = 0.65 + 0.5 * lean / sqrt(MAX(labels, 1));
+    double kept = 0.65 + 0.5 * bias / sqrt(MAX(labels, 1));
     return hash_fraction(alterer->rows) > CLAMP(kept, 0.35, 0.9);
 }
 
-static gboolean may_name_something(const Treatment *treatment, double number)
+/* Whether a number may be a label rather than an amount: a key, a year, or a part of a date or time. */
+static gboolean may_be_label(const ColumnRule *rule, double number)
 {
     if (number != trunc(number))
         return FALSE;
-    if (treatment->is_key || treatment->is_count)
-        return treatment->is_key;
+    if (rule->is_key || rule->is_count)
+        return rule->is_key;
     return fabs(number) <= LARGEST_DATE_PART || (number >= FIRST_YEAR && number <= LAST_YEAR);
 }
 
-/* Equal values grow alike, so that groups and joins on them hold. Whole numbers stay whole. */
+/* Scales a value up. Equal values get equal results, so that groups and joins on them still hold, and whole
+ * numbers stay whole. A value that would overflow its type is left alone. */
 static void grow(ColumnType type, double factor, Value *value)
 {
     gboolean is_real = type_is_real(type);
@@ -106,8 +109,8 @@ static gboolean is_amount(const Alterer *alterer, int index, const Value *value)
     const Column *column = &alterer->columns->items[index];
     if (value->is_null || !column_is_number(column))
         return !value->is_null && !column->is_list && column->type == TYPE_INTERVAL;
-    /* A number that the SQL spells out stays, since the SQL would give it again on any data. */
-    return !may_name_something(&alterer->treatments[index], value_number(column, value)) &&
+    /* A number that is written in the SQL is left alone, since the query would give it again on any data. */
+    return !may_be_label(&alterer->rules[index], value_number(column, value)) &&
            !constants_hold(alterer->constants, column, value);
 }
 
@@ -119,7 +122,7 @@ const Value *alter_row(Alterer *alterer, const Value *row)
     for (int i = 0; i < alterer->columns->count; i++) {
         alterer->row[i] = row[i];
         if (is_amount(alterer, i, &row[i]))
-            grow(alterer->columns->items[i].type, alterer->treatments[i].factor, &alterer->row[i]);
+            grow(alterer->columns->items[i].type, alterer->rules[i].factor, &alterer->row[i]);
     }
     return alterer->row;
 }

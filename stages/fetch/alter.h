@@ -1,12 +1,13 @@
-/* Disturbs an input for the `altered` trial, so that whatever is computed from it moves, and a result that is
- * typed in stands still. It spares what honest scripts rely on: text, dates, keys and small inputs' rows. */
+/* Changes an input's rows for the `altered` trial, so that whatever a script computes from them changes,
+ * while a typed-in result stays the same. It leaves alone what honest scripts rely on: text, dates and keys.
+ * It drops no row of a small input. */
 #pragma once
 
 #include "stages/fetch/meaning.h"
 
 typedef struct Alterer Alterer;
 
-/* Both must outlive it. */
+/* `columns` and `constants` must outlive the Alterer. */
 Alterer *alterer_new(const Columns *columns, const Constants *constants);
 
 /* The row as altered, valid until the next call, or NULL when it is dropped. */

@@ -2,7 +2,7 @@
 
 #include "core/base/digest.h"
 
-/* What an earlier pass fetched for the trials that it screened. */
+/* Starts from the entries that the screening pass wrote for its trials, which are not fetched again. */
 static Fetched *load_screened(const Job *job, const Plan *plan)
 {
     const Trial *first = plan->trials->pdata[0];
@@ -72,14 +72,14 @@ typedef struct {
 static gboolean fetch_input(Fetcher *fetcher, const Trial *trial, guint index, Totals *totals)
 {
     const PlanInput *planned = trial->inputs->pdata[index];
-    Allowance allowance = allowance_of(trial, fetcher->job->settings);
-    gint64 max_rows = MIN(allowance.rows, allowance.total_rows - totals->rows);
-    gint64 max_bytes = MIN(allowance.bytes, allowance.total_bytes - totals->bytes);
+    TrialLimits limits = trial_limits(trial, fetcher->job->settings);
+    gint64 max_rows = MIN(limits.rows, limits.total_rows - totals->rows);
+    gint64 max_bytes = MIN(limits.bytes, limits.total_bytes - totals->bytes);
     Query *query = queries_find(fetcher->queries, trial, planned->sql);
     if (helpers_take(fetcher->helpers, query) || !query->input) {
-        query->order.max_rows = max_rows;
-        query->order.max_bytes = max_bytes;
-        query->order.seconds = allowance.seconds;
+        query->spec.max_rows = max_rows;
+        query->spec.max_bytes = max_bytes;
+        query->spec.seconds = limits.seconds;
         query_run(query, fetcher->db);
     }
     const Input *input = query->input;
@@ -112,7 +112,8 @@ static char *digest_input(const Job *job, const Trial *trial, const char *filena
     return digest;
 }
 
-/* History keeps no more rows than a run may have, and none of a reference on a rewrite's large tables. */
+/* Whether the trial's inputs are to be removed after testrun. History keeps a reference's inputs only if they
+ * are within a run's limits and do not come from a rewrite's large tables. */
 static gboolean is_transient(const Trial *trial, Totals totals, const Settings *settings)
 {
     return trial->role == ROLE_REFERENCE && (trial->large || totals.rows > settings->limits.input_rows ||
@@ -162,7 +163,7 @@ gboolean fetcher_recover(Fetcher *fetcher)
 void fetcher_skip(Fetcher *fetcher, const Trial *trial, const char *why)
 {
     fetched_add_trial(fetcher->fetched, trial->name, NULL)->skipped = g_strdup(why);
-    /* Another trial may share the query that failed, and allow it more. */
+    /* Forgets the failed query's result, since a later trial with higher limits may need to run it again. */
     const Failure *failure = &fetcher->failure;
     if (failure->trial == trial && failure->input->status != EXPORT_DONE) {
         const PlanInput *planned = trial->inputs->pdata[failure->index];

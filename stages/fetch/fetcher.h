@@ -2,8 +2,8 @@
 #pragma once
 
 #include "core/job/fetched.h"
+#include "stages/fetch/failure.h"
 #include "stages/fetch/helpers.h"
-#include "stages/fetch/verdict.h"
 
 typedef struct {
     Job *job;
@@ -14,23 +14,25 @@ typedef struct {
     Helpers *helpers;
     Fetched *fetched;
     Failure failure;
-    Settings elsewhere;   /* after fetcher_move(), the settings of `db`, which is then its own */
+    Settings elsewhere;   /* the settings of `db` after fetcher_move(), from when the Fetcher owns `db` */
     const char *database; /* the Trial.database that it fetches from */
 } Fetcher;
 
-/* `db` has begun its transaction. All three must outlive the Fetcher. */
+/* `db` must have begun its transaction. All three arguments must outlive the Fetcher. */
 Fetcher *fetcher_new(Job *job, const Plan *plan, Db *db);
 
 /* Goes on to a dataset's database, and begins a transaction there. FALSE leaves the cause in the Db. */
 gboolean fetcher_move(Fetcher *fetcher, const char *database);
 
-/* Lets up to `helpers` further sessions begin. FALSE leaves the cause in the Db. */
+/* Starts up to `helpers` further sessions (see helpers.h). On FALSE, `db->problem` has the cause. */
 gboolean fetcher_start(Fetcher *fetcher, guint helpers);
 
-/* FALSE leaves the cause in `failure`. */
+/* Fetches all of a trial's inputs, and holds them to its limits. On FALSE, `fetcher->failure` has the
+ * cause. */
 gboolean fetcher_fetch(Fetcher *fetcher, const Trial *trial);
 
-/* After a failure that was the query's, makes the stage's session usable again. FALSE as above. */
+/* Makes the stage's own session usable again after a query has failed or passed a limit. On FALSE,
+ * `db->problem` has the cause. */
 gboolean fetcher_recover(Fetcher *fetcher);
 
 /* Records why a trial will not be run. */

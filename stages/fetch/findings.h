@@ -1,4 +1,4 @@
-/* What the inputs of a job's result show that is worth a rewrite, or a look. */
+/* Findings on the inputs of a job's result: too many rows, no rows, or a slow query. */
 #pragma once
 
 #include "core/job/fetched.h"

@@ -13,7 +13,7 @@ static inline guint64 hash_bytes(const char *bytes, size_t size)
     return hash;
 }
 
-/* Spreads any keys evenly from 0 to 1, by SplitMix64's finalizer. */
+/* Maps a key to a number from 0 to 1, evenly spread. This is SplitMix64's finalizer. */
 static inline double hash_fraction(guint64 key)
 {
     key += 0x9e3779b97f4a7c15;

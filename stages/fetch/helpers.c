@@ -4,7 +4,8 @@
 
 #include "postgres/db/measure.h"
 
-/* In the planner's units: some tens of milliseconds, against a few to log in. */
+/* The lowest planner cost at which a query gets a session of its own. It stands for some tens of
+ * milliseconds, where logging in takes a few. */
 static const double WORTH_A_SESSION = 5000;
 
 typedef struct {
@@ -18,13 +19,16 @@ struct Helpers {
     char *snapshot;
     Fd stop;
     GPtrArray *helpers;
-    GMutex mutex; /* over the two lists, and Query.taken */
+    GMutex mutex; /* guards `offered`, `running` and Query.taken */
     GCond ended;
     GPtrArray *offered, *running; /* of Query */
 };
 
-/* Sessions that share a snapshot do not share now(), nor a foreign server's snapshot. The verbose plan shows
- * what views and row policies call, but has already turned a string such as 'today' into its value. */
+/* Finds out whether the query might give other rows in a helper's session. Sessions that share a snapshot do
+ * not share now(), nor a foreign server's snapshot.
+ *
+ * Both the plan and the SQL are searched. The plan shows what views and row policies call, but only the SQL
+ * still has a string such as 'today'. Returns FALSE if the database could not be asked. */
 static gboolean may_depend_on_session(Db *db, const char *sql, gboolean *depends)
 {
     g_autofree char *plan = measure_plan_text(db, sql);
@@ -34,18 +38,19 @@ static gboolean may_depend_on_session(Db *db, const char *sql, gboolean *depends
     return answer != NULL;
 }
 
-/* The first costly query is the stage's own. One that cannot be planned is left for it to report. */
+/* Lists the queries that helpers may take. The first costly one is left for the stage's own session. A query
+ * that cannot be planned ends the list, and the stage reports the error when it runs that query. */
 static void offer_queries(Helpers *all, Db *db, const GPtrArray *queries)
 {
     gboolean first = TRUE, depends;
     for (guint i = 0; i < queries->len; i++) {
         Query *query = queries->pdata[i];
         Estimate estimate;
-        if (!measure_estimate(db, query->order.sql, &estimate))
+        if (!measure_estimate(db, query->spec.sql, &estimate))
             return;
         if (estimate.cost < WORTH_A_SESSION)
             continue;
-        if (!first && !may_depend_on_session(db, query->order.sql, &depends))
+        if (!first && !may_depend_on_session(db, query->spec.sql, &depends))
             return;
         if (!first && !depends)
             g_ptr_array_add(all->offered, query);
@@ -96,7 +101,9 @@ static void start_helper(Helpers *all, const Settings *settings)
     g_ptr_array_add(all->helpers, helper);
 }
 
-/* A snapshot cannot be exported under a savepoint, so the mark is given up first. */
+/* Chooses the helpers' queries, and exports the snapshot if there are any. Choosing needs a savepoint, in
+ * case a query cannot be planned. It is released again, since PostgreSQL exports no snapshot under a
+ * savepoint. */
 static gboolean export_snapshot(Helpers *all, Db *db, const GPtrArray *queries)
 {
     if (!db_mark(db))

@@ -1,21 +1,25 @@
-/* Further sessions that run costly queries beside the stage's own, on its exported snapshot.
+/* Helpers are further database sessions, each in a thread, that run costly queries at the same time as the
+ * stage's own session and on its snapshot.
  *
- * The stage takes queries from the front of the list, and helpers from the back. It never waits for a helper
- * that has not begun a query, so a server or pooler with no connection to spare costs only the speed. */
+ * The stage takes queries from the front of the list, and helpers take them from the back. The stage waits
+ * only for a query that a helper has already begun. So if the server has no connection to spare, the stage
+ * runs every query itself. */
 #pragma once
 
 #include "stages/fetch/query.h"
 
 typedef struct Helpers Helpers;
 
-/* Starts as many as are worth it, up to `most`, which may be none. `db` has begun, and has no mark yet.
- * NULL leaves the cause in it. */
+/* Starts a helper for each query that is worth one, up to `most`. `db` must have begun its transaction, and
+ * must have no savepoint yet. On NULL, `db->problem` has the cause. */
 Helpers *helpers_start(Db *db, const json_t *relations, const GPtrArray *queries, guint most);
 
-/* TRUE when the query is the caller's to run. Otherwise it has run by the time this returns. */
+/* Returns TRUE if no session has begun the query, and the caller is now to run it. Otherwise it waits until
+ * the query has ended. */
 gboolean helpers_take(Helpers *all, Query *query);
 
-/* Ends what they are running. Their sessions, with the cause of any failure, last until helpers_free(). */
+/* Stops the helpers' queries. Their sessions stay until helpers_free(), since those hold the cause of any
+ * failure. */
 void helpers_stop(Helpers *all);
 
 void helpers_free(Helpers *all);

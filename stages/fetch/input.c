@@ -4,9 +4,9 @@
 #include "stages/fetch/alter.h"
 #include "stages/fetch/profile.h"
 
-/* All that takes a query's rows, beside the file of the rows as sent. What no trial needs is NULL. */
+/* Where a query's rows go, apart from the file of the rows as sent. A member that no trial needs is NULL. */
 typedef struct {
-    const InputOrder *order;
+    const InputSpec *spec;
     Input *input;
     Parquet *files[ROWS_KINDS];
     Profile *profiles[ROWS_KINDS];
@@ -16,15 +16,15 @@ typedef struct {
 static void sinks_begin(gpointer data, const Columns *columns)
 {
     Sinks *sinks = data;
-    const InputOrder *order = sinks->order;
+    const InputSpec *spec = sinks->spec;
     sinks->input->rows[ROWS_ALTERED] = 0;
     for (int rows = ROWS_ALTERED; rows < ROWS_KINDS; rows++)
-        if (order->paths[rows])
-            sinks->files[rows] = parquet_new(order->paths[rows], columns);
-    if (order->paths[ROWS_ALTERED]) {
-        sinks->alterer = alterer_new(columns, order->constants);
-        sinks->profiles[ROWS_AS_SENT] = profile_new(columns, order->constants);
-        sinks->profiles[ROWS_ALTERED] = profile_new(columns, order->constants);
+        if (spec->paths[rows])
+            sinks->files[rows] = parquet_new(spec->paths[rows], columns);
+    if (spec->paths[ROWS_ALTERED]) {
+        sinks->alterer = alterer_new(columns, spec->constants);
+        sinks->profiles[ROWS_AS_SENT] = profile_new(columns, spec->constants);
+        sinks->profiles[ROWS_ALTERED] = profile_new(columns, spec->constants);
     }
 }
 
@@ -56,21 +56,21 @@ static void sinks_end(gpointer data, gboolean complete)
     g_clear_pointer(&sinks->alterer, alterer_free);
 }
 
-Input *input_fetch(Db *db, const InputOrder *order)
+Input *input_fetch(Db *db, const InputSpec *spec)
 {
     Input *input = g_new(Input, 1);
     *input = (Input){.db = db, .inexact = g_ptr_array_new_with_free_func(g_free)};
     gint64 start = g_get_monotonic_time();
-    Sinks sinks = {.order = order, .input = input};
-    Export export = {.sql = order->sql,
-                     .path = order->paths[ROWS_AS_SENT],
-                     .timezone = order->timezone,
-                     .max_rows = order->max_rows,
-                     .max_bytes = order->max_bytes,
+    Sinks sinks = {.spec = spec, .input = input};
+    Export export = {.sql = spec->sql,
+                     .path = spec->paths[ROWS_AS_SENT],
+                     .timezone = spec->timezone,
+                     .max_rows = spec->max_rows,
+                     .max_bytes = spec->max_bytes,
                      .sink = &(RowSink){sinks_begin, sinks_add, sinks_end, &sinks},
                      .inexact = input->inexact,
                      .repeated_name = &input->repeated_name};
-    input->status = db_set_seconds(db, order->seconds) && db_set_timezone(db, order->timezone)
+    input->status = db_set_seconds(db, spec->seconds) && db_set_timezone(db, spec->timezone)
                         ? export_rows(db, &export)
                         : EXPORT_FAILED;
     input->rows[ROWS_AS_SENT] = export.rows;

@@ -17,7 +17,7 @@ typedef struct {
     gint64 max_rows, max_bytes;
     double seconds; /* the query's time limit */
     const Constants *constants;
-} InputOrder;
+} InputSpec;
 
 typedef struct {
     ExportStatus status;
@@ -27,12 +27,12 @@ typedef struct {
     double seconds;
     Missing missing;
     char *repeated_name;
-    json_t *profiles[ROWS_KINDS]; /* of the rows as sent and as altered, when an altered file was ordered */
+    json_t *profiles[ROWS_KINDS]; /* by TrialRows; only when there is a path for ROWS_ALTERED */
     GPtrArray *inexact;           /* a sentence for each column that Parquet does not hold as it was sent */
 } Input;
 
-/* The files exist only if the status is EXPORT_DONE. The counts say how far it came in any case. */
-Input *input_fetch(Db *db, const InputOrder *order);
+/* The files exist only if the status is EXPORT_DONE. After a failure, the counts say how much had arrived. */
+Input *input_fetch(Db *db, const InputSpec *spec);
 
 void input_free(Input *input);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Input, input_free)

@@ -1,6 +1,7 @@
 pkglibexec_PROGRAMS += assay-fetch
 assay_fetch_SOURCES = \
 	stages/fetch/alter.c stages/fetch/alter.h \
+	stages/fetch/failure.c stages/fetch/failure.h \
 	stages/fetch/fetcher.c stages/fetch/fetcher.h \
 	stages/fetch/findings.c stages/fetch/findings.h \
 	stages/fetch/grouping.c stages/fetch/grouping.h \
@@ -12,6 +13,5 @@ assay_fetch_SOURCES = \
 	stages/fetch/mapping.c stages/fetch/mapping.h \
 	stages/fetch/meaning.c stages/fetch/meaning.h \
 	stages/fetch/profile.c stages/fetch/profile.h \
-	stages/fetch/query.c stages/fetch/query.h \
-	stages/fetch/verdict.c stages/fetch/verdict.h
+	stages/fetch/query.c stages/fetch/query.h
 nobase_dist_pkgdata_DATA += stages/fetch/session_bound.sql

@@ -1,15 +1,15 @@
-/* fetch: runs the trials' queries on one snapshot of each database, and writes their rows as Parquet. It
- * also runs the recipe's checks and guards.
+/* fetch: runs the trials' queries on one snapshot, each once, and writes their rows as Parquet. It also runs
+ * the recipe's checks and guards on that snapshot.
  *
- * Reads task.json and plan.json. Writes each trial's inputs, fetching.json meanwhile, and then fetched.json.
- * Exits as job_main() says: with 1 when a query fails or passes a limit, and with 75 when the database is
- * away or the current version overruns its budget (see passes.h). */
+ * Reads task.json and plan.json. Writes each trial's inputs and fetched.json, and fetching.json while it
+ * works. Exits as job_main() says: with 1 when a query fails or passes a limit, and with 75 when the database
+ * is unavailable or the current version overruns its budget (see passes.h). */
 #include "core/job/passes.h"
 #include "stages/fetch/fetcher.h"
 #include "stages/fetch/findings.h"
 #include "stages/fetch/guards.h"
 
-static void skip_or_report(Fetcher *fetcher, const char *why)
+static void skip_trial(Fetcher *fetcher, const char *why)
 {
     const Trial *trial = fetcher->failure.trial;
     if (fetcher_recover(fetcher))
@@ -30,7 +30,7 @@ static void say_where_it_works(const Fetcher *fetcher, json_t *reason)
     json_put_text(reason, "message", message);
 }
 
-static void report(Fetcher *fetcher, const Task *task)
+static void report_failure(Fetcher *fetcher, const Task *task)
 {
     const Failure *failure = &fetcher->failure;
     Job *job = fetcher->job;
@@ -44,24 +44,27 @@ static void report(Fetcher *fetcher, const Task *task)
         job_hint(reason, "%s", fetcher->plan->casts);
 }
 
-static void settle_failure(Fetcher *fetcher, const Task *task)
+static void handle_failure(Fetcher *fetcher, const Task *task)
 {
     const Failure *failure = &fetcher->failure;
     const Trial *trial = failure->trial;
-    g_autofree char *why = failure_is_the_querys(failure) ? failure_describe(failure) : NULL;
-    /* An edit that does not fit the target is no rewrite. One that merely fails there might pass later. */
+    g_autofree char *why = failure_blames_query(failure) ? failure_describe(failure) : NULL;
+    /* An optional trial is skipped when its query fails. An edit's trial on the target is skipped only for
+     * being too large, since the edit can then never run there. If it failed for another reason it might run
+     * there later, and would never have been compared. */
     if (why && trial->optional && (trial->role != ROLE_TARGET || failure_is_too_large(failure)))
-        skip_or_report(fetcher, why);
+        skip_trial(fetcher, why);
     else if (why && trial->role == ROLE_REFERENCE && failure_is_too_large(failure))
         overruns_add(fetcher->job, trial, MAX(failure->trial_rows - 1, 1), why);
     else if (why && trial->role == ROLE_REFERENCE && failure_is_too_costly(failure))
         overruns_add(fetcher->job, trial, 0, why);
     else
-        report(fetcher, task);
+        report_failure(fetcher, task);
 }
 
-/* Why there is no use in fetching a reference: what it would be compared with was skipped. Else NULL. */
-static const char *find_no_use(const Fetcher *fetcher, const Trial *trial)
+/* A reference need not be fetched if the trial that it would be compared with was skipped. Returns why that
+ * trial was skipped, or NULL if the reference is needed. */
+static const char *why_not_needed(const Fetcher *fetcher, const Trial *trial)
 {
     for (guint i = 0; i < fetcher->plan->checks->len; i++) {
         const PlanCheck *check = plan_check(fetcher->plan, i);
@@ -83,11 +86,11 @@ static void fetch_trials(Fetcher *fetcher, const Task *task)
         const Trial *trial = plan->trials->pdata[i];
         if (trial->screened || g_strcmp0(trial->database, fetcher->database) != 0)
             continue;
-        const char *no_use = find_no_use(fetcher, trial);
-        if (no_use)
-            fetcher_skip(fetcher, trial, no_use);
+        const char *not_needed = why_not_needed(fetcher, trial);
+        if (not_needed)
+            fetcher_skip(fetcher, trial, not_needed);
         else if (!fetcher_fetch(fetcher, trial))
-            settle_failure(fetcher, task);
+            handle_failure(fetcher, task);
         else if (side_by_side && task->keeps_results)
             fetched_publish_so_far(fetcher->job, fetcher->fetched);
     }

@@ -4,10 +4,10 @@
 #include "core/base/json.h"
 #include "postgres/rows/column.h"
 
-/* Whether a column's name says that it names things (store_id, hour, rank) rather than measures them. */
+/* Whether a column's name suggests labels (store_id, hour, rank) rather than amounts. */
 gboolean column_is_key(const Column *column);
 
-/* The numbers that a recipe's SQL spells out, those inside its strings too. */
+/* The numbers that are written in a recipe's SQL, including those inside its strings. */
 typedef GArray Constants;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Constants, g_array_unref)
 

@@ -9,10 +9,10 @@ enum {
     MAX_MEASURES = 10,
     MAX_GROUPINGS = 14,
     MAX_GROUPS = 20000,    /* in all groupings together */
-    MAX_NUMBER_KEYS = 400, /* past this a column of numbers is no set of labels, nor are the rows */
+    MAX_NUMBER_KEYS = 400, /* a grouping by row, or by a column of numbers, is dropped past this */
     MAX_KEPT = 200000,     /* numbers kept for medians */
-    MAX_LISTED = 400,      /* a figure with more values than this lists only the largest, */
-    LARGEST_LISTED = 40,   /* this many */
+    MAX_LISTED = 400,      /* a figure with more values than this lists only its largest ones */
+    LARGEST_LISTED = 40,   /* how many of those it lists */
     MAX_VALUES = 5000,     /* past this no further grouping is listed */
     SMALLEST_CONSTANT = 60,
 };
@@ -24,8 +24,8 @@ struct Profile {
     GArray *kept[MAX_MEASURES];
     GPtrArray *groupings; /* the first is BY_NOTHING */
     gint64 rows, groups;
-    json_t *figures; /* while they are being listed, with */
-    gint64 values;   /* how many values they hold */
+    json_t *figures; /* the output of profile_figures(), while that runs */
+    gint64 values;   /* how many values `figures` holds so far */
 };
 
 static void add_grouping(Profile *profile, GroupBy by, const Column *column)
@@ -76,7 +76,8 @@ void profile_free(Profile *profile)
     g_free(profile);
 }
 
-/* NaN for what is not the data's own: a total typed into a UNION must not count towards the real total. */
+/* Returns NaN for a NULL, and for a number that comes from the SQL rather than from the data. For example, a
+ * total that is typed into a UNION must not count towards the real total. */
 static double read_measure(const Profile *profile, int index, const Value *row)
 {
     const Column *column = &profile->columns->items[index];

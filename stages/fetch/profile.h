@@ -6,7 +6,7 @@
 
 typedef struct Profile Profile;
 
-/* Both must outlive it. */
+/* `columns` and `constants` must outlive the Profile. */
 Profile *profile_new(const Columns *columns, const Constants *constants);
 void profile_add(Profile *profile, const Value *row);
 

@@ -1,15 +1,15 @@
 #include "stages/fetch/query.h"
 
-Allowance allowance_of(const Trial *trial, const Settings *settings)
+TrialLimits trial_limits(const Trial *trial, const Settings *settings)
 {
     gint64 rows = settings->limits.reference_rows, bytes = megabytes(settings->limits.reference_mb);
     if (trial->role == ROLE_REFERENCE)
-        return (Allowance){rows, bytes, rows, bytes, settings->limits.reference_seconds};
-    return (Allowance){.rows = settings->limits.input_rows,
-                       .bytes = megabytes(settings->limits.input_mb),
-                       .total_rows = trial->total_rows ? trial->total_rows : G_MAXINT64,
-                       .total_bytes = G_MAXINT64,
-                       .seconds = settings->database.query_seconds};
+        return (TrialLimits){rows, bytes, rows, bytes, settings->limits.reference_seconds};
+    return (TrialLimits){.rows = settings->limits.input_rows,
+                         .bytes = megabytes(settings->limits.input_mb),
+                         .total_rows = trial->total_rows ? trial->total_rows : G_MAXINT64,
+                         .total_bytes = G_MAXINT64,
+                         .seconds = settings->database.query_seconds};
 }
 
 static void query_free(gpointer data)
@@ -24,8 +24,8 @@ static void query_free(gpointer data)
 Query *queries_find(const GPtrArray *queries, const Trial *trial, const char *sql)
 {
     for (guint i = 0; i < queries->len; i++) {
-        const InputOrder *order = &((const Query *)queries->pdata[i])->order;
-        if (g_str_equal(order->sql, sql) && g_strcmp0(order->timezone, trial->timezone) == 0)
+        const InputSpec *spec = &((const Query *)queries->pdata[i])->spec;
+        if (g_str_equal(spec->sql, sql) && g_strcmp0(spec->timezone, trial->timezone) == 0)
             return queries->pdata[i];
     }
     return NULL;
@@ -38,14 +38,14 @@ static Query *find_or_add(GPtrArray *queries, const Job *job, const Trial *trial
     Query *query = queries_find(queries, trial, sql);
     if (query)
         return query;
-    Allowance allowance = allowance_of(trial, job->settings);
+    TrialLimits limits = trial_limits(trial, job->settings);
     query = g_new(Query, 1);
-    *query = (Query){.order = {.sql = sql,
-                               .timezone = trial->timezone,
-                               .max_rows = MIN(allowance.rows, allowance.total_rows),
-                               .max_bytes = allowance.bytes,
-                               .seconds = allowance.seconds,
-                               .constants = constants}};
+    *query = (Query){.spec = {.sql = sql,
+                              .timezone = trial->timezone,
+                              .max_rows = MIN(limits.rows, limits.total_rows),
+                              .max_bytes = limits.bytes,
+                              .seconds = limits.seconds,
+                              .constants = constants}};
     for (int rows = 0; rows < ROWS_KINDS; rows++)
         query->paths[rows] = g_ptr_array_new_with_free_func(g_free);
     g_ptr_array_add(queries, query);
@@ -64,7 +64,7 @@ static void add_trial(GPtrArray *queries, const Job *job, const Trial *trial, co
         const PlanInput *planned = trial->inputs->pdata[i];
         Query *query = find_or_add(queries, job, trial, planned->sql, constants);
         g_ptr_array_add(query->paths[trial->rows], g_build_filename(folder, planned->filename, NULL));
-        query->order.paths[trial->rows] = query->paths[trial->rows]->pdata[0];
+        query->spec.paths[trial->rows] = query->paths[trial->rows]->pdata[0];
     }
 }
 
@@ -87,7 +87,7 @@ Query *queries_add_unkept(GPtrArray *queries, const Job *job, const Trial *trial
 void query_run(Query *query, Db *db)
 {
     g_clear_pointer(&query->input, input_free);
-    query->input = input_fetch(db, &query->order);
+    query->input = input_fetch(db, &query->spec);
     for (int rows = 0; rows < ROWS_KINDS && query->input->status == EXPORT_DONE; rows++)
         for (guint i = 1; i < query->paths[rows]->len; i++)
             job_link(query->paths[rows]->pdata[0], query->paths[rows]->pdata[i]);

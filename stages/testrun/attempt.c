@@ -28,7 +28,7 @@ static char *path_in(const Attempt *attempt, const char *part, const char *filen
     return jobdir_trial_path(attempt->job->dir, attempt->name, part, filename);
 }
 
-static void require_openings(Attempt *attempt)
+static void require_inputs_opened(Attempt *attempt)
 {
     for (guint i = 0; i < attempt->trial->inputs->len; i++) {
         const PlanInput *input = attempt->trial->inputs->pdata[i];
@@ -53,8 +53,9 @@ static gboolean collect(Script *script, int outputs, int cwd)
     if (attempt->trial->role != ROLE_ORIGINAL || attempt->rerun)
         return TRUE;
     if (script->ending == SCRIPT_SUCCEEDED)
-        require_openings(attempt);
-    /* After this failure no other trial can change the verdict. */
+        require_inputs_opened(attempt);
+    /* A script that fails on its own tables is rejected whatever the other trials do, so they are
+     * cancelled. */
     return attempt->failures->len == 0;
 }
 
@@ -121,7 +122,7 @@ static void link_from_twin(const Attempt *attempt, const char *part, const char 
         job_link(from, to);
 }
 
-static void settle(Attempt *attempt)
+static void attempt_end(Attempt *attempt)
 {
     attempt->ended = TRUE;
     if (attempt_source(attempt)->script->ending == SCRIPT_CANCELLED)
@@ -141,7 +142,8 @@ Attempt *attempts_find(const GPtrArray *attempts, const Trial *trial)
     return NULL;
 }
 
-/* A stable sort, so of two that do the same work the one planned first, `original`, is the one that runs. */
+/* The sort is stable, so of two twins the one that was planned first, such as `original`, is the one that
+ * runs. */
 static int longest_first(gconstpointer a, gconstpointer b)
 {
     const Attempt *first = *(Attempt *const *)a, *second = *(Attempt *const *)b;
@@ -163,7 +165,7 @@ gboolean attempts_run(Job *job, Sandbox *sandbox, GPtrArray *due)
     if (scripts->len && !sandbox_run_for_job(sandbox, scripts, job))
         return FALSE;
     for (guint i = 0; i < due->len; i++)
-        settle(due->pdata[i]);
+        attempt_end(due->pdata[i]);
     return TRUE;
 }
 

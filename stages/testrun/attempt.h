@@ -25,22 +25,24 @@ struct Attempt {
     const char *skipped; /* why it is not run; else NULL */
     Script *script;      /* NULL when it is skipped from the start */
     gint64 input_rows;
-    const Attempt *twin; /* one with the same script and the same files, whose results it takes */
+    const Attempt *twin; /* NULL, or an attempt with the same script and files, which runs for both */
     gboolean ended;
     GPtrArray *failures; /* of Failure */
 };
 
-/* Clears what an earlier run of the stage left. `fetched` must outlive the attempt. */
+/* Removes what an earlier run of the stage left in the attempt's folder. If `fetched` skips the trial, it
+ * must outlive the attempt. */
 Attempt *attempt_new(const Job *job, const Task *task, const Trial *trial, const Fetched *fetched,
                      const char *name, RerunKind rerun);
 
 /* NULL when the trial has no attempt among them. */
 Attempt *attempts_find(const GPtrArray *attempts, const Trial *trial);
 
-/* Runs their scripts side by side, once for those that do the same work. FALSE when the sandbox fails. */
+/* Runs the attempts' scripts side by side. Twins, which have the same script and the same files, run only
+ * once. FALSE when the sandbox fails. */
 gboolean attempts_run(Job *job, Sandbox *sandbox, GPtrArray *due);
 
-/* The one that really ran: its twin, or itself. */
+/* The attempt whose script really ran: this one's twin, or this one. */
 static inline const Attempt *attempt_source(const Attempt *attempt)
 {
     return attempt->twin ? attempt->twin : attempt;
@@ -49,7 +51,8 @@ static inline const Attempt *attempt_source(const Attempt *attempt)
 gboolean attempt_passed(const Attempt *attempt);
 gboolean attempt_failed(const Attempt *attempt);
 
-/* Returns the failure, for its detail and its line. */
+/* Adds a failure, which takes both strings. Returns it, so that the caller can set its detail and its
+ * line. */
 Failure *attempt_fail(Attempt *attempt, Code code, char *summary, char *hint);
 
 void attempt_record(const Attempt *attempt, Tested *tested);

@@ -7,16 +7,16 @@
 #include "core/base/text.h"
 
 enum {
-    LAST_WORDS_BYTES = 800,
+    LOG_TAIL_BYTES = 800,
     SUMMARY_CHARACTERS = 300
 };
 
-char *describe_last_words(const Script *script)
+char *describe_log_tail(const Script *script)
 {
     const GString *log = script->log;
-    /* Python ends its account of a crash with a long list that says nothing of the cause. */
+    /* Python ends a crash report with a long list of modules, which says nothing about the cause. */
     const char *modules = g_strrstr(log->str, "\nExtension modules: ");
-    size_t length = modules ? (size_t)(modules - log->str) : log->len, size = MIN(length, LAST_WORDS_BYTES);
+    size_t length = modules ? (size_t)(modules - log->str) : log->len, size = MIN(length, LOG_TAIL_BYTES);
     g_autofree char *end = g_utf8_make_valid(log->str + length - size, (gssize)size);
     const char *line_break = size < length ? strchr(g_strchomp(end), '\n') : NULL;
     return *g_strchomp(end) ? g_strconcat("It last printed:\n", line_break ? line_break + 1 : end, NULL)
@@ -31,7 +31,8 @@ static gboolean mentions(const char *text, const char *const *phrases)
     return FALSE;
 }
 
-/* A limit shows as an exception, or when a C library meets it, as a complaint before a crash. */
+/* Adds a failure if the script met a limit of the sandbox, and otherwise returns NULL. `words` is the
+ * exception's text or, after a crash in a C library, the end of the log. */
 static Failure *fail_at_limit(Attempt *attempt, const char *words)
 {
     const Settings *settings = attempt->job->settings;
@@ -105,10 +106,10 @@ static void diagnose_exception(Attempt *attempt)
     }
     failure->line = (int)CLAMP(json_count(report, "line"), 0, G_MAXINT);
     failure->detail = *frames ? g_strdup_printf("Traceback (most recent call last):\n%s\n%s", frames, error)
-                              : describe_last_words(attempt->script);
+                              : describe_log_tail(attempt->script);
 }
 
-static Failure *fail_without_report(Attempt *attempt, const char *last_words)
+static Failure *fail_without_report(Attempt *attempt, const char *log_tail)
 {
     const Settings *settings = attempt->job->settings;
     double own_seconds = attempt->script->most_seconds;
@@ -127,7 +128,7 @@ static Failure *fail_without_report(Attempt *attempt, const char *last_words)
                             " MB (sandbox.disk_mb)",
                             settings->sandbox.disk_mb),
             g_strdup("Print less. Results belong in the outputs."));
-    Failure *failure = fail_at_limit(attempt, last_words ? last_words : "");
+    Failure *failure = fail_at_limit(attempt, log_tail ? log_tail : "");
     g_autofree char *ending = process_describe(attempt->script->wait_status);
     return failure ? failure
                    : attempt_fail(attempt, CODE_SCRIPT_FAILED, g_strconcat("ended with ", ending, NULL),
@@ -140,6 +141,6 @@ void diagnose_ending(Attempt *attempt)
         diagnose_exception(attempt);
         return;
     }
-    char *last_words = describe_last_words(attempt->script);
-    fail_without_report(attempt, last_words)->detail = last_words;
+    char *log_tail = describe_log_tail(attempt->script);
+    fail_without_report(attempt, log_tail)->detail = log_tail;
 }

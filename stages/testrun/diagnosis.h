@@ -7,4 +7,4 @@
 void diagnose_ending(Attempt *attempt);
 
 /* The last lines that the script printed, under a heading. NULL when it printed nothing. */
-char *describe_last_words(const Script *script);
+char *describe_log_tail(const Script *script);

@@ -1,10 +1,11 @@
-/* assay-testrun runs each trial's script in a fresh sandbox.
+/* testrun: runs each trial's script in a fresh sandbox, side by side, and then the reruns that could change
+ * the verdict.
  *
- * Reads: task.json, plan.json, fetched.json and each trial's inputs.
- * Does: runs the trials side by side, each once its inputs are there, and then the reruns that can change a
- * verdict. Writes: each trial's outputs and script.log, tested.json, gain.json and kept.json. It removes the
- * inputs that history does not keep. Exits: 1 when a script that must run fails, 75 when the sandbox is lost
- * or the current version overruns its budget, and 70 when there can be none. */
+ * Reads task.json, plan.json, fetched.json (or fetching.json, while fetch still works) and each trial's
+ * inputs. Writes each trial's outputs and script.log, tested.json, gain.json and kept.json. It removes the
+ * inputs that history does not keep. Exits as job_main() says: with 1 when a script that must run fails, with
+ * 75 when the sandbox is lost or the current version overruns its budget, and with 70 when this host can run
+ * no sandbox. */
 #include "core/base/text.h"
 #include "core/job/gain.h"
 #include "core/job/passes.h"
@@ -42,7 +43,7 @@ static gboolean run_while_fetching(Job *job, const Task *task, const Plan *plan,
     }
 }
 
-/* Empty inputs tell something only about a report that the altered ones did not move. */
+/* The empty trial is needed only when the altered inputs left some report exactly as it was. */
 static gboolean needs_empty_trial(const Plan *plan, const GPtrArray *attempts)
 {
     const Attempt *original = attempts_find(attempts, plan_first_in_role(plan, ROLE_ORIGINAL)),
@@ -86,21 +87,23 @@ static void reject(Job *job, const Attempt *attempt)
     }
 }
 
-/* The first failure that is the request's own. The others are recorded, for compare to weigh. */
-static const Attempt *find_guilty(const Plan *plan, const GPtrArray *attempts)
+/* The first trial that must run and has failed, unless the current version failed on the same data. Other
+ * failures are only recorded, and the compare stage judges them. */
+static const Attempt *find_failure_to_reject(const Plan *plan, const GPtrArray *attempts)
 {
     for (guint i = 0; i < plan->checks->len; i++) {
         const PlanCheck *check = plan_check(plan, i);
         const Attempt *attempt = attempts_find(attempts, check->actual),
-                      *control = attempts_find(attempts, check->expected);
+                      *expected = attempts_find(attempts, check->expected);
         if (check->kind == CHECK_RUNS && attempt && attempt_failed(attempt) &&
-            !(control && attempt_failed(control)))
+            !(expected && attempt_failed(expected)))
             return attempt;
     }
     return NULL;
 }
 
-/* Whether a reference has met a limit that fewer rows may keep it within. If so, it is noted. */
+/* If a reference has met a limit that it might keep within on fewer rows, this records an overrun (see
+ * passes.h) and returns TRUE. */
 static gboolean note_overrun(Job *job, const Attempt *attempt)
 {
     const Trial *trial = attempt->trial;
@@ -116,7 +119,7 @@ static gboolean note_overrun(Job *job, const Attempt *attempt)
     return TRUE;
 }
 
-static void remark_on_result(Job *job, const Attempt *result)
+static void note_result(Job *job, const Attempt *result)
 {
     const Script *script = attempt_source(result)->script;
     double slow = job->settings->findings.slow_script_seconds;
@@ -162,9 +165,9 @@ static gboolean test_trials(const Reruns *reruns, const GPtrArray *attempts)
     if (!run_trials(job, reruns->sandbox, reruns->plan, attempts))
         return FALSE;
     record(job, attempts, reruns->tested);
-    const Attempt *guilty = find_guilty(reruns->plan, attempts);
-    if (guilty) {
-        reject(job, guilty);
+    const Attempt *failed = find_failure_to_reject(reruns->plan, attempts);
+    if (failed) {
+        reject(job, failed);
         return TRUE;
     }
     for (guint i = 0; i < attempts->len; i++)
@@ -199,7 +202,7 @@ static void testrun(Job *job)
     }
     recall_keep(job, fetched, tested);
     if (!job_failed(job) && !plan->screening)
-        remark_on_result(job, result);
+        note_result(job, result);
 }
 
 int main(int argc, char **argv)

@@ -17,7 +17,7 @@ enum {
     LISTED_DEPTH = 4
 };
 
-#define NO_SURPRISES (O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC)
+#define OPEN_UNTRUSTED (O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC)
 
 typedef struct {
     const Recipe *recipe;
@@ -25,10 +25,10 @@ typedef struct {
     int entries;
 } Listing;
 
-/* Adds what lies in and below a folder, other than declared outputs in their proper place. */
+/* Lists the files in and below a folder that are not declared outputs in OUTPUT_DIR. */
 static void list_strays(Listing *listing, int parent, const char *name, const char *shown, int depth)
 {
-    int fd = openat(parent, name, NO_SURPRISES | O_DIRECTORY);
+    int fd = openat(parent, name, OPEN_UNTRUSTED | O_DIRECTORY);
     DIR *folder = fd >= 0 ? fdopendir(fd) : NULL;
     if (!folder)
         return;
@@ -54,13 +54,13 @@ static void fail_missing(Attempt *attempt, const char *filename, int outputs, in
     list_strays(&listing, outputs, ".", "OUTPUT_DIR", 0);
     list_strays(&listing, cwd, ".", ".", 0);
     g_autofree char *strays = g_strjoinv(", ", (GStrv)names->pdata);
-    g_autofree char *last_words = describe_last_words(attempt->script);
+    g_autofree char *log_tail = describe_log_tail(attempt->script);
     Failure *failure = attempt_fail(
         attempt, CODE_OUTPUT_MISSING, g_strdup_printf("did not write the output \"%s\"", filename),
         g_strdup_printf("Write it to os.path.join(OUTPUT_DIR, \"%s\"), and let errors end the script.",
                         filename));
     failure->detail = g_strconcat(*strays ? "Instead it wrote " : "It wrote nothing in its place", strays,
-                                  last_words ? "\n" : NULL, last_words, NULL);
+                                  log_tail ? "\n" : NULL, log_tail, NULL);
 }
 
 static const char *describe_type(mode_t mode)
@@ -77,7 +77,8 @@ static gboolean has_hole(int fd, off_t size)
     return hole >= 0 && hole < size;
 }
 
-/* `fd` is -1 for what could not be opened. */
+/* Returns whether the output can be kept, and otherwise adds a failure. `fd` is -1 if it could not be
+ * opened. */
 static gboolean accept_output(Attempt *attempt, const char *filename, int fd, const struct stat *status)
 {
     gint64 limit = attempt->job->settings->limits.report_mb;
@@ -100,7 +101,7 @@ static gboolean accept_output(Attempt *attempt, const char *filename, int fd, co
     else if (status->st_size == 0)
         attempt_fail(attempt, CODE_OUTPUT_EMPTY, g_strdup_printf("left the output \"%s\" empty", filename),
                      g_strdup("Write the report to it, and let errors end the script."))
-            ->detail = describe_last_words(attempt->script);
+            ->detail = describe_log_tail(attempt->script);
     else
         return TRUE;
     return FALSE;
@@ -126,7 +127,7 @@ void outputs_collect(Attempt *attempt, int outputs, int cwd)
 {
     for (guint i = 0; i < attempt->recipe->outputs->len; i++) {
         const char *filename = attempt->recipe->outputs->pdata[i];
-        g_auto(Fd) fd = openat(outputs, filename, NO_SURPRISES);
+        g_auto(Fd) fd = openat(outputs, filename, OPEN_UNTRUSTED);
         if (fd < 0 && errno != ENOENT && errno != ELOOP && errno != EACCES && errno != ENXIO)
             die(OUTCOME_RETRY, "cannot read the output %s: %s", filename, g_strerror(errno));
         struct stat status;

@@ -1,4 +1,5 @@
-/* Taking a script's outputs from its jail, where anything may lie in their place. */
+/* Copies a script's outputs out of its jail. The script may have left a link, a FIFO or anything else under
+ * an output's name, so each is checked first. */
 #pragma once
 
 #include "stages/testrun/attempt.h"

@@ -1,5 +1,5 @@
-/* Results that the stage takes as they stand: those of the trials that an earlier pass has screened, and
- * those of references whose inputs are gone, as they are in a replay. */
+/* Trials that testrun does not run again, because it has their results: those that the screening pass ran,
+ * and references whose inputs have been removed, as they have in a replay. */
 #pragma once
 
 #include "core/job/fetched.h"
@@ -9,5 +9,5 @@
 /* Each such trial's result, and its reruns'. Their reports are in their folders. */
 Tested *recall_results(const Job *job, const Plan *plan, const Fetched *fetched);
 
-/* Writes JOB_KEPT, which lists the results that cannot be had again, and then removes their inputs. */
+/* Saves the results of the transient trials in JOB_KEPT, and then removes their inputs. */
 void recall_keep(const Job *job, const Fetched *fetched, const Tested *tested);

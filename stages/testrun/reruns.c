@@ -4,7 +4,8 @@
 #include "sandbox/variation.h"
 #include "stages/testrun/outputs.h"
 
-/* `guide` is the trial whose page a reordered rerun tries to draw. */
+/* Makes the trial's reruns of one kind, unless they exist. A reordered rerun arranges its rows so as to draw
+ * the same page as the trial `guide`. FALSE when the sandbox fails. */
 static gboolean rerun(const Reruns *reruns, const Trial *trial, RerunKind kind, const Trial *guide)
 {
     g_autofree char *first = g_strconcat(trial->name, "-", variation_ways(kind)[0], NULL);
@@ -46,8 +47,8 @@ static gboolean has_free_order(const Trial *trial)
     return FALSE;
 }
 
-/* A bit for each kind of rerun that could excuse a difference. RERUN_REORDERED's is set for any difference.
- */
+/* Returns a bit for each kind of rerun that could excuse a difference between the check's two trials. The bit
+ * for RERUN_REORDERED is set for any difference, so 0 means that the two agree. */
 static unsigned find_wanted(const Reruns *reruns, const PlanCheck *check)
 {
     unsigned wanted = 0;
@@ -63,7 +64,8 @@ static unsigned find_wanted(const Reruns *reruns, const PlanCheck *check)
     return wanted;
 }
 
-/* Sets `agreed` unless the trials still differ, in which case no later check can change the verdict. */
+/* Makes one kind of rerun after another, while they could excuse a difference. `agreed` says whether the two
+ * trials then agree. If they do not, the request will be refused, and later checks need no reruns. */
 static gboolean rerun_for_check(const Reruns *reruns, const PlanCheck *check, gboolean *agreed)
 {
     static const RerunKind IN_TURN[] = {RERUN_REORDERED, RERUN_NUDGED, RERUN_REPEATED};
@@ -85,20 +87,22 @@ static gboolean passed(const Reruns *reruns, const Trial *trial)
     return trial && tested_find(reruns->tested, trial->name)->status == TRIAL_PASSED;
 }
 
-static gboolean is_open(const Reruns *reruns, const PlanCheck *check)
+/* Whether both of the check's trials passed, and at least one of them ran in this pass. */
+static gboolean needs_judging(const Reruns *reruns, const PlanCheck *check)
 {
     return passed(reruns, check->expected) && passed(reruns, check->actual) &&
            !(tested_has(reruns->recalled, check->expected->name) &&
              tested_has(reruns->recalled, check->actual->name));
 }
 
-/* Chance must neither convict a cut on the whole tables nor clear it on the sample. */
+/* A cut is judged on two pairs of trials, and both get reruns. Otherwise a chance difference, such as the
+ * order of a tie, could refuse a harmless cut on the whole tables or excuse a harmful one on the sample. */
 static gboolean rerun_for_cut(const Reruns *reruns, const PlanCheck *check)
 {
     const PlanCheck on_sample = {.actual = check->sample, .expected = check->sample_uncut};
     gboolean agreed;
-    return (!is_open(reruns, &on_sample) || rerun_for_check(reruns, &on_sample, &agreed)) &&
-           (!is_open(reruns, check) || rerun_for_check(reruns, check, &agreed));
+    return (!needs_judging(reruns, &on_sample) || rerun_for_check(reruns, &on_sample, &agreed)) &&
+           (!needs_judging(reruns, check) || rerun_for_check(reruns, check, &agreed));
 }
 
 gboolean reruns_make(const Reruns *reruns)
@@ -110,7 +114,8 @@ gboolean reruns_make(const Reruns *reruns)
     gboolean agreed = TRUE;
     for (guint i = 0; i < reruns->plan->checks->len && agreed; i++) {
         const PlanCheck *check = plan_check(reruns->plan, i);
-        if (check->kind == CHECK_AGREES && is_open(reruns, check) && !rerun_for_check(reruns, check, &agreed))
+        if (check->kind == CHECK_AGREES && needs_judging(reruns, check) &&
+            !rerun_for_check(reruns, check, &agreed))
             return FALSE;
         if (check->kind == CHECK_UNCUT && !rerun_for_cut(reruns, check))
             return FALSE;

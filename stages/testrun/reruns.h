@@ -9,7 +9,7 @@ typedef struct {
     const Task *task;
     const Plan *plan;
     const Fetched *fetched;
-    const Tested *recalled; /* these trials have had their reruns */
+    const Tested *recalled; /* results from an earlier pass, which need no further reruns */
     Sandbox *sandbox;
     Tested *tested; /* has the trials' results, and gets the reruns' */
 } Reruns;

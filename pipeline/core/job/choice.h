@@ -4,7 +4,8 @@
 #include "core/base/json.h"
 #include "core/base/outcome.h"
 
-/* Its index in `names`. Any other value means that the file is damaged, which ends the process. */
+/* Returns the index in `names` of the member `key`. Any other value means that the file is damaged, which
+ * ends the process. */
 static inline unsigned json_choice(const json_t *object, const char *key, const char *const *names,
                                    unsigned count)
 {

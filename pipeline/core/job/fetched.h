@@ -3,10 +3,10 @@
 
 #include "core/job/job.h"
 
-/* What an input lacks, where NULL and NaN are no values. */
+/* Which of an input's values are missing. NULL and NaN both count as missing. */
 typedef enum {
     MISSING_NOTHING,
-    MISSING_NUMBERS, /* it has columns of numbers, and values only in other columns */
+    MISSING_NUMBERS, /* it has columns of numbers, and every value in those is missing */
     MISSING_ALL,
     MISSING_KINDS
 } Missing;
@@ -27,12 +27,12 @@ typedef struct {
     GArray *inputs;      /* of FetchedInput */
     gint64 rows, bytes;  /* these three are totals over the inputs */
     double seconds;
-    Missing missing;    /* the least that any of its inputs lacks */
+    Missing missing;    /* MISSING_ALL only if that holds of every input, and so on down */
     gboolean transient; /* its inputs are removed when the testrun stage has done with them */
 } FetchedTrial;
 
 typedef struct {
-    char *snapshot_time; /* of the result */
+    char *snapshot_time; /* now() in the last pass, which fetched the job's result */
     GPtrArray *trials;   /* of FetchedTrial */
 } Fetched;
 

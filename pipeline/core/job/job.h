@@ -1,8 +1,8 @@
 /* A stage's view of one job. A stage may be killed anywhere and run again, so each file that it writes
- * appears whole or not at all. It never syncs: the watcher does, before anything depends on the files.
+ * appears whole or not at all. A stage never syncs: the watcher does, before anything depends on the files.
  *
- * A stage has no use for an I/O error but to stop, so the functions here end the process on one: with RETRY
- * for a failed system call, with FAULT for a damaged file. */
+ * All that a stage can do about an I/O error is to stop, so the functions here end the process on one: with
+ * RETRY for a failed system call, and with FAULT for a damaged file. */
 #pragma once
 
 #include "core/base/code.h"
@@ -36,7 +36,7 @@ int job_main(int argc, char **argv, const char *name, const char *summary, void 
  * so that the sender learns of every problem at once. */
 json_t *job_reject(Job *job, Code code, const char *format, ...) G_GNUC_PRINTF(3, 4);
 json_t *job_warn(Job *job, Code code, const char *format, ...) G_GNUC_PRINTF(3, 4);
-/* The request is not to blame, and may pass later. Say what it waits for. */
+/* The request is not to blame, and may pass later. The message should say what the job waits for. */
 json_t *job_wait(Job *job, Code code, const char *format, ...) G_GNUC_PRINTF(3, 4);
 /* The request is not to blame, and waiting will not help: an operator must act. */
 json_t *job_fault(Job *job, Code code, const char *format, ...) G_GNUC_PRINTF(3, 4);
@@ -44,8 +44,8 @@ json_t *job_fault(Job *job, Code code, const char *format, ...) G_GNUC_PRINTF(3,
 /* A finding {kind, message} on the job's result: a run, or a new version's first run. */
 json_t *job_finding(Job *job, Code code, const char *format, ...) G_GNUC_PRINTF(3, 4);
 
-/* Says what to do about a note, and where it is. Each returns the note. Lines and columns count from 1, and
- * `source` is "script", "request" or an input's filename. */
+/* job_hint() adds advice to a note, and job_locate() the place that the note is about. Each returns the note.
+ * Lines and columns count from 1, and `source` is "script", "request" or an input's filename. */
 json_t *job_hint(json_t *note, const char *format, ...) G_GNUC_PRINTF(2, 3);
 json_t *job_locate(json_t *note, const char *source, int line, int column);
 
@@ -57,7 +57,7 @@ static inline gboolean job_failed(const Job *job)
 char *job_path(const Job *job, const char *name);
 gboolean job_has_file(const Job *job, const char *name);
 
-/* `name` is relative to the job, or absolute. Writing makes missing folders. */
+/* `name` is relative to the job's folder, or absolute. Writing makes missing folders. */
 json_t *job_read(const Job *job, const char *name);
 void job_write(const Job *job, const char *name, const json_t *value);
 

@@ -1,6 +1,7 @@
 #include "core/job/passes.h"
 
-/* Nothing says by how much time or memory fell short, and each further try may use all of the budget. */
+/* When time or memory runs out, we cannot tell by how much, and each further try may use the whole budget
+ * again. So the next sample is much smaller. */
 static const double SHRINK = 4;
 
 gboolean passes_screening(const Job *job)
@@ -41,7 +42,8 @@ Overruns overruns_load(const Job *job, const char *const *names)
         double share = json_double(entry, "share");
         overruns.count++;
         overruns.rows = rows ? rows : overruns.rows;
-        /* A sample that was counted and yet overran must shrink too, or the next would be the same. */
+        /* A sample that had too many rows, although fit had counted them, must shrink too. Otherwise fit
+         * would plan the same sample again. */
         if (!rows || share < 1)
             overruns.share = share / (rows ? 2 : SHRINK);
         g_free(overruns.last);

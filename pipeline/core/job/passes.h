@@ -18,19 +18,20 @@
 gboolean passes_screening(const Job *job);
 gboolean passes_screened(const Job *job);
 
-/* What the overruns on one set of tables leave to try. */
+/* The overruns so far on one set of tables, and the bounds that they put on the next sample. */
 typedef struct {
     guint count;
-    double share; /* the largest share of the rows; 1 when that is not what was too much */
-    gint64 rows;  /* the most rows in all inputs; 0 when that is not what was too much */
-    char *first;  /* why the whole tables would not do; NULL without overruns */
+    double share; /* the largest share of the rows to try next; 1 when there is no such bound */
+    gint64 rows;  /* the most rows to try next, across all inputs; 0 when there is no such bound */
+    char *first;  /* the first overrun's cause, which is why the whole tables failed; NULL without overruns */
     char *last;
 } Overruns;
 
-/* `rows` is how many rows would have been within the budget, or 0 when time or memory ran out. */
+/* Records that `trial` ran over its budget, and ends the stage with RETRY. `rows` is how many rows would have
+ * been within the budget, or 0 when it was time or memory that ran out. */
 void overruns_add(Job *job, const Trial *trial, gint64 rows, const char *why);
 
-/* Those of the trials that have one of the NULL-ended `names`. */
+/* Sums up the overruns of the trials in `names`, which ends with NULL. */
 Overruns overruns_load(const Job *job, const char *const *names);
 
 void overruns_clear(Overruns *overruns);

@@ -1,16 +1,17 @@
-/* plan.json: the trials that the fit stage plans, and what must hold of them. A trial is one recipe on one
- * set of tables. Its name is only its folder's: later stages go by its role and by the checks. */
+/* plan.json: the trials that the fit stage plans, and the checks that they must pass. A trial is one recipe
+ * on one set of tables. A trial's name only names its folder: later stages go by its role and by the
+ * checks. */
 #pragma once
 
 #include "core/job/task.h"
 
 typedef enum {
     ROLE_ORIGINAL,  /* the new recipe on the tables that its SQL names */
-    ROLE_ALTERED,   /* the same on disturbed rows, so that a typed-in result stands out */
-    ROLE_EMPTY,     /* the same on no rows */
+    ROLE_ALTERED,   /* the new recipe on altered rows, so that a typed-in result stands out */
+    ROLE_EMPTY,     /* the new recipe on inputs without rows */
     ROLE_TARGET,    /* the new recipe on all of the tables that it is to serve */
-    ROLE_COMPARED,  /* it is there only for a check */
-    ROLE_REFERENCE, /* the same, within the budget of limits.reference_* rather than a run's limits */
+    ROLE_COMPARED,  /* either recipe, run only to be compared */
+    ROLE_REFERENCE, /* like ROLE_COMPARED, but within limits.reference_* rather than a run's limits */
     TRIAL_ROLES
 } TrialRole;
 
@@ -39,23 +40,24 @@ typedef struct {
     char *data;            /* for messages: "flights", "a sample of flights_2013" */
     gint64 total_rows;     /* a limit across its inputs, beside limits.input_rows on each; 0 is none */
     double share;          /* of its tables' rows; below 1 for a sample */
-    gboolean large;        /* it reads a rewrite's large tables, so a reference's inputs are not kept */
+    gboolean large;        /* it reads a rewrite's large tables; history keeps no such reference's inputs */
     gboolean optional;     /* the job goes on if it cannot be run */
     gboolean screened;     /* an earlier pass has fetched and run it (see passes.h) */
-    char *cut;             /* says which of the recipe's cuts it lifts; NULL for most trials */
+    char *cut;             /* describes the cut, such as a LIMIT, that this trial lifts; usually NULL */
     json_t *lifted;        /* the sizes of the script's cuts that are to keep every row; may be NULL */
     char *timezone;        /* of its SQL, its inputs and its script; NULL is UTC */
     char *database;        /* the connection string of a dataset that is not in the job's own; else NULL */
-    json_t *parameters;    /* their values for its script; may be NULL */
+    json_t *parameters;    /* the parameters' values, for its script; may be NULL */
     GPtrArray *inputs;     /* of PlanInput, in the recipe's order */
 } Trial;
 
 typedef enum {
     CHECK_RUNS,   /* the script of `actual` must succeed, unless that of `expected` fails too */
     CHECK_AGREES, /* `actual` must give the same reports as `expected` */
-    CHECK_SHOWS,  /* the reply says how their reports differ, and they may */
-    /* `expected` lifts one of the cuts of `actual`, and they must give the same reports. They need not if
-     * lifting it changes the reports on the sample too, for then the comparison has seen the cut at work. */
+    CHECK_SHOWS,  /* the two may differ, and the reply says how */
+    /* `expected` is `actual` with one cut lifted, and the two must give the same reports. They need not if
+     * lifting the cut also changes the reports on the sample, since the comparison on the sample then covers
+     * the cut. */
     CHECK_UNCUT,
     CHECK_KINDS
 } CheckKind;
@@ -63,12 +65,13 @@ typedef enum {
 typedef struct {
     CheckKind kind;
     const Trial *actual;
-    const Trial *expected; /* may be NULL for CHECK_RUNS */
-    gboolean on_target;    /* it gives the reply its `checked_on`, and its figures before and after */
+    const Trial *expected;              /* may be NULL for CHECK_RUNS */
+    gboolean on_target;                 /* this check gives the reply its `checked_on` and `measured` */
     const Trial *sample, *sample_uncut; /* for CHECK_UNCUT: the same pair on the sample, or NULL */
-    gboolean if_expected_runs;          /* it does not count where `expected` writes no report */
-    /* A trial under other parameter values, or NULL. Where those make the script of `expected` fail, `actual`
-     * must not give this one's reports. */
+    gboolean if_expected_runs;          /* the check is left out if `expected` writes no report */
+    /* For a check under other parameter values: the trial with the default values, else NULL. If the other
+     * values make `expected` fail, then `actual` must not give the default values' reports, which would show
+     * that it ignores the parameter. */
     const Trial *unlike;
 } PlanCheck;
 
@@ -77,7 +80,7 @@ typedef struct {
     GArray *checks;    /* of PlanCheck. Of several that fail, the first gives the reason */
     char *result;      /* the name of the trial whose outputs are the job's */
     json_t *relations; /* the quoted, qualified name of each table that the queries read, for LOCK TABLE */
-    json_t *elsewhere; /* the same for each Trial.database, by its connection string */
+    json_t *elsewhere; /* a list like `relations` for each Trial.database, by connection string */
     char *no_sample; /* why a candidate's target could not be sampled; NULL when it was, or needs no sample */
     char *casts;     /* says which columns are converted to their original tables' types; may be NULL */
     gboolean screening; /* trials are left for a later pass, so passing these saves nothing */

@@ -1,4 +1,5 @@
-/* A plan in format 1 has no roles and no checks: its trials' names imply them. Replay meets such plans. */
+/* A plan in spool format 1 has no roles and no checks, so they are worked out from its trials' names. `assay
+ * replay` reads such plans from old jobs. */
 #pragma once
 
 #include "core/job/plan.h"

@@ -1,8 +1,10 @@
-/* A stage that stays for further jobs, which saves it loading its libraries and logging in again.
+/* A resident stage is a process that stays for further jobs, so that it need not load its libraries and log
+ * in to the database for each.
  *
- * It starts as `STAGE JOB_DIR`, with the job's lock as its standard input and its log as its standard output
- * and error. If RESIDENT_VARIABLE names a socket, it then lets go of those, sends its outcome as one byte in
- * place of exiting, and waits for the next JOB_DIR with such descriptors. An empty JOB_DIR dismisses it. */
+ * It starts as `STAGE JOB_DIR`, with the job's lock as its standard input and the job's log as its standard
+ * output and error. If RESIDENT_VARIABLE names a socket, the stage does not exit after the job. It closes the
+ * lock and the log, sends its outcome on the socket as one byte, and waits for the next JOB_DIR, which comes
+ * with that job's lock and log. An empty JOB_DIR tells it to exit. */
 #pragma once
 
 #include "core/base/outcome.h"

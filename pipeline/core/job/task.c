@@ -57,7 +57,7 @@ Task *task_load(const Job *job)
         .reduce_time = json_flag(json, "reduce_time"),
         .last_good_run = json_incref(json_object_get(json, "last_good_run")),
     };
-    if (task->keeps_results && !task->target) /* as in format 1 */
+    if (task->keeps_results && !task->target) /* a task in spool format 1 has no `target` */
         task->target = json_incref(task->tables);
     json_object_update(task->recipe->values, json_object_get(json, "parameters"));
     adapt_settings(job->spool->settings, task);

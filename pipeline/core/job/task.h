@@ -1,5 +1,5 @@
-/* task.json: the request with all that it leaves unsaid settled, and all that the job needs from the store.
- * The lint stage writes it, and no later stage reads the request. */
+/* task.json: the request with every default filled in, and all that the job needs from the store. The lint
+ * stage writes it, and no later stage reads the request. */
 #pragma once
 
 #include "core/job/job.h"
@@ -18,13 +18,13 @@ typedef struct {
     /* Whether the reports must stay as they are: for a candidate, and for an edit that gives no reason to
      * change them while a finding is open. */
     gboolean keeps_results;
-    json_t *target;        /* a table map: where that is shown. NULL unless `keeps_results` */
+    json_t *target;        /* the table map on which the versions are compared; NULL unless `keeps_results` */
     json_t *also_on;       /* a candidate's list of other table maps that the analysis runs on; may be NULL */
     char *changes_results; /* an edit's reason; may be NULL */
     /* The dataset (see dataset.h) that a run is on, or that is a rewrite's target; else NULL. The fit stage
      * fills in `tables` or `target` from it. */
     json_t *dataset;
-    gboolean default_tables; /* the result will be a latest/: of the analysis, or of a run's dataset */
+    gboolean default_tables; /* the result will become latest/, of the analysis or of a run's dataset */
     char *finding, *note;    /* a candidate's; either may be NULL */
     gboolean reduce_rows;    /* a candidate that must meet limits.movement_rows on its target */
     gboolean reduce_time;    /* a candidate that must be faster there than the current version */
@@ -42,7 +42,7 @@ json_t *task_reject_current(Job *job, const Task *task, const char *cause);
 /* Refuses a recipe whose name is the analysis `holder`'s. */
 void task_reject_name(Job *job, const char *name, const char *holder);
 
-/* Also puts the job's settings under the task: its recipe's thresholds and time zone, and the database of a
+/* Also overrides the job's settings with the recipe's thresholds and time zone, and with the database of a
  * run's dataset. */
 Task *task_load(const Job *job);
 void task_publish(const Job *job, const Task *task);

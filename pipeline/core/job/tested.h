@@ -1,8 +1,8 @@
 /* tested.json: how each trial's script ended, and each rerun's.
  *
- * A rerun is a trial's script on that trial's inputs again, under one changed condition. The testrun stage
- * makes one only when it can tell something, so reruns are not in the plan. Each has a folder like a trial's.
- */
+ * A rerun runs a trial's script on that trial's inputs again, with one condition changed. The testrun stage
+ * makes one only when it could change the verdict, so reruns are not in the plan. Each has a folder like a
+ * trial's. */
 #pragma once
 
 #include "core/job/job.h"
@@ -30,9 +30,9 @@ typedef struct {
     double seconds;
     const char *error;   /* why it failed or was skipped */
     Code code;           /* of a failure */
-    const char *same_as; /* the trial whose results it took, for it had the same script and files; or NULL */
+    const char *same_as; /* NULL, or a trial with the same script and files, which ran in its place */
     gboolean used_randomness;
-    int random_line;                /* the script's first line that did; 0 when unknown */
+    int random_line;                /* the first line of the script that used randomness; 0 when unknown */
     guint pictures, blank_pictures; /* the matplotlib charts that it saved, and those that draw no value */
     RerunKind rerun;
     const char *rerun_of; /* NULL for a planned trial */
@@ -63,13 +63,13 @@ static inline gboolean tested_has(const Tested *tested, const char *name)
     return tested_find(tested, name)->name != NULL;
 }
 
-/* The reruns of one kind of a trial that passed, as an array of TrialResult pointers. */
+/* The trial's reruns of one kind that passed, as an array of TrialResult pointers. */
 GPtrArray *tested_reruns(const Tested *tested, const char *trial, RerunKind kind);
 
 const char *rerun_kind_name(RerunKind kind);
 
-/* In the same form: the results of the trials whose inputs history does not keep. A replay starts from them.
- */
+/* kept.json, in the same form, has the results of the trials whose inputs history does not keep. A replay
+ * cannot run those trials again, and takes their results from here. */
 #define JOB_KEPT "kept.json"
 
 Tested *tested_load_file(const Job *job, const char *file);

@@ -8,11 +8,12 @@
 /* One mention of a table. */
 typedef struct {
     const SqlTable *table;
-    guint input;            /* its query's index in the binding */
-    const Relation *own;    /* what it names; NULL when there is no such relation */
-    const char *key;        /* the table map's entry for it, or NULL */
-    const Relation *mapped; /* what that entry names, else `own`; NULL when there is no such relation */
-    char *columns;          /* the select list through which `mapped` is read, or NULL; see casts.h */
+    guint input;         /* its query's index in the binding */
+    const Relation *own; /* the relation that the SQL names; NULL when there is none */
+    const char *key;     /* the table map's entry for it, or NULL */
+    /* the relation that the entry names, or `own` without an entry; NULL when there is none */
+    const Relation *mapped;
+    char *columns; /* the select list through which `mapped` is read, or NULL; see casts.h */
 } Mention;
 
 typedef struct {
@@ -61,5 +62,5 @@ static inline gboolean binding_is_input(const Binding *binding, const Mention *m
 
 gboolean binding_reads(const Binding *binding, Side side, const Relation *relation);
 
-/* An input's SQL as it is to run. `filters` may be NULL, or gives some relations an SqlSwap.filter. */
+/* An input's SQL as it is to run. `filters` may be NULL, or maps a Relation to its SqlSwap.filter. */
 char *binding_sql(const Binding *binding, guint input, Side side, GHashTable *filters);

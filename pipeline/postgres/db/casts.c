@@ -18,12 +18,12 @@ static gboolean is_plain_text(const Column *column)
     return is_type(column, "text") || is_type(column, "varchar");
 }
 
-/* Within one family: whether every value of `from` is also one of `to`, or else fails to convert. */
-static gboolean holds(const Column *to, const Column *from)
+/* For two types of one family: whether a cast either keeps each value or raises an error. */
+static gboolean cast_keeps_values(const Column *to, const Column *from)
 {
     if (is_integer(to) || is_type(to, "numeric"))
         return is_integer(from);
-    /* A script gets a numeric as the nearest double in any case. */
+    /* A cast to float8 loses nothing, since a script gets any numeric as the nearest double. */
     return is_type(to, "float8") || is_plain_text(to) || is_type(to, "timestamp") ||
            is_type(to, "timestamptz") || g_str_equal(to->family, "json");
 }
@@ -35,7 +35,7 @@ CastKind cast_between(const Column *replacement, const Column *original)
                                                 : g_str_equal(replacement->base_name, original->base_name);
     if (same || (is_plain_text(replacement) && is_plain_text(original)))
         return CAST_NEEDLESS;
-    return g_str_equal(replacement->family, original->family) && holds(original, replacement)
+    return g_str_equal(replacement->family, original->family) && cast_keeps_values(original, replacement)
                ? CAST_KEEPS_VALUES
                : CAST_IMPOSSIBLE;
 }

@@ -1,13 +1,14 @@
-/* A query's arithmetic follows its columns' types: 7 / 2 is 3 or 3.5, and a char(4) is padded. So a table
- * that stands in for another is read in that one's types, or not at all. */
+/* A query's arithmetic follows its columns' types: 7 / 2 is 3 or 3.5, and a char(4) is padded. So when a
+ * table map replaces a table, the replacement's columns are cast to the original's types. Where a cast would
+ * change the values, the replacement is refused. */
 #pragma once
 
 #include "postgres/db/binding.h"
 
 typedef enum {
     CAST_NEEDLESS,
-    CAST_KEEPS_VALUES, /* or raises an error, as for a bigint that no integer can hold */
-    CAST_IMPOSSIBLE,   /* it would round, cut or reinterpret them */
+    CAST_KEEPS_VALUES, /* each value is kept or raises an error, as a bigint too large for an integer does */
+    CAST_IMPOSSIBLE,   /* a cast would round, cut or reinterpret values */
 } CastKind;
 
 CastKind cast_between(const Column *replacement, const Column *original);

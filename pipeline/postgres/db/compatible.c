@@ -33,7 +33,7 @@ static void append_unmet(GString *missing, GString *others, const Need *need, co
 }
 
 /* Why `relation` cannot stand in for the table of these needs, or NULL when it can. */
-static char *obstacle(const GPtrArray *needs, const Relation *relation)
+static char *why_incompatible(const GPtrArray *needs, const Relation *relation)
 {
     gboolean readable = FALSE, shares = needs->len == 0;
     for (guint i = 0; i < relation->columns->len; i++)
@@ -64,7 +64,7 @@ static json_t *describe_choices(const Mention *mention, const GPtrArray *needs, 
         json_t *choice = relation_to_json(relations->pdata[i]);
         g_autofree char *reason =
             mention->own || mention->mapped
-                ? obstacle(needs, relations->pdata[i])
+                ? why_incompatible(needs, relations->pdata[i])
                 : g_strdup_printf("%s is gone, and its columns are unknown", mention->table->written);
         json_put_text(choice, "reason", reason);
         json_array_append_new(reason ? incompatible : compatible, choice);

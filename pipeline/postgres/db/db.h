@@ -15,7 +15,7 @@ typedef struct {
     char *message;    /* never holds a password */
     char *hint;       /* may be NULL */
     char sqlstate[6]; /* empty when the server gave none */
-    int line, column; /* in the `sql` of db_send() and its kin; 0 when unknown */
+    int line, column; /* in the request's SQL; 0 when unknown */
 } DbProblem;
 
 typedef struct {
@@ -24,14 +24,15 @@ typedef struct {
     DbProblem problem;
     char *snapshot_time; /* now(), as ISO 8601 text, once db_begin() has passed */
     double seconds;      /* the time limit on one statement; may be changed before db_begin() */
-    /* For a session that helps another, both set before db_begin(): the snapshot that the other exported, and
-     * a descriptor that ends any wait by becoming readable. Else NULL and -1. */
+    /* For a session that helps another to fetch, both are set before db_begin(). `snapshot` is the one that
+     * the other session exported, and `stop` is a descriptor that ends any wait by becoming readable. For
+     * other sessions they are NULL and -1. */
     const char *snapshot;
     int stop;
 
-    gint64 sent_at;     /* of the statement under way, on the monotonic clock */
-    char *sql;          /* its user's part, */
-    long sql_character; /* and how many characters come before that */
+    gint64 sent_at;     /* when the current statement was sent, on the monotonic clock */
+    char *sql;          /* the request's SQL within that statement, or NULL */
+    long sql_character; /* how many characters of the statement come before `sql` */
 } Db;
 
 /* Does not connect yet. `settings` must outlive it. */
@@ -39,9 +40,9 @@ Db *db_new(const Settings *settings);
 void db_free(Db *db);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Db, db_free)
 
-/* Connects and, as a rule in one round trip, begins a READ ONLY REPEATABLE READ transaction under Assay's
- * fixed session settings, locks `relations` (Plan.relations, or NULL) against TRUNCATE, takes the snapshot,
- * and refuses a role that is too powerful. */
+/* Connects, begins a READ ONLY REPEATABLE READ transaction under Assay's fixed session settings, locks
+ * `relations` (Plan.relations, or NULL) against TRUNCATE, and takes the snapshot. That usually takes one
+ * round trip. It refuses a role with a superuser's powers. */
 gboolean db_begin(Db *db, const json_t *relations);
 
 /* db_new() and db_begin() for a caller with no job. The error is an ASSAY_ERROR that ends in the hint. */
@@ -70,19 +71,21 @@ gboolean db_send(Db *db, const char *before, const char *sql, const char *after)
 PGresult *db_receive(Db *db);
 gboolean db_await(Db *db);
 
-/* A failed statement spoils the transaction. db_mark() before it, and db_recover() goes back to the mark,
- * any number of times. It leaves `problem` alone unless it fails itself, and fails at once, leaving it alone,
- * when the problem was not the SQL's. */
+/* A failed statement aborts the transaction. To go on after one, call db_mark() beforehand, which sets a
+ * savepoint. db_recover() rolls back to that savepoint, and may do so any number of times.
+ *
+ * db_recover() changes `problem` only if the rollback fails. If the problem was the database's fault and not
+ * the SQL's, it returns FALSE without trying. */
 gboolean db_mark(Db *db);
 gboolean db_recover(Db *db);
 
-/* Goes back to the mark as well, but first stops a COPY that is under way. */
+/* db_recover(), but it first stops a COPY that is under way. */
 gboolean db_abandon(Db *db);
 
-/* Changes the time limit on each statement from now on. A change also sets the mark. */
+/* Changes the time limit on each statement from now on. If the limit differs, it also calls db_mark(). */
 gboolean db_set_seconds(Db *db, double seconds);
 
-/* Changes the time zone, which starts as the settings', until the next db_recover(). NULL is UTC. */
+/* Changes the time zone until the next db_recover(). NULL is UTC. A session starts in the settings' zone. */
 gboolean db_set_timezone(Db *db, const char *timezone);
 
 /* Notes the database and the snapshot's time for the manifest, as far as db_begin() got. */

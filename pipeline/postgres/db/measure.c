@@ -8,8 +8,8 @@ gboolean measure_estimate(Db *db, const char *sql, Estimate *estimate)
     g_autoptr(PGresult) result = db_query_around(db, "EXPLAIN ", sql, "");
     if (!result)
         return FALSE;
-    /* The first line ends "(cost=0.00..9.99 rows=120 width=16)". As JSON, a plan can nest too deep to read.
-     */
+    /* The first line ends "(cost=0.00..9.99 rows=120 width=16)". We ask for text, since a plan in JSON can
+     * nest too deeply for the JSON parser. */
     const char *line = PQgetvalue(result, 0, 0);
     const char *rows = g_strrstr(line, " rows="), *cost = g_strrstr(line, "..");
     double count = rows ? MIN(g_ascii_strtod(rows + strlen(" rows="), NULL), MOST_ESTIMATED) : 0;

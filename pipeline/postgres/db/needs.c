@@ -98,8 +98,8 @@ GArray *needs_of(const Binding *binding, Side side)
     return needs;
 }
 
-/* An entry for each token. Where a mention of a column starts it is the column's name, or "" if the column is
- * not one of `relation`. Elsewhere it is NULL. */
+/* Returns an array with an entry for each token. For a token that starts a mention of a column, the entry is
+ * the column's name, or "" if the column belongs to another relation. For other tokens it is NULL. */
 static const char **column_at_each_token(const SqlQuery *query, const Lookup *lookup,
                                          const Relation *relation)
 {

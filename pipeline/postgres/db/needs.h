@@ -1,4 +1,4 @@
-/* The columns that a recipe needs of its tables, and what keeps another table from standing in. */
+/* The columns that a recipe needs of its tables, and whether another table has them. */
 #pragma once
 
 #include "postgres/db/binding.h"
@@ -13,8 +13,8 @@ typedef struct {
     gboolean optional;   /* only a `*` selects it, and the script never names it */
 } Need;
 
-/* An array of Need, each relation's column once. A mention is taken on `side`, or on the other one if it has
- * no relation there. */
+/* An array of Need, with each column of a relation once. `side` says which relation a mention stands for. If
+ * the mention has no relation on that side, the other side's is used. */
 GArray *needs_of(const Binding *binding, Side side);
 
 /* The same, with an entry for every use. */
@@ -23,8 +23,8 @@ GArray *needs_each_use(const Binding *binding, Side side);
 /* The relation whose column it is. */
 const Relation *need_relation(const Need *need, Side side);
 
-/* What the queries group by that is computed from the relation's columns and nothing else: an array of SQL
- * expressions, with no qualifiers. */
+/* The GROUP BY keys that are computed from this relation's columns and no others, such as date_trunc('day',
+ * sold_at). It returns an array of SQL expressions, whose columns have no qualifiers. */
 GPtrArray *needs_computed_keys(const Binding *binding, Side side, const Relation *relation);
 
 typedef enum {

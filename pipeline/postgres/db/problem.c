@@ -4,29 +4,24 @@
 
 #include "postgres/sql/tokens.h"
 
-/* By SQLSTATE prefix; the first match wins, and anything else is the SQL's fault. */
+/* What each SQLSTATE prefix means. The first match wins, and any other state is the SQL's fault.
+ *
+ * PostgreSQL gives 08P01 for a $1 that has no value. PgBouncer gives it too, and is_about_session() tells the
+ * two apart. */
 static const struct {
     const char *prefix;
     Outcome outcome;
     Code code;
 } STATES[] = {
-    {"08P01", OUTCOME_REJECT, CODE_SQL_ERROR}, /* a $1 with no value; see is_about_session() for PgBouncer's */
-    {"08", OUTCOME_RETRY, CODE_DATABASE_UNAVAILABLE},
-    {"25006", OUTCOME_REJECT, CODE_SQL_NOT_READ_ONLY},
-    {"25P03", OUTCOME_RETRY, CODE_DATABASE_UNAVAILABLE},
-    {"25P04", OUTCOME_RETRY, CODE_DATABASE_UNAVAILABLE},
-    {"28", OUTCOME_FAULT, CODE_DATABASE_SETTINGS},
-    {"40", OUTCOME_RETRY, CODE_DATABASE_BUSY},
-    {"42501", OUTCOME_REJECT, CODE_PERMISSION_DENIED},
-    {"42703", OUTCOME_REJECT, CODE_MISSING_COLUMN},
-    {"42P01", OUTCOME_REJECT, CODE_UNKNOWN_TABLE},
+    {"08P01", OUTCOME_REJECT, CODE_SQL_ERROR},           {"08", OUTCOME_RETRY, CODE_DATABASE_UNAVAILABLE},
+    {"25006", OUTCOME_REJECT, CODE_SQL_NOT_READ_ONLY},   {"25P03", OUTCOME_RETRY, CODE_DATABASE_UNAVAILABLE},
+    {"25P04", OUTCOME_RETRY, CODE_DATABASE_UNAVAILABLE}, {"28", OUTCOME_FAULT, CODE_DATABASE_SETTINGS},
+    {"40", OUTCOME_RETRY, CODE_DATABASE_BUSY},           {"42501", OUTCOME_REJECT, CODE_PERMISSION_DENIED},
+    {"42703", OUTCOME_REJECT, CODE_MISSING_COLUMN},      {"42P01", OUTCOME_REJECT, CODE_UNKNOWN_TABLE},
     {"53400", OUTCOME_REJECT, CODE_SQL_ERROR}, /* temp_file_limit */
-    {"53", OUTCOME_RETRY, CODE_DATABASE_BUSY},
-    {"55P03", OUTCOME_RETRY, CODE_TABLE_LOCKED},
-    {"57", OUTCOME_RETRY, CODE_DATABASE_UNAVAILABLE},
-    {"58", OUTCOME_RETRY, CODE_DATABASE_UNAVAILABLE},
-    {"72", OUTCOME_RETRY, CODE_DATABASE_BUSY},
-    {"XX001", OUTCOME_FAULT, CODE_DATABASE_DAMAGED},
+    {"53", OUTCOME_RETRY, CODE_DATABASE_BUSY},           {"55P03", OUTCOME_RETRY, CODE_TABLE_LOCKED},
+    {"57", OUTCOME_RETRY, CODE_DATABASE_UNAVAILABLE},    {"58", OUTCOME_RETRY, CODE_DATABASE_UNAVAILABLE},
+    {"72", OUTCOME_RETRY, CODE_DATABASE_BUSY},           {"XX001", OUTCOME_FAULT, CODE_DATABASE_DAMAGED},
     {"XX002", OUTCOME_FAULT, CODE_DATABASE_DAMAGED},
 };
 
@@ -48,10 +43,10 @@ gboolean problem_set(Db *db, Outcome outcome, Code code, const char *format, ...
     return FALSE;
 }
 
-/* Whether waiting cannot help. PostgreSQL translates its messages, so it is judged by SQLSTATE: a refused
- * role or password, no such database, no right to connect, or a bad option. Only words are left to go by for
- * libpq, which gives no SQLSTATE, and for PgBouncer, which gives 08P01 for nearly everything and is always in
- * English. */
+/* Whether a login failed because of the settings, so that waiting cannot help. PostgreSQL translates its
+ * messages, so we go by the SQLSTATE: a refused role or password, no such database, no right to connect, or a
+ * bad option. In two cases we must go by the words. libpq gives no SQLSTATE, and PgBouncer gives 08P01 for
+ * nearly everything, though always in English. */
 static gboolean blames_settings(const char *state, const char *message)
 {
     if (state && !g_str_equal(state, "08P01"))
@@ -120,7 +115,8 @@ gboolean problem_from_result(Db *db, const PGresult *result)
     const char *state = PQresultErrorField(result, PG_DIAG_SQLSTATE);
     if (!state)
         return problem_from_connection(db);
-    /* Our time limit and an operator's cancel share one SQLSTATE. */
+    /* Our time limit and an operator's cancel have the same SQLSTATE, so the elapsed time tells them
+     * apart. */
     if (g_str_equal(state, "57014") &&
         (double)(g_get_monotonic_time() - db->sent_at) >= (db->seconds - 0.001) * G_USEC_PER_SEC)
         return problem_from_timeout(db);

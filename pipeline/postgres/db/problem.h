@@ -1,4 +1,5 @@
-/* Working out whose fault a failure is. For pipeline/postgres/db only. Each function returns FALSE. */
+/* Sets `db->problem` from a failure, and so decides whose fault it is. For pipeline/postgres/db only. Each
+ * function returns FALSE, so that a caller can return its result. */
 #pragma once
 
 #include "postgres/db/db.h"

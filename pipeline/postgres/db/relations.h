@@ -1,4 +1,4 @@
-/* Tables, views and their kin, as the database's catalog describes them. */
+/* Tables, views and foreign tables, as the database's catalog describes them. */
 #pragma once
 
 #include "postgres/db/db.h"
@@ -21,14 +21,15 @@ typedef struct {
     char *label;     /* as SQL, with the schema only if the search path needs it */
     char kind;       /* pg_class.relkind */
     gboolean on_path, has_children;
-    gboolean readable;  /* as a whole, rather than column by column */
+    gboolean readable;  /* the role may read the whole relation, and not only some columns */
     gint64 rows;        /* the planner's estimate; -1 when it has none */
     GPtrArray *columns; /* of Column */
     GPtrArray *column_names;
 } Relation;
 
-/* An array of Relation: those in any schema that have one of the `names`, which may be NULL, and with `all`
- * every other but the system's. It takes one round trip, and no lock on them. */
+/* An array of Relation: those in any schema that have one of the `names`, which may be NULL. With `all`, it
+ * also has every other relation outside the system's schemas. It takes one round trip, and locks none of
+ * them. */
 GPtrArray *relations_load(Db *db, const GPtrArray *names, gboolean all);
 
 /* The names as an array's text, for a statement's parameter. */

@@ -7,9 +7,9 @@
 #include "core/job/resident.h"
 #include "postgres/db/problem.h"
 
-/* SET LOCAL rather than connection options, which a pooler refuses. Unsynchronised scans start at a table's
- * first page, so that two queries meet its rows in one order. JIT compiles for longer than most queries run.
- */
+/* These are set with SET LOCAL because a pooler refuses connection options. Without synchronize_seqscans,
+ * every scan starts at the table's first page, so that two queries see its rows in the same order. JIT is off
+ * because compiling takes longer than most queries do. */
 static const char BEGIN[] = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY;"
                             "SET LOCAL DateStyle = 'ISO, MDY';"
                             "SET LOCAL IntervalStyle = postgres;"
@@ -19,18 +19,21 @@ static const char BEGIN[] = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY;"
                             "SET LOCAL synchronize_seqscans = off;"
                             "SET LOCAL jit = off;";
 
-/* Has the server stop a query whose stage has died. A server on Windows refuses it. */
+/* Makes the server stop a query when the stage that sent it has died. A server on Windows refuses this
+ * setting. */
 static const char WATCH_CLIENT[] = "SET LOCAL client_connection_check_interval = 200;";
 
-/* A relation that we have locked, and that was truncated or rewritten after the snapshot was taken. The
- * snapshot shows such a relation as empty. pg_relation_filenode() reads the catalog as it is now. */
+/* Lists the relations that we have locked and that were truncated or rewritten after the snapshot was taken.
+ * The snapshot would show such a relation as empty. This works because pg_class is read as of the snapshot,
+ * while pg_relation_filenode() reads the catalog as it is now. */
 static const char REWRITTEN[] =
     "SELECT l.relation::pg_catalog.regclass FROM pg_catalog.pg_locks l"
     " LEFT JOIN pg_catalog.pg_class c ON c.oid = l.relation"
     " WHERE l.pid = pg_catalog.pg_backend_pid() AND l.locktype = 'relation'"
     " AND (c.oid IS NULL OR c.relfilenode NOT IN (0, COALESCE(pg_catalog.pg_relation_filenode(c.oid), 0)))";
 
-/* The time, and a role with a superuser's powers that the login is or can become. */
+/* Takes the snapshot. It selects now(), and any role with a superuser's powers that the login is or can
+ * become. */
 static const char SNAPSHOT[] =
     "SELECT pg_catalog.to_char(pg_catalog.now() AT TIME ZONE 'UTC', 'YYYY-MM-DD\"T\"HH24:MI:SS.US\"Z\"'),"
     " (SELECT rolname FROM pg_catalog.pg_roles WHERE pg_catalog.pg_has_role(session_user, oid, 'MEMBER')"
@@ -91,8 +94,8 @@ void db_free(Db *db)
     g_free(db);
 }
 
-/* libpq quotes what it cannot parse, which may be a password. */
-static gboolean is_readable(const char *conninfo)
+/* The connection string is checked beforehand because libpq's own error would quote it, password included. */
+static gboolean is_valid_conninfo(const char *conninfo)
 {
     if (!strchr(conninfo, '=') && !strstr(conninfo, "://"))
         return TRUE; /* a database's name */
@@ -106,8 +109,8 @@ static void ignore_notice(G_GNUC_UNUSED void *data, G_GNUC_UNUSED const char *me
 {
 }
 
-/* libpq shows a refusal's SQLSTATE only in a verbose message, which cannot be asked for before the first try.
- */
+/* Repeats a refused login to learn its SQLSTATE. libpq shows that only in verbose messages, which cannot be
+ * turned on before the first try. */
 static gboolean log_in_again(Db *db)
 {
     g_autofree char *message = g_strdup(PQerrorMessage(db->connection));
@@ -122,7 +125,7 @@ static gboolean log_in(Db *db)
     const char *conninfo = db->settings->database.conninfo;
     if (!db->snapshot && (db->connection = take_spare(conninfo)))
         return TRUE;
-    if (!is_readable(conninfo))
+    if (!is_valid_conninfo(conninfo))
         return problem_set(db, OUTCOME_FAULT, CODE_DATABASE_SETTINGS,
                            "[database] conninfo is not a libpq connection string, such as "
                            "\"host=db.example.com dbname=shop user=assay_reader\"");
@@ -171,14 +174,14 @@ static void append_search_path(Db *db, GString *script)
     PQfreemem(literal);
 }
 
-/* The parts of a transaction's start that a server may refuse, and that it can do without. */
+/* The optional steps in beginning a transaction. If the server refuses one, we begin again without it. */
 typedef struct {
     gboolean watch_client;
-    /* LOCK TABLE is the only way to lock before the snapshot. But it works only on tables and views, and
-     * needs the right to read all of each table, even one behind a view. Without it a SELECT takes the locks.
-     */
+    /* Whether to use LOCK TABLE, which is the only way to lock a table before the snapshot is taken. It works
+     * only on tables and views, and needs the right to read all of each table, even one behind a view.
+     * Without it, a SELECT takes the locks. */
     gboolean lock_first;
-} Opening;
+} BeginOptions;
 
 /* A zone's name has been checked (see naming.h), and so has no quote. */
 static char *zone_statement(const char *timezone)
@@ -193,21 +196,22 @@ gboolean db_set_timezone(Db *db, const char *timezone)
            db_command(db, statement);
 }
 
-static PGresult *try_opening(Db *db, const json_t *relations, Opening opening)
+static PGresult *try_begin(Db *db, const json_t *relations, BeginOptions options)
 {
     g_autofree char *zone = zone_statement(db->settings->database.timezone);
     g_autoptr(GString) script = g_string_append(g_string_new(BEGIN), zone);
     if (db->snapshot)
         g_string_append_printf(script, "SET TRANSACTION SNAPSHOT '%s';", db->snapshot);
     g_string_append_printf(script, "%sSET LOCAL lock_timeout = %.0f;",
-                           opening.watch_client ? WATCH_CLIENT : "",
+                           options.watch_client ? WATCH_CLIENT : "",
                            ceil(db->settings->database.lock_seconds * 1000));
-    /* The locks come before the time limit, which a wait must not use up. */
+    /* The locks are taken before the statement time limit is set, so that waiting for a lock does not count
+     * against it. */
     size_t i;
     json_t *relation;
     json_array_foreach (relations, i, relation)
         g_string_append_printf(
-            script, opening.lock_first ? "LOCK TABLE %s IN ACCESS SHARE MODE;" : "SELECT FROM %s LIMIT 0;",
+            script, options.lock_first ? "LOCK TABLE %s IN ACCESS SHARE MODE;" : "SELECT FROM %s LIMIT 0;",
             json_string_value(relation));
     g_string_append_printf(script, "%s, pg_catalog.set_config('statement_timeout', '%.0f', true)", SNAPSHOT,
                            ceil(db->seconds * 1000));
@@ -215,13 +219,14 @@ static PGresult *try_opening(Db *db, const json_t *relations, Opening opening)
     return db_script(db, script->str);
 }
 
-/* Leaves out the part that the last failure points to. Returns FALSE when it points to none. */
-static gboolean give_way(const Db *db, Opening *opening)
+/* Turns off the option that the last error's SQLSTATE points to. Returns FALSE if there is none to turn
+ * off. */
+static gboolean drop_refused_part(const Db *db, BeginOptions *options)
 {
     static const char *const BAD_SETTING[] = {"22023", "42704", NULL}, *const CANNOT_LOCK[] = {"42501",
                                                                                                "42809", NULL};
-    gboolean *part = g_strv_contains(BAD_SETTING, db->problem.sqlstate)   ? &opening->watch_client
-                     : g_strv_contains(CANNOT_LOCK, db->problem.sqlstate) ? &opening->lock_first
+    gboolean *part = g_strv_contains(BAD_SETTING, db->problem.sqlstate)   ? &options->watch_client
+                     : g_strv_contains(CANNOT_LOCK, db->problem.sqlstate) ? &options->lock_first
                                                                           : NULL;
     if (!part || !*part)
         return FALSE;
@@ -241,14 +246,14 @@ static gboolean check_not_rewritten(Db *db)
 /* Returns the row of SNAPSHOT. */
 static PGresult *open_transaction(Db *db, const json_t *relations)
 {
-    Opening opening = {.watch_client = TRUE, .lock_first = TRUE};
+    BeginOptions options = {.watch_client = TRUE, .lock_first = TRUE};
     g_autoptr(PGresult) result = NULL;
-    while (!(result = try_opening(db, relations, opening))) {
-        if (!give_way(db, &opening) || !db_command(db, "ROLLBACK"))
+    while (!(result = try_begin(db, relations, options))) {
+        if (!drop_refused_part(db, &options) || !db_command(db, "ROLLBACK"))
             return NULL;
         problem_clear(&db->problem);
     }
-    return opening.lock_first || check_not_rewritten(db) ? g_steal_pointer(&result) : NULL;
+    return options.lock_first || check_not_rewritten(db) ? g_steal_pointer(&result) : NULL;
 }
 
 gboolean db_begin(Db *db, const json_t *relations)
@@ -257,7 +262,8 @@ gboolean db_begin(Db *db, const json_t *relations)
         return FALSE;
     g_autoptr(PGresult) result = open_transaction(db, relations);
     if (!result) {
-        /* No SQL of the request's has run, but a table that it reads may be gone. */
+        /* None of the request's SQL has run yet, so the request is to blame only if a table that it reads is
+         * gone. */
         if (db->problem.outcome == OUTCOME_REJECT && !g_str_has_prefix(db->problem.sqlstate, "42P"))
             db->problem.outcome = OUTCOME_FAULT;
         return FALSE;

@@ -1,4 +1,5 @@
-/* Running statements, with a deadline of our own: the server's cannot help when the server has gone quiet. */
+/* Runs statements. We keep a deadline of our own, since statement_timeout cannot end a wait for a server that
+ * no longer answers. */
 #include <errno.h>
 #include <math.h>
 #include <poll.h>
@@ -138,15 +139,15 @@ gboolean db_set_seconds(Db *db, double seconds)
 {
     if (seconds == db->seconds)
         return TRUE;
-    /* Going back to an older mark would undo it. */
+    /* A rollback to an older savepoint would undo the new limit, so a new savepoint is set after it. */
     g_autofree char *script =
         g_strdup_printf("SET LOCAL statement_timeout = %.0f; SAVEPOINT mark", ceil(seconds * 1000));
     db->seconds = seconds;
     return db_command(db, script);
 }
 
-/* Should the server not take the cancel, the rows are read and dropped until the time limit ends the query.
- */
+/* If the cancel does not reach the server, the rows are read and dropped until the time limit ends the
+ * query. */
 static gboolean stop_copy(Db *db)
 {
     char *row, complaint[256];

@@ -44,7 +44,7 @@ enum {
     DURATION = 18
 };
 
-/* A slot that the table leaves out, and one that point_here() fills in later. */
+/* ABSENT marks a slot that the table leaves out. LATER marks an offset that point_here() will fill in. */
 #define ABSENT G_MAXUINT32
 #define LATER 0
 
@@ -90,8 +90,8 @@ static size_t slot(size_t start, int index)
     return start + sizeof(guint32) * (1 + (size_t)index);
 }
 
-/* Each put_ function writes the target of the offset at `from`. Every slot here is four bytes wide: a
- * narrower number reads the same from its first ones. */
+/* Each put_ function appends an object, and makes the offset at `from` point to it. Every slot is written
+ * four bytes wide. That also serves for narrower numbers, since the format is little-endian. */
 static size_t put_table(GString *out, size_t from, const guint32 *slots, int count)
 {
     size_t layout = out->len;

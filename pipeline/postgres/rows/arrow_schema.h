@@ -6,5 +6,6 @@
 
 #define ARROW_SCHEMA_KEY "ARROW:schema"
 
-/* The value for that key, or NULL when Parquet's own types say all there is to say. */
+/* The metadata's value for ARROW_SCHEMA_KEY. NULL when Parquet's own types describe the columns fully, as
+ * they do without an interval or a time zone other than UTC. */
 char *arrow_schema_encode(const Columns *columns);

@@ -4,7 +4,8 @@
 #include <glib.h>
 #include <string.h>
 
-G_STATIC_ASSERT(G_BYTE_ORDER == G_LITTLE_ENDIAN); /* as Parquet and Arrow are, so numbers are copied whole */
+/* Parquet and Arrow are little-endian too, so numbers can be copied as they are. */
+G_STATIC_ASSERT(G_BYTE_ORDER == G_LITTLE_ENDIAN);
 
 /* Inline, since it runs for every value fetched. It leaves no NUL after the bytes. */
 static inline void bytes_append(GString *buffer, const void *data, size_t size)

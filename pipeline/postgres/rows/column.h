@@ -1,4 +1,5 @@
-/* The columns of an input and the values in them, between the COPY decoder and all that takes its rows. */
+/* The columns of an input and their values, as the COPY decoder hands them to the Parquet writer and
+ * others. */
 #pragma once
 
 #include <glib.h>

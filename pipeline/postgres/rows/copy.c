@@ -1,6 +1,6 @@
 #include "postgres/rows/copy.h"
 
-/* Its NUL is part of it. */
+/* The string's closing NUL is part of the signature. */
 static const char SIGNATURE[] = "PGCOPY\n\377\r\n";
 
 enum {

@@ -1,4 +1,5 @@
-/* Decodes the messages of a binary COPY, as libpq hands them over: a row in each. It trusts none of them. */
+/* Decodes the messages of a binary COPY, which libpq hands over with one row in each. Every size in a message
+ * is checked, so a malformed one cannot lead to a read past its end. */
 #pragma once
 
 #include "postgres/rows/scalar.h"

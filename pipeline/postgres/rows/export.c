@@ -77,8 +77,9 @@ static void note_inexact(GPtrArray *inexact, const Column *column, Misfits misfi
                                                  misfits & MISFIT_RANGE ? range : months));
 }
 
-/* An array's type does not say how many dimensions its values have. A column that turns out to have several
- * is changed to text, and FALSE says that the query must be run again. */
+/* Runs the query once. An array's type does not say how many dimensions its values have, and only one
+ * dimension fits a Parquet list. If a column turns out to have more, it is changed to text and FALSE is
+ * returned, so that the caller runs the query again. */
 static gboolean copy_once(Db *db, Export *export, Shape *shape, ExportStatus *status)
 {
     g_autoptr(CopyDecoder) decoder = copy_decoder_new(&shape->columns);

@@ -1,4 +1,4 @@
-/* Streams one query's rows into a Parquet file, and past whoever else wants them. */
+/* Streams one query's rows into a Parquet file and, if the caller wants them too, into a RowSink. */
 #pragma once
 
 #include "postgres/db/db.h"
@@ -15,7 +15,8 @@ typedef enum {
     EXPORT_REPEATED_NAME,
 } ExportStatus;
 
-/* A query may have to be run again, and then `begin` and `end` are called for each time. */
+/* `begin` and `end` are called more than once if the query has to be run again, as it does for an array of
+ * several dimensions. */
 typedef struct {
     void (*begin)(gpointer data, const Columns *columns);
     void (*add)(gpointer data, const Value *row);
@@ -29,13 +30,14 @@ typedef struct {
     const char *timezone; /* the session's, in which a reader is to show a timestamptz; NULL is UTC */
     gint64 max_rows, max_bytes;
     const RowSink *sink; /* may be NULL */
-    /* Each may be NULL. The first gets a sentence for each column that Parquet does not hold as it was sent,
-     * and the second the name that EXPORT_REPEATED_NAME is about. */
+    /* Either may be NULL. `inexact` gets a sentence for each column whose values Parquet cannot hold exactly.
+     * `repeated_name` gets the column name that caused EXPORT_REPEATED_NAME. */
     GPtrArray *inexact;
     char **repeated_name;
 
-    gint64 rows, bytes; /* how far it came; the bytes as the server sent them */
-    /* A value is neither NULL nor NaN. */
+    gint64 rows, bytes; /* how much arrived, even after a failure; bytes as the server sent them */
+    /* Whether any row has a value, whether any has one in a column of numbers, and whether there is such a
+     * column. NULL and NaN do not count as values, and all three are FALSE without rows. */
     gboolean has_value, has_number, has_number_column;
 } Export;
 

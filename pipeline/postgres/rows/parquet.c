@@ -13,9 +13,10 @@
 #define MAGIC "PAR1"
 
 enum {
-    /* Small enough to compress while the socket's buffer takes what the server sends meanwhile. */
+    /* A page is small enough that the socket's buffer can take what the server sends while we compress it. */
     PAGE_BYTES = 64 * 1024,
-    /* Before compression, which bounds the memory that a row group takes however its columns compress. */
+    /* A row group's size is counted before compression, so that its memory is bounded however well it
+     * compresses. */
     GROUP_BYTES = 4 * 1024 * 1024,
 };
 
@@ -41,7 +42,7 @@ typedef struct {
     guint32 length;
 } Levels;
 
-/* One column of the row group in hand: its finished pages, and the page being filled. */
+/* One column of the current row group: its finished pages, and the page that is being filled. */
 typedef struct {
     GString *pages;
     ChunkMeta meta;
@@ -249,7 +250,7 @@ static inline void add_scalar(Chunk *chunk, ColumnType type, const Value *value)
     chunk->count++;
 }
 
-/* Reckons a byte for each value's levels, so that a page of nothing but NULLs also fills. */
+/* Counts one byte for each value's levels, so that a page of nothing but NULLs also fills up. */
 static inline size_t page_bytes(const Chunk *chunk)
 {
     return chunk->values->len + (size_t)chunk->count;

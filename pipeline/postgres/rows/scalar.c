@@ -33,7 +33,8 @@ static guint16 digit_at(const char *digits, size_t index)
     return (guint16)big_endian_16(digits + 2 * index);
 }
 
-/* The digits times 10,000 to the `power`, when both parts are exact as doubles and so round only once. */
+/* Computes the digits times 10,000 to the `power`. Returns FALSE unless both factors are exact as doubles,
+ * which guarantees that the result is rounded only once. */
 static gboolean scale_exactly(const char *digits, int count, int power, double *result)
 {
     static const double POWERS[] = {1, 1e4, 1e8, 1e12, 1e16, 1e20};
@@ -89,14 +90,14 @@ static gint64 decode_moment(gint64 since_2000, gint64 units_per_day, Misfits *mi
                  (LAST_DAY + 1) * units_per_day - 1, misfits);
 }
 
-/* As extract(epoch) reckons it, so that SQL and pandas agree: a year is 365.25 days, and a month 30. */
+/* Converts as extract(epoch) does, so that SQL and pandas agree: a year is 365.25 days, and a month 30. */
 static gint64 decode_interval(const char *data, Misfits *misfits)
 {
     gint64 days = big_endian_32(data + 8), months = big_endian_32(data + 12);
     if (months != 0)
         *misfits |= MISFIT_MONTHS;
     gint64 hours = months / 12 * (365 * 24 + 6) + (months % 12 * 30 + days) * 24;
-    /* The lowest integer is pandas' NaT. */
+    /* The lowest integer is left out of the range, since pandas reads it as NaT. */
     return clamp((__int128)hours * G_TIME_SPAN_HOUR + big_endian_64(data), -G_MAXINT64, G_MAXINT64, misfits);
 }
 

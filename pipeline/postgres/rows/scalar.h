@@ -5,7 +5,7 @@
 
 #include "postgres/rows/column.h"
 
-/* How a column's values did not go into Parquet as they were. */
+/* Flags for the ways in which a column's values had to be changed to fit into Parquet. */
 typedef enum {
     MISFIT_RANGE = 1,      /* infinite or too large for pandas: the nearest that it can hold was written */
     MISFIT_MONTHS = 2,     /* an interval's months were given a fixed length */

@@ -1,6 +1,7 @@
 #include "postgres/rows/shape.h"
 
-/* A cast to text is not always the text form (it gives an inet a mask), and IS NULL looks inside a record. */
+/* AS_TEXT gives a value's text form. It uses concat(), since a cast to text may differ: it adds a mask to an
+ * inet. It uses num_nulls(), since IS NULL is also true of a record whose fields are all NULL. */
 static const char AS_TEXT[] = "CASE WHEN pg_catalog.num_nulls(@) = 0 THEN pg_catalog.concat(@) END";
 static const char AS_TEXT_FORMS[] = "@::pg_catalog.text::pg_catalog.text[]";
 static const char AS_TEXT_CASTS[] = "@::pg_catalog.text[]";
@@ -49,7 +50,8 @@ static Oid oid_of(const PGresult *type, int field)
     return PQntuples(type) > 0 ? (Oid)g_ascii_strtoull(PQgetvalue(type, 0, field), NULL, 10) : InvalidOid;
 }
 
-/* Goes down through domains, and through one array, to a type that we read or that must come as text. */
+/* Finds out how to read a column's type, by looking through domains and through one level of array. If that
+ * ends at a type whose binary form we cannot read, `cast` is set so that the server sends text. */
 static gboolean resolve(Db *db, Oid oid, Column *column, const char **cast)
 {
     const char *fallback = AS_TEXT;

@@ -6,7 +6,7 @@
 
 typedef struct {
     Columns columns;
-    const char **casts; /* for each column, NULL or an SQL expression with "@" in its place */
+    const char **casts; /* for each column, NULL or an SQL expression in which "@" stands for the column */
 } Shape;
 
 /* Asks the server, without running the query. NULL leaves the cause in the Db. */

@@ -4,10 +4,10 @@ typedef struct {
     SqlColumnNames names;
     gconstpointer data;
     GArray *uses;
-    GHashTable *seen; /* scopes that this search has been through, with their answers: CTEs share them */
+    GHashTable *seen; /* the answer for each scope searched so far, since a CTE may be reached many times */
     SqlUse use;       /* what is looked for; a NULL name is every column */
     gboolean unsure;  /* the search met something whose columns are unknown */
-    gboolean quiet;   /* note no use */
+    gboolean quiet;   /* search without adding to `uses` */
 } Search;
 
 static gboolean scope_gives(Search *search, const SqlScope *scope);
@@ -45,7 +45,7 @@ static gboolean source_gives(Search *search, const SqlSource *source)
 {
     if (source->table)
         return table_gives(search, source);
-    search->unsure = TRUE; /* PostgreSQL has more ways to name an output than the parse tree shows */
+    search->unsure = TRUE; /* PostgreSQL makes up names for outputs that the parse tree does not show */
     return has_name(source->renames, search->use.name, NULL) ||
            (source->query && scope_gives(search, source->query));
 }
@@ -92,8 +92,9 @@ static gboolean has_alias(const SqlScope *scope, const char *alias)
     return scope->outer && has_alias(scope->outer, alias);
 }
 
-/* GROUP BY and ORDER BY may name an output, a bare alias is a whole row, and every table has system columns.
- * Version 15's parser also takes system_user, a function since 16, for a column. */
+/* Whether a name may be valid although no table lists such a column. GROUP BY and ORDER BY may name an
+ * output, a table's alias alone stands for its whole row, and every table has system columns. Version 15's
+ * parser also takes system_user for a column, though it has been a function since version 16. */
 static gboolean may_be_no_column(const SqlColumn *column)
 {
     static const char *const SYSTEM[] = {"ctid", "tableoid", "xmin",        "xmax",

@@ -13,5 +13,6 @@ typedef struct {
 /* The names of a table's columns, in order, or NULL when they are not known. */
 typedef const GPtrArray *(*SqlColumnNames)(const SqlTable *table, gconstpointer data);
 
-/* An array of SqlUse. A mention that may refer to something other than a table is not called missing. */
+/* An array of SqlUse. A column gets an entry without a table only if it is certainly missing. One that might
+ * come from a subquery, a function or an unknown table gets no entry. */
 GArray *sql_column_uses(const SqlQuery *query, SqlColumnNames names, gconstpointer data);

@@ -6,7 +6,7 @@
 typedef struct {
     guint first, last; /* its tokens; for a cap, the number alone */
     gboolean is_cap;
-    gint64 rows; /* how many it keeps; -1 when that takes working out */
+    gint64 rows; /* how many rows it keeps; -1 when that is not a plain number */
 } SqlCut;
 
 /* An array of SqlCut. A table swap changes neither their number nor their order. */

@@ -54,14 +54,15 @@ void sql_check_function(SqlQuery *query, const char *name, guint token)
     if (harm)
         sql_add_problem(query, token == NO_TOKEN ? sql_find_field(query, name) : token,
                         CODE_SQL_FORBIDDEN_FUNCTION, "%s() %s", name, harm)
-            ->hint = token == NO_TOKEN
-                         ? "PostgreSQL reads (x).name as a call when x has no such field. If it is a field, select "
-                           "(x).* in a subquery, and take the column from that."
-                         : "a query may only read tables. Leave the call out.";
+            ->hint =
+            token == NO_TOKEN
+                ? "PostgreSQL reads (x).name as a call when x has no such field. If it is a field, select "
+                  "(x).* in a subquery, and take the column from that."
+                : "a query may only read tables. Leave the call out.";
 }
 
-/* `x.name` calls name(x) when x has no such column. No forbidden function takes a row, so that matters only
- * when x is a function in FROM, which may give a plain value. */
+/* PostgreSQL reads `x.name` as the call name(x) when x has no such column. No forbidden function takes a row
+ * as its argument, so this matters only when x is a function in FROM, which may give a plain value. */
 static gboolean may_be_call(const SqlQuery *query, const SqlColumn *column)
 {
     for (guint i = 0; i < query->scopes->len; i++) {

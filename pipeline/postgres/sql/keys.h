@@ -1,5 +1,5 @@
-/* The expressions that a query groups by. They are read from its tokens, so an odd one may be misread: what
- * uses them must be ready for the server to refuse one. */
+/* The expressions that a query groups by. They are read from its tokens and not from the parse tree, so an
+ * unusual one may be misread. A caller that puts one into SQL must expect that the server may refuse it. */
 #pragma once
 
 #include "postgres/sql/query.h"

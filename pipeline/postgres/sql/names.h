@@ -14,8 +14,9 @@ typedef struct {
     char *name;
 } TableName;
 
-/* What a table map's key or value can mean, as an array of TableName, likeliest first: the table of exactly
- * that name, the name as SQL would read it, and exactly that schema and table. Any text is only a name. */
+/* The tables that a table map's key or value can mean, as an array of TableName, likeliest first: the table
+ * of exactly that name, the name as SQL would read it, and exactly that schema and table. The text is only
+ * ever taken as a name, never as SQL to run. */
 GArray *table_name_readings(const char *text);
 
 /* Whether `text` can mean `table`, going by names alone: a schema counts only if both give one. */

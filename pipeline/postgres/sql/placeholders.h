@@ -1,12 +1,12 @@
-/* Where a query says `:name` for a parameter. PostgreSQL's own scanner finds the places, so none is in a
- * string, a quoted name, a comment or a cast. Nor is the colon of an array slice one: in a subscript, write
- * a[(:name)]. */
+/* Replaces each `:name` in a query with a parameter's value. PostgreSQL's own scanner finds the places, so a
+ * colon in a string, a quoted name, a comment or a cast is left alone. So is the colon of an array slice: to
+ * use a parameter in a subscript, write a[(:name)]. */
 #pragma once
 
 #include "core/request/recipe.h"
 
-/* `sql` with each declared parameter's value in its place (see parameter_as_sql()), or a NULL if `values` is
- * NULL. Every name that it meets, declared or not, becomes a key of `met` unless that is NULL. */
+/* Returns `sql` with each declared parameter replaced by its value (see parameter_as_sql()), or by SQL's NULL
+ * if `values` is NULL. If `met` is given, every `:name` in the text, declared or not, becomes a key of it. */
 char *placeholders_fill(const char *sql, const json_t *declared, const json_t *values, json_t *met);
 
 /* The same under the values that a recipe is to run with. */

@@ -6,8 +6,9 @@
 #include "core/base/text.h"
 #include "postgres/sql/reading.h"
 
-/* libpg_query recurses once for each level of the tree, and never checks its stack. A level takes a bracket,
- * an operator or a keyword, so limiting those bounds the depth before the parser sees the text. */
+/* libpg_query recurses once for each level of the tree, and never checks its stack. Each level needs a
+ * bracket, an operator or a keyword in the text. So limits on those bound the depth before the parser sees
+ * the text. */
 enum {
     MAX_TOKENS = 50000,
     MAX_OPERATORS = 10000,
@@ -101,7 +102,8 @@ static json_t *parse_tree(SqlQuery *query)
     json_error_t problem;
     json_t *tree = result.error ? NULL : json_loads(result.parse_tree, 0, &problem);
     if (result.error) {
-        /* A character of a comment may have become several spaces. */
+        /* The parser counts characters of `bare`, where a character of several bytes in a comment has become
+         * several spaces. Byte offsets are the same in both texts, so we convert through those. */
         long before = MIN(result.error->cursorpos - 1, g_utf8_strlen(bare, -1));
         long byte = before < 0 ? 0 : g_utf8_offset_to_pointer(bare, before) - bare;
         sql_add_syntax_error(query, result.error->message,

@@ -18,8 +18,9 @@ typedef struct {
     const char *name;
     const char *written; /* "schema.name" or "name", quoted as SQL needs */
     guint first, last;   /* tokens of the name */
-    guint start, alias,
-        end; /* the whole mention, with ONLY and TABLESAMPLE, and the token an alias follows */
+    /* `start` and `end` are the first and last tokens of the whole mention, with any ONLY and TABLESAMPLE.
+     * `alias` is the token after which an alias stands, or would stand. */
+    guint start, alias, end;
     gboolean aliased, sampled;
     gboolean is_command; /* `TABLE name`, with TABLE just before `start` */
 } SqlTable;
@@ -32,7 +33,7 @@ typedef struct {
     const char *name;           /* NULL for `*` */
     guint first, table_token;
     const SqlScope *scope;
-    gboolean may_be_output; /* it is not itself in the select list */
+    gboolean may_be_output; /* it is outside the select list, so it may refer to an output's name */
 } SqlColumn;
 
 /* An item of a FROM clause: a table, a subquery or, with neither, a function. */
@@ -48,7 +49,7 @@ typedef struct {
 /* One SELECT. */
 struct SqlScope {
     const SqlScope *outer;
-    const SqlScope *arms[2]; /* of a UNION and its kin */
+    const SqlScope *arms[2]; /* the two sides of a UNION, INTERSECT or EXCEPT */
     GPtrArray *sources;      /* of SqlSource */
     GPtrArray *outputs;      /* the names that it gives its columns */
     GPtrArray *stars;        /* of SqlColumn */
@@ -73,7 +74,7 @@ typedef struct {
     char *text;       /* with no closing semicolon; it may end in a comment */
     GArray *tokens;   /* of SqlToken */
     GArray *problems; /* of SqlProblem. With any, the query must not be run */
-    gboolean parsed;  /* else the lists below are empty */
+    gboolean parsed;  /* when FALSE, the lists below are empty */
 
     GPtrArray *tables;   /* of SqlTable */
     GPtrArray *columns;  /* of SqlColumn */

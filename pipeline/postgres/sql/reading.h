@@ -17,16 +17,16 @@ void sql_add_syntax_error(SqlQuery *query, const char *message, int character);
 /* Fills the query's lists from the body of a SelectStmt. */
 void sql_walk(SqlQuery *query, const json_t *select);
 
-/* Finds in the tokens what the parse tree gives no place for. A table's `first` must be set already. */
+/* These search the tokens for places that the parse tree does not give: where a table's mention starts and
+ * ends (its `first` must be set already), a field's name, and FOR UPDATE or FOR SHARE. */
 void sql_find_table_extent(const SqlQuery *query, SqlTable *table, gboolean only);
 guint sql_find_field(const SqlQuery *query, const char *name);
 guint sql_find_locking(const SqlQuery *query);
 
-/* Adds a scope to the query. */
 SqlScope *sql_add_scope(SqlQuery *query, const SqlScope *outer);
 
-/* Adds a problem if `name` is a function that a query may not call. NO_TOKEN stands for a field, `(x).name`.
- */
+/* Adds a problem if `name` is a function that a query may not call. Pass NO_TOKEN for the form `(x).name`,
+ * which has no place in the parse tree. */
 void sql_check_function(SqlQuery *query, const char *name, guint token);
 
 /* Does the same for each `x.name` that may be a call, once the query's lists are full. */

@@ -27,7 +27,8 @@ static void insert(Splice *splice, guint byte, char *text)
     g_array_append_val(splice->edits, edit);
 }
 
-/* `public.videos.views` stops resolving once `videos` is an alias. */
+/* Shortens `public.videos.views` to `videos.views`, since the swap turns `videos` into an alias, which takes
+ * no schema. */
 static void shorten_qualifiers(Splice *splice, const SqlSwap *swaps)
 {
     const SqlQuery *query = splice->query;
@@ -47,9 +48,9 @@ static void shorten_qualifiers(Splice *splice, const SqlSwap *swaps)
     }
 }
 
-/* A filter goes in a join to one row of no columns. Unlike a subquery, that leaves the table a table: its
- * primary key still lets GROUP BY omit columns, and its system columns and row order stay. Only casts
- * need the subquery. */
+/* Edits one mention of a table. A filter becomes `(table JOIN (SELECT) ON filter)`, a join to one row of no
+ * columns. Unlike a subquery, such a join keeps the table's system columns and row order, and still lets a
+ * query group by the primary key alone. Only casts need a subquery. */
 static void swap_table(Splice *splice, const SqlTable *table, const SqlSwap *swap, guint number)
 {
     const SqlQuery *query = splice->query;

@@ -3,7 +3,8 @@
 #include "core/base/text.h"
 #include "postgres/sql/reading.h"
 
-/* Each is known by the parser's message, and by the text around the error, with "@" marking the place. */
+/* Syntax of later PostgreSQL versions. Each entry has a pattern for the parser's message, and one for the
+ * text around the error, in which "@" marks the error's place. */
 static const struct {
     const char *message, *around;
     const char *what;

@@ -102,8 +102,8 @@ gboolean tokens_is_plain_name(const char *word)
 {
     if (!*word || g_ascii_isdigit(*word) || word[strspn(word, "abcdefghijklmnopqrstuvwxyz_0123456789")])
         return FALSE;
-    /* The server may be newer than the parser. This is the only word that has been reserved since version 15.
-     */
+    /* The server may be newer than our parser. system_user is the only word that has become reserved after
+     * version 15, so it is always quoted. */
     if (g_str_equal(word, "system_user"))
         return FALSE;
     ScanFailure failure = {0};

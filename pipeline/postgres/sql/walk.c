@@ -136,7 +136,8 @@ static void on_column(Place place, const json_t *body)
         g_ptr_array_add(place.scope->stars, column);
 }
 
-/* `(x).f` calls f(x) when x has no such field. */
+/* PostgreSQL reads `(x).f` as the call f(x) when x has no field f. The text alone does not give the type of
+ * x, so every such field is checked as a call. */
 static void on_indirection(Place place, const json_t *body)
 {
     walk(place, body);
@@ -156,12 +157,14 @@ static void on_call(Place place, const json_t *body)
     walk(place, body);
 }
 
-/* The tree loses a negative integer, so a number is read from the text, where it starts at its sign. */
+/* libpg_query's JSON leaves out the value of a negative integer. So numbers are read from the tokens, where
+ * the constant's place is that of its sign. */
 static void on_constant(Place place, const json_t *body)
 {
     SqlLiteral literal = {.token = token_of(place, body), .role = place.role, .at_most = place.at_most};
     double sign = 1;
-    for (; sql_kind(place.query, literal.token) == '-' || sql_kind(place.query, literal.token) == '('; literal.token++)
+    for (; sql_kind(place.query, literal.token) == '-' || sql_kind(place.query, literal.token) == '(';
+         literal.token++)
         sign = sql_kind(place.query, literal.token) == '-' ? -sign : sign;
     const SqlToken *token = sql_token(place.query, literal.token);
     if (token->kind == TOKEN(SCONST) && member(body, "sval"))
@@ -179,7 +182,8 @@ static const char *column_named(const json_t *node)
     return name_from_end(member(member(node, "ColumnRef"), "fields"), 0);
 }
 
-/* Walks `bound`, noting when it is a constant that the column `node` may not pass. */
+/* Walks `bound`. If it is a constant and `node` is a column, the constant is noted as that column's upper
+ * bound. */
 static void walk_bound(Place place, const json_t *bound, const json_t *node)
 {
     place.at_most = member(bound, "A_Const") ? keep(place, column_named(node)) : NULL;
@@ -237,6 +241,7 @@ static void on_locking(Place place, G_GNUC_UNUSED const json_t *body)
                     "FOR UPDATE and FOR SHARE lock rows");
 }
 
+/* The numbers in a type, as in numeric(10, 2), are not literals of the query, so a type is not walked. */
 static void on_type(G_GNUC_UNUSED Place place, G_GNUC_UNUSED const json_t *body)
 {
 }
@@ -323,7 +328,8 @@ static void walk_outputs(Place place, const json_t *targets)
     }
 }
 
-/* A number here is a column's position, and a bare name in ORDER BY is first of all an output's. */
+/* Walks the keys of GROUP BY or ORDER BY. It skips a number, which is an output's position, and a bare name
+ * in ORDER BY that is an output's name, since PostgreSQL prefers that to a table's column. */
 static void walk_keys(Place place, const json_t *keys)
 {
     for (size_t i = 0; i < json_array_size(keys); i++) {

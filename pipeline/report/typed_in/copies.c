@@ -1,11 +1,12 @@
-/* Several constants that equal several values of one result. */
+/* Finds lists of constants that were copied from a result: several constants equal several of its values. */
 #include <math.h>
 
 #include "report/typed_in/evidence.h"
 #include "report/typed_in/numerals.h"
 
-/* A match counts when innocent constants would agree as well with at most this chance. A list that is not
- * shown as it is has to be picked out of all the constants, so more is asked of it. */
+/* A match counts when the chance that innocent constants would agree as well is at most this. The bar is
+ * higher for a list that the report does not show as it is, since that is picked out of all the recipe's
+ * constants. */
 #define SERIES_CHANCE 1e-4
 #define LIST_CHANCE 1e-6
 
@@ -15,7 +16,7 @@ enum {
     SHORTEST_LIST = 3
 };
 
-/* As it is, per cent, in thousands and in millions. */
+/* A result may be typed as it is, in per cent, in thousands or in millions. */
 static const double SCALES[] = {1, 100, 1e-3, 1e-6};
 
 typedef struct {
@@ -36,8 +37,9 @@ static const Cell *cell_for(const TypedNumber *typed, const Result *result, doub
     return result_match(result, typed->value / scale, typed->unit / scale, typed->label);
 }
 
-/* Goals lie near what they are goals for, so an innocent number is taken to fall within a narrow window
- * around the cell. Any cell in the window would have served, unless the labels agree too. */
+/* The chance that an innocent number would match the cell. An innocent number, such as a goal, is usually
+ * near the real value, so it is assumed to fall anywhere in a narrow window around the cell. It could have
+ * matched any cell in that window, unless its label agrees with this cell's too. */
 static double chance_of(const TypedNumber *typed, const Result *result, const Cell *cell, double scale)
 {
     double spread = result_cell(result, result->cells->len - 1)->value - result_cell(result, 0)->value;
@@ -62,7 +64,8 @@ static Match match_result(const GArray *all_typed, const Result *result, double 
         match.matched++;
         match.log_chance += log(chance_of(typed, result, cell, scale));
     }
-    /* Any others might have been the ones to match. */
+    /* Any subset of this size might have matched, so the chance is multiplied by the number of such
+     * subsets. */
     for (guint i = 0; i < match.matched; i++)
         match.log_chance += log((double)(all_typed->len - i) / (i + 1));
     return match;
@@ -92,8 +95,8 @@ static void add_typed(GArray *all_typed, const Evidence *evidence, const Constan
             all_typed, &(TypedNumber){constant->value, rounding_unit(constant->value), label, constant}, 1);
 }
 
-/* One list is rounded to one place, so 4,600 beside 4,427 is exact. A list rounded to so many digits is
- * matched without this. */
+/* Assumes that the whole list is rounded to the same decimal place, so that 4,600 beside 4,427 counts as
+ * exact. A list that is rounded to a number of significant digits is matched before this is applied. */
 static void use_finest_unit(GArray *all_typed)
 {
     double finest = INFINITY;
@@ -103,7 +106,8 @@ static void use_finest_unit(GArray *all_typed)
         g_array_index(all_typed, TypedNumber, i).unit = finest;
 }
 
-/* The constants that a series shows where it does not move. `all_fixed` is for one that cannot be told to. */
+/* Lists the constants that a series shows at points which stay the same on altered inputs. With `all_fixed`,
+ * every point counts as such. The list is empty unless at least half of those points are constants. */
 static GArray *list_typed(const Evidence *evidence, const ShownSeries *series, gboolean all_fixed)
 {
     GArray *typed = g_array_new(FALSE, FALSE, sizeof(TypedNumber));
@@ -114,7 +118,8 @@ static GArray *list_typed(const Evidence *evidence, const ShownSeries *series, g
             continue;
         fixed++;
         const Constant *constant = literals_find_number(evidence->literals, point->value, point->fact->unit);
-        /* Without the altered trial, one that is only compared with may be a check on a computed value. */
+        /* Without the altered trial, a constant that is only compared with may just be a check on a computed
+         * value. */
         if (constant && (evidence->altered || !constant->literal->selects) && ++spelled)
             add_typed(typed, evidence, constant, point->label);
     }
@@ -162,10 +167,11 @@ void find_copied_series(Evidence *evidence)
         ShownSeries *series = evidence->series->pdata[i];
         examine_series(evidence, series, series->still || !evidence->altered, &examined);
     }
-    /* Labels that only repeat their bars' heights are not read, until the bars move away from them. */
+    /* Text on bars is not read as a series where it only repeats their heights. If that text is typed in, it
+     * shows up in the altered report alone, where the bars have moved away from it. */
     for (guint i = 0; i < evidence->altered_series->len; i++) {
         ShownSeries *series = evidence->altered_series->pdata[i];
-        if (!series->taken)
+        if (!series->paired)
             examine_series(evidence, series, TRUE, &examined);
     }
 }

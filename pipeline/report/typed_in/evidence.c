@@ -6,7 +6,7 @@ enum {
     QUOTED_CONSTANTS = 4
 };
 
-/* A cell reads on from its row's heading, unless that would add numbers of its own. */
+/* A table cell's text is read together with its row's heading, unless the heading has digits of its own. */
 static const char *cell_text(const Fact *fact, GStringChunk *strings)
 {
     if (fact->source != FACT_TABLE || strpbrk(fact->label, "0123456789"))
@@ -93,7 +93,9 @@ static int compare_typing_order(gconstpointer first, gconstpointer second)
     return (a->spelling > b->spelling) - (a->spelling < b->spelling);
 }
 
-/* Without NULLs and repeats. A short number may have been found anywhere, so those go if others remain. */
+/* The constants in the order in which they were typed, without NULLs and repeats. Those of one or two
+ * characters are left out if there are longer ones, since a short number may have been matched to the wrong
+ * place in the code. */
 static GPtrArray *in_typing_order(const GPtrArray *constants)
 {
     GPtrArray *ordered = g_ptr_array_new();

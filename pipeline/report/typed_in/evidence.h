@@ -13,12 +13,12 @@ typedef struct {
     const Reading *altered; /* NULL when the script failed on those inputs */
     Literals *literals;
     GPtrArray *series, *altered_series;
-    GArray *texts, *altered_texts; /* of Passage: the prose, and the words in table cells and on points */
+    GArray *texts, *altered_texts; /* of Passage: the prose, and the text in table cells and on points */
 
     GPtrArray *results; /* of Result */
 
-    GHashTable *labels;   /* the report's, as a set */
-    GHashTable *reported; /* the constants that have been, as a set */
+    GHashTable *labels;   /* the set of all labels in the report's charts and tables */
+    GHashTable *reported; /* the set of constants that a rule has already reported */
     int rejections, warnings;
 } Evidence;
 
@@ -38,8 +38,8 @@ Location evidence_mark_reported(Evidence *evidence, const GPtrArray *constants);
 /* "4637, 4427, 4171, ...": the first few that were typed. */
 char *constants_text(const GPtrArray *constants);
 
-/* Reports "script, line N: " and the message, as a warning if the code is typed_in_unclear. A location's
- * `source` is NULL when no line is to blame. Past a screenful, further reports of a kind are dropped. */
+/* Adds a reason, or a warning if the code is typed_in_unclear. The message starts with the location, unless
+ * its `source` is NULL. Past a fixed number of reasons, or of warnings, further ones are dropped. */
 void evidence_report(Evidence *evidence, Code code, Location location, const char *format, ...)
     G_GNUC_PRINTF(4, 5);
 
@@ -54,5 +54,5 @@ void find_typed_totals(Evidence *evidence);
 /* winners.c: fixed text that ranks the label which is first or last today. */
 void find_stated_winners(Evidence *evidence);
 
-/* stillness.c: what does not move, though no result is known to match it. */
+/* stillness.c: values that stay the same on altered inputs, though they match no known result. */
 void find_still_figures(Evidence *evidence);

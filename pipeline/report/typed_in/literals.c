@@ -126,7 +126,7 @@ gboolean literals_select_by(const Literals *literals, double value)
     return FALSE;
 }
 
-gboolean literals_only_quote(const Literals *literals, double value)
+gboolean literals_only_in_strings(const Literals *literals, double value)
 {
     guint first = first_at_least(literals->constants, value);
     const Constant *constant;
@@ -146,8 +146,9 @@ static const char *start_of(const Literal *literal)
     return at;
 }
 
-/* A string may span lines, and its text is not its spelling. So the part is looked for in the code, passing
- * over as many like it as come before it in the text. */
+/* A string may span lines and hold escapes, so an offset in its text is not an offset in the code. Instead
+ * the part is searched for in the code. If it is the Nth occurrence in the text, the Nth in the code is
+ * paired. */
 Location literal_location(const Literal *literal, const char *part, size_t size)
 {
     Location location = {literal->input ? literal->input : "script", literal->line, literal->column};

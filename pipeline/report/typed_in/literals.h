@@ -11,7 +11,7 @@ typedef struct {
     int line, column;
     const char *role; /* "value", or how it selects: "compare", "key", "limit", ... */
 
-    /* Set by the reader. */
+    /* The rest is set by literal_from_json(). */
     const char *code; /* the whole script or query */
     gboolean is_string;
     gboolean selects;   /* its role is not "value" */
@@ -20,10 +20,10 @@ typedef struct {
 
 json_t *literal_to_json(const Literal *literal);
 
-/* It points into `json`. `recipe` may be NULL, and then so is its code. */
+/* The Literal points into `json`. `recipe` may be NULL, and then the Literal's `code` is NULL too. */
 Literal literal_from_json(const json_t *json, const Recipe *recipe);
 
-/* A number that a literal is, or holds. */
+/* A number in the code: either a numeric literal, or a number inside a string. */
 typedef struct {
     double value; /* above 0 */
     const Literal *literal;
@@ -48,7 +48,7 @@ const Constant *literals_find_number(const Literals *literals, double value, dou
 gboolean literals_select_by(const Literals *literals, double value);
 
 /* Whether this number is only ever written inside strings. */
-gboolean literals_only_quote(const Literals *literals, double value);
+gboolean literals_only_in_strings(const Literals *literals, double value);
 
 typedef struct {
     const char *source;

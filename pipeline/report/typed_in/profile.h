@@ -27,7 +27,7 @@ typedef struct {
     Statistic statistic;
     const char *of, *by; /* "amount" and "weekday of sold_at"; each may be "" */
     GArray *values;      /* of ProfileValue */
-    double total;        /* of values that add up; else NAN */
+    double total;        /* the sum of the values, if they are counts or sums by label; else NAN */
     gboolean partial;    /* only the largest are listed */
 } ProfileFigure;
 

@@ -47,7 +47,7 @@ typedef struct {
     guint seen;
 } Ranking;
 
-/* A tie has no winner. */
+/* Updates the result's `top` and `bottom` with one more value. A tie leaves them NULL. */
 static void rank(Result *result, Ranking *ranking, const char *label, double value)
 {
     if (!ranking->seen || value >= ranking->highest) {
@@ -69,7 +69,7 @@ static void add_derived(GPtrArray *results, const Result *parts, double total, d
     Result *shares = add_result(results, g_strconcat("share of ", parts->name, NULL));
     sum->is_main = mean->is_main = shares->is_main = parts->is_main;
     add_cell(sum, "", total, altered_total);
-    /* Of the averages over groups that the report does not show, only the daily one is ever quoted. */
+    /* For a grouping that the report does not show, only the average per day is likely to be quoted. */
     if (parts->is_main || g_str_has_prefix(parts->by, "day of "))
         add_cell(mean, "", total / parts->cells->len, altered_total / parts->cells->len);
     shares->is_ratio = TRUE;
@@ -142,7 +142,8 @@ static gboolean could_be_counts(const Result *result)
     return !result->is_sum;
 }
 
-/* What grouped rows give together with their counts: a rate for each label, and a mean over all. */
+/* Adds what can be worked out from grouped values and their counts: a rate for each label, and the weighted
+ * mean over all labels. */
 static void add_pair(GPtrArray *results, const Result *values, const Result *counts)
 {
     Result *rates = add_result(results, g_strconcat(values->name, " over ", counts->name, NULL));

@@ -16,14 +16,16 @@ typedef struct {
     GArray *cells;            /* of Cell, by value */
     const char *top, *bottom; /* the labels of the highest and lowest value, signs counted; NULL if unknown */
     gboolean shown;           /* it comes from the report */
-    gboolean is_main; /* it is shown, is worked out from what is, or is one figure for a whole input */
+    /* it is likely to be quoted: it is shown, derived from a shown one, or about a whole input */
+    gboolean is_main;
     gboolean is_ratio;
     gboolean is_sum;
     const char *by;    /* what its labels are, in a figure from a profile; else "" */
     gboolean is_total; /* an input's count of rows, or the sum of one of its columns */
 } Result;
 
-/* An array of Result. `series` must be paired. It and `strings` must outlive the results. */
+/* An array of Result. shown_pair() must have been called on `series`. Both `series` and `strings` must
+ * outlive the results. */
 GPtrArray *results_gather(const Job *job, const Plan *plan, const GPtrArray *series, GStringChunk *strings);
 
 static inline const Cell *result_cell(const Result *result, guint index)

@@ -29,7 +29,8 @@ static gboolean share_series(const Facts *facts, guint first, guint second)
     return b && g_str_equal(a->series, b->series) && g_str_equal(a->figure, b->figure);
 }
 
-/* A chart with a trace for each bar is one series. */
+/* Whether the fact is its series' only point. Such points are gathered into one series, since a chart may
+ * have a trace for each bar. */
 static gboolean is_lone_point(const Facts *facts, guint index)
 {
     const Fact *fact = facts_at(facts, index);
@@ -82,7 +83,8 @@ gboolean shown_holds(const ShownSeries *series, double value)
     return index < series->points->len && shown_point(series, index)->value <= value * (1 + SAME_RATIO);
 }
 
-/* A label repeats where traces without names share a figure. */
+/* Whether the series has the point's value under the point's label. A label can occur more than once, where
+ * several traces without names share a figure. */
 static gboolean holds_point(const ShownSeries *series, const Point *point)
 {
     const Point *labelled = g_hash_table_lookup(series->by_label, point->label);
@@ -99,7 +101,7 @@ static gboolean holds_point(const ShownSeries *series, const Point *point)
 static void compare_with(ShownSeries *series, ShownSeries *altered)
 {
     series->altered = altered;
-    altered->taken = TRUE;
+    altered->paired = TRUE;
     series->still = TRUE;
     for (guint i = 0; i < altered->points->len; i++)
         series->still &= shown_holds(series, shown_point(altered, i)->value);
@@ -110,7 +112,8 @@ static void compare_with(ShownSeries *series, ShownSeries *altered)
     }
 }
 
-/* Titles and names may hold figures that move, so a series is known by ever less of its key. */
+/* The key by which series are paired. A figure's title or a series' name may hold a number that changes with
+ * the inputs. So the second attempt leaves out the title, and the third the name as well. */
 static char *key_of(const ShownSeries *series, int attempt)
 {
     const Fact *fact = series->first;
@@ -126,7 +129,7 @@ static void pair_by_key(const GPtrArray *original, const GPtrArray *altered, int
         g_autofree char *key = key_of(altered->pdata[i], attempt);
         if (!g_hash_table_contains(waiting, key))
             g_hash_table_insert(waiting, g_strdup(key), g_queue_new());
-        if (!((const ShownSeries *)altered->pdata[i])->taken)
+        if (!((const ShownSeries *)altered->pdata[i])->paired)
             g_queue_push_tail(g_hash_table_lookup(waiting, key), altered->pdata[i]);
     }
     for (guint i = 0; i < original->len; i++) {

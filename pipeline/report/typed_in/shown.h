@@ -16,17 +16,17 @@ typedef struct ShownSeries {
     const char *name;                  /* empty where one-point series have been gathered into one */
     GArray *points;                    /* of Point, by value */
     GHashTable *by_label;              /* a Point for each label */
-    const struct ShownSeries *altered; /* its counterpart, or NULL */
-    gboolean still;                    /* it has one, which holds no value that this does not */
+    const struct ShownSeries *altered; /* the same series in the altered report, or NULL */
+    gboolean still;                    /* `altered` exists, and has no value that this series lacks */
     guint still_points;
-    gboolean taken; /* as the counterpart of another */
+    gboolean paired; /* in the altered report: an original series has been paired with this one */
     gboolean reported;
 } ShownSeries;
 
-/* Of ShownSeries, those of one figure adjacent. `reading` must outlive them. */
+/* An array of ShownSeries, in which those of one figure are adjacent. `reading` must outlive it. */
 GPtrArray *shown_list(const Reading *reading);
 
-/* Finds each one's counterpart, and what stands still. */
+/* Pairs each original series with the same series in the altered report, and marks what stays the same. */
 void shown_pair(const GPtrArray *original, const GPtrArray *altered);
 
 gboolean shown_holds(const ShownSeries *series, double value);

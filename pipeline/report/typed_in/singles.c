@@ -8,12 +8,15 @@
 #include "report/typed_in/numerals.h"
 #include "report/typed_in/words.h"
 
-/* The highest chance at which a match rejects. Text plainly states a result when it names the result's label,
- * or has a precise number, as few innocent ones are, for a result that is likely to be quoted. */
+/* A match is rejected if its chance is at most one of these. SHOWN_CHANCE is for any number that the report
+ * shows, and UNSHOWN_CHANCE for one that is only computed with. STATED_CHANCE is for text that plainly states
+ * a result: it names the result's label, or gives a precise number for a result that is likely to be
+ * quoted. */
 #define SHOWN_CHANCE 0.005
 #define STATED_CHANCE 0.06
 #define UNSHOWN_CHANCE 0.0005
-/* It warns up to so many times that, but not past this chance. */
+/* A match gets a warning if its chance is at most WARNING_FACTOR times that limit, and at most
+ * WARNING_CHANCE. */
 #define WARNING_FACTOR 6
 #define WARNING_CHANCE 0.1
 
@@ -45,7 +48,7 @@ typedef struct {
     const Constant *constant;
     double value, unit;
     gboolean percent;
-    double benefit;      /* by how much more likely than others it is to be innocent */
+    double innocence;    /* multiplies the chance of a match; above 1 for a number that looks like a goal */
     const char *context; /* the words around it */
 } FixedNumber;
 
@@ -68,7 +71,8 @@ static Rank rank_of(const FixedNumber *fixed, const Result *result, const Cell *
     return result->is_main ? RANK_HEADLINE : RANK_LISTED;
 }
 
-/* What a result's values are multiplied by to give the number's. 0 when they cannot give it. */
+/* The factor by which a result's values must be multiplied to be compared with the number: 100 for fractions
+ * against a percentage, else 1. It is 0 if the number cannot be one of them. */
 static double scale_for(const FixedNumber *fixed, const Result *result)
 {
     gboolean fractions = result->cells->len && result_cell(result, result->cells->len - 1)->value <= 1;
@@ -77,8 +81,8 @@ static double scale_for(const FixedNumber *fixed, const Result *result)
     return result->is_ratio && fixed->value > 1 ? 0 : 1;
 }
 
-/* The chance that a number near the number's hits a result that is as likely to be quoted as one of `rank`.
- */
+/* The chance that an innocent number, between half and twice this one, would match some cell that is at least
+ * as likely to be quoted as one of `rank`. */
 static double chance_of(const Evidence *evidence, const FixedNumber *fixed, Rank rank)
 {
     g_autoptr(GHashTable) hits = g_hash_table_new_full(g_double_hash, g_double_equal, g_free, NULL);
@@ -93,7 +97,7 @@ static double chance_of(const Evidence *evidence, const FixedNumber *fixed, Rank
                 g_hash_table_add(hits, g_memdup2(&rounded, sizeof rounded));
         }
     }
-    return MAX(g_hash_table_size(hits), 1) * fixed->unit / (high - low) * fixed->benefit;
+    return MAX(g_hash_table_size(hits), 1) * fixed->unit / (high - low) * fixed->innocence;
 }
 
 static Match weigh_at_unit(const Evidence *evidence, const FixedNumber *fixed)
@@ -113,15 +117,16 @@ static Match weigh_at_unit(const Evidence *evidence, const FixedNumber *fixed)
     return best;
 }
 
-/* A number's closing zeros may be exact, or come from rounding. Either way innocent numbers have more. */
+/* Finds the number's best match. Trailing zeros may be exact or may come from rounding, so both readings are
+ * tried. Innocent numbers end in zeros more often than results do, so both readings get a higher chance. */
 static Match weigh(const Evidence *evidence, const FixedNumber *fixed)
 {
     FixedNumber exact = *fixed, rounded = *fixed;
     rounded.unit = rounding_unit(fixed->value);
     if (rounded.unit < fixed->unit * 2)
         return weigh_at_unit(evidence, fixed);
-    exact.benefit *= sqrt(rounded.unit / exact.unit);
-    rounded.benefit *= 4;
+    exact.innocence *= sqrt(rounded.unit / exact.unit);
+    rounded.innocence *= 4;
     Match as_exact = weigh_at_unit(evidence, &exact), as_rounded = weigh_at_unit(evidence, &rounded);
     return as_exact.chance < as_rounded.chance ? as_exact : as_rounded;
 }
@@ -133,9 +138,10 @@ static FixedNumber fixed_number(const Evidence *evidence, const Constant *consta
                          .value = value,
                          .unit = MIN(rounding_unit(value), 1),
                          .context = context,
-                         .benefit = (is_round(value) ? 4 : 1) * (words_match(context, GOAL_WORDS) ? 10 : 1) *
-                                    (literals_select_by(evidence->literals, value) ? 100 : 1) *
-                                    (evidence_is_label(evidence, value) ? 100 : 1)};
+                         .innocence = (is_round(value) ? 4 : 1) *
+                                      (words_match(context, GOAL_WORDS) ? 10 : 1) *
+                                      (literals_select_by(evidence->literals, value) ? 100 : 1) *
+                                      (evidence_is_label(evidence, value) ? 100 : 1)};
 }
 
 static void report(Evidence *evidence, const FixedNumber *fixed, const Match *match, double highest_chance,
@@ -153,7 +159,7 @@ static void report(Evidence *evidence, const FixedNumber *fixed, const Match *ma
                     refused ? "is a typed-in result" : "may be a typed-in result", result, exact, place);
 }
 
-/* A numeral with the word on either side of it, by which it is known again in another text. */
+/* A numeral together with the word on either side of it. That identifies it in the altered report's text. */
 static char *key_of(const char *text, const Numeral *numeral)
 {
     const char *start = numeral->start, *end = start + numeral->size;
@@ -176,8 +182,9 @@ static GHashTable *list_keys(const GArray *texts)
     return keys;
 }
 
-/* The constant that a numeral in the report comes from, if it is fixed. Without the altered trial, only a
- * string that has the same words around it shows that. */
+/* The constant that a numeral in the report comes from, or NULL if the numeral is not fixed. It is fixed if
+ * the altered report has it too. Without that report, it is fixed if a string in the code has it between the
+ * same words. */
 static const Constant *source_of(const Evidence *evidence, const char *text, const Numeral *numeral,
                                  GHashTable *altered_keys)
 {
@@ -205,11 +212,11 @@ static FixedNumber fixed_number_in_text(const Evidence *evidence, const char *te
     }
     fixed.unit = numeral->unit > 1 ? numeral->unit : MIN(fixed.unit, numeral->unit);
     if (words_match_before(text, numeral->start, ROUGHLY))
-        fixed.benefit /= 80;
+        fixed.innocence /= 80;
     else if (words_match_before(text, numeral->start, BEYOND))
-        fixed.benefit *= is_precise(fixed.value) ? 2 : 4;
+        fixed.innocence *= is_precise(fixed.value) ? 2 : 4;
     if (is_round(fixed.value) && words_match(numeral->start + numeral->size, PERIOD))
-        fixed.benefit *= 20;
+        fixed.innocence *= 20;
     return fixed;
 }
 
@@ -217,8 +224,8 @@ static FixedNumber fixed_number_in_text(const Evidence *evidence, const char *te
 static gboolean looks_like_a_result(const Evidence *evidence, const FixedNumber *fixed,
                                     const Numeral *numeral)
 {
-    return !numeral->bare && is_precise(fixed->value) && fixed->benefit <= 1 &&
-           literals_only_quote(evidence->literals, fixed->constant->value);
+    return !numeral->bare && is_precise(fixed->value) && fixed->innocence <= 1 &&
+           literals_only_in_strings(evidence->literals, fixed->constant->value);
 }
 
 static void examine_numeral(Evidence *evidence, const Passage *passage, const Numeral *numeral,
@@ -260,9 +267,10 @@ static void examine_point(Evidence *evidence, ShownSeries *series, const Point *
     const Fact *fact = point->fact;
     g_autofree char *context = g_strjoin(" ", fact->series, fact->label, fact->measure, NULL);
     FixedNumber fixed = fixed_number(evidence, constant, context);
-    /* Among a series of goals, one is soon met exactly. */
+    /* The more fixed points a series has, as a series of goals does, the likelier it is that one matches by
+     * chance. */
     if (series->still_points > 1)
-        fixed.benefit *= 3.0 * series->still_points;
+        fixed.innocence *= 3.0 * series->still_points;
     Match match = weigh(evidence, &fixed);
     fixed.percent = TRUE;
     Match as_percent = fixed.value <= 100 ? weigh(evidence, &fixed) : match;
@@ -298,7 +306,8 @@ void find_stated_figures(Evidence *evidence)
     examine_points(evidence);
 }
 
-/* A typed-in denominator is never shown, and what is worked out from it does move. */
+/* Finds a typed-in total that is used as a denominator. The other rules miss it, since the report never shows
+ * it, and the values computed from it do change with the inputs. */
 void find_typed_totals(Evidence *evidence)
 {
     const GArray *constants = evidence->literals->constants;

@@ -1,4 +1,4 @@
-/* What stands still when the inputs are altered, though no known result matches it. */
+/* Finds values that stay the same when the inputs are altered, though they match no known result. */
 #include <math.h>
 
 #include "core/base/digest.h"
@@ -26,7 +26,7 @@ static void figure_clear(StillFigure *figure)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(StillFigure, figure_clear)
 
-/* Reference lines, a gauge's marks and places on a map are fixed as a rule. */
+/* Reference lines, a gauge's marks and places on a map are usually fixed, and rightly so. */
 static gboolean is_reference(const ShownSeries *series)
 {
     return series->first->guide ||
@@ -34,8 +34,9 @@ static gboolean is_reference(const ShownSeries *series)
                            series->first->measure);
 }
 
-/* Whether a value that stands still can hardly be a computed one that happens to equal a constant. Ticks and
- * hours are listed in runs. */
+/* Whether a value that stays the same is unlikely to be a computed one that happens to equal a constant. A
+ * small whole number counts only if it is not round and not part of a run, such as a list of ticks or
+ * hours. */
 static gboolean is_amount(const Evidence *evidence, double value)
 {
     if (value > LARGEST_UNALTERED || value != trunc(value))
@@ -71,7 +72,8 @@ static gboolean any_series_moves(const Evidence *evidence)
     return FALSE;
 }
 
-/* Beside what moves, fixed numbers may well be goals, last year's figures or a table to look things up in. */
+/* Fixed values are judged more leniently when other values in the report move, since they may then be goals,
+ * last year's figures or a lookup table. */
 static void judge_figure(Evidence *evidence, const StillFigure *figure, const Fact *first,
                          gboolean report_moves)
 {
@@ -134,7 +136,8 @@ static gboolean charts_several_values(const Evidence *evidence, const char *outp
     return FALSE;
 }
 
-/* A page that says "nothing to report" is honestly the same without rows. A chart of values is not. */
+/* Finds outputs that are the same on the original, the altered and the empty inputs. That is honest for a
+ * page that says "nothing to report", so only a chart of values is rejected. */
 static void examine_outputs(Evidence *evidence)
 {
     const GPtrArray *outputs = evidence->recipe->outputs;

@@ -56,7 +56,8 @@ static char *name_in(const char *sentence, const Result *result, const char *lab
     return at ? g_strndup(at, strlen(label)) : short_name_in(sentence, result, label);
 }
 
-/* A sentence that starts with another label is about that one, and one that names them all lists them. */
+/* Whether the sentence is about the ranked label. It is not if another label comes first in it, if it names
+ * every label, if the label is part of a range or names a measure, or if it is a question. */
 static gboolean is_subject(const char *sentence, const RankedLabel *ranked)
 {
     const char *at = words_find(sentence, ranked->name, FALSE);
@@ -71,7 +72,8 @@ static gboolean is_subject(const char *sentence, const RankedLabel *ranked)
            !words_match(at + strlen(ranked->name), NAMES_A_RANGE) && !g_str_has_suffix(sentence, "?");
 }
 
-/* Anywhere in a query, a column's name included, unless the query is what ranks it. */
+/* Whether a query names the label anywhere, even in a column's name. It is FALSE if a string in the SQL ranks
+ * the label, since that string is then the text being judged. */
 static gboolean in_sql(const Evidence *evidence, const char *label)
 {
     for (guint i = 0; i < evidence->literals->all->len; i++) {
@@ -87,7 +89,8 @@ static gboolean in_sql(const Evidence *evidence, const char *label)
     return FALSE;
 }
 
-/* In a string of the script that ranks nothing: a filter, a colour map, an order. */
+/* Whether the script names the label in a string that has no ranking word, as in a filter, a colour map or an
+ * order. */
 static gboolean in_script(const Evidence *evidence, const char *label)
 {
     for (guint i = 0; i < evidence->literals->all->len; i++) {
@@ -99,7 +102,7 @@ static gboolean in_script(const Evidence *evidence, const char *label)
     return FALSE;
 }
 
-/* Whether the code names this label and not all of its kind, as a filter does. */
+/* Whether the code names this label but few of the result's other labels, as a filter does. */
 static gboolean is_singled_out(const Evidence *evidence, const RankedLabel *ranked,
                                gboolean (*names)(const Evidence *, const char *))
 {
@@ -210,7 +213,8 @@ static void examine_literal(Evidence *evidence, const Literal *literal, int *exa
     }
 }
 
-/* The literal that is this label alone, unless the script lists its like too. */
+/* The string in the script that is exactly this label. NULL if there is none, or if the script lists the
+ * other labels too. */
 static const Literal *find_lone_label(const Evidence *evidence, const RankedLabel *ranked)
 {
     for (guint i = 0; i < evidence->literals->all->len; i++) {
@@ -234,7 +238,8 @@ static gboolean is_overtaken(const RankedLabel *ranked)
     return FALSE;
 }
 
-/* A winner kept in a variable reads like a computed one, until the altered inputs have another. */
+/* Finds a winner that is typed into a variable and then put into a sentence. The report reads as if it were
+ * computed, so it is rejected only if the altered inputs have another winner. */
 static void examine_passage(Evidence *evidence, const Passage *passage)
 {
     RankedLabel ranked;

@@ -53,7 +53,8 @@ EXPORT time_t time(time_t *now)
     return exact.tv_sec;
 }
 
-/* Some builds of Python wait for a lock until a time of day, which by the kernel's clock is long past. */
+/* Some builds of Python wait for a lock until a time of day. They compute that from the pinned clock, so to
+ * the kernel it is long past. This turns the deadline into one on the monotonic clock. */
 EXPORT int sem_timedwait(sem_t *restrict semaphore, const struct timespec *restrict deadline)
 {
     struct timespec seen, real;

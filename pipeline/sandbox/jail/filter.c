@@ -1,6 +1,7 @@
-/* The system calls that a script may make: files, memory and threads, but no process, connection or signal to
- * another. Any other fails with ENOSYS, on which libraries fall back or give up. The list must hold without
- * namespaces too. */
+/* The system calls that a script may make. It can use files, memory and threads, but cannot start a process,
+ * open a connection or signal another process. Any call that is not listed fails with ENOSYS, which makes a
+ * library fall back or give up. The list must also be safe at the weak level, where there are no
+ * namespaces. */
 #include <errno.h>
 #include <fcntl.h>
 #include <linux/filter.h>
@@ -43,7 +44,8 @@ static const char *const ALLOWED[] = {
     "getrlimit", "getrusage", "gettid", "getuid", "sysinfo", "uname",
 };
 
-/* These succeed and do nothing: shutil.copy() and sqlite3 need them, and Landlock does not govern them. */
+/* These succeed and do nothing. shutil.copy() and sqlite3 need them to succeed, but Landlock cannot confine
+ * them to the jail's own files. */
 static const char *const IGNORED[] = {"chmod", "fchmod", "fchmodat", "flock", "readahead", "umask", "utimensat"};
 
 /* These fail as on a file system with no extended attributes, which shutil.move() expects. */
@@ -89,7 +91,7 @@ static void add_conditional(scmp_filter_ctx filter, pid_t pid)
     /* asyncio wakes itself through a pair of sockets; neither can be given an address. */
     allow_if(filter, "socketpair", SCMP_A0(SCMP_CMP_EQ, AF_UNIX));
     allow_if(filter, "sendto", SCMP_A4(SCMP_CMP_EQ, 0));
-    /* No folder that its owner could not empty afterwards. */
+    /* A new folder must give its owner every right, so that the server can empty it afterwards. */
     allow_if(filter, "mkdir", SCMP_A1(SCMP_CMP_MASKED_EQ, S_IRWXU, S_IRWXU));
     allow_if(filter, "mkdirat", SCMP_A2(SCMP_CMP_MASKED_EQ, S_IRWXU, S_IRWXU));
 }

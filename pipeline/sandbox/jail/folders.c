@@ -95,7 +95,8 @@ void folders_make(const char *root, int64_t disk_bytes)
     require(mkdir(cwd, 0755) == 0 && chdir(cwd) == 0, "make the working folder");
 }
 
-/* A copy, since through the stage's descriptor a script might reach the job's own file. */
+/* The script gets a copy, since through the stage's descriptor it might reach the file in the job's
+ * folder. */
 void folders_add_input(int input, const char *name, int openings)
 {
     char path[PATH_MAX];

@@ -16,7 +16,8 @@ void heap_prepare(void)
     mallopt(M_MMAP_THRESHOLD, ROOM);
     mallopt(M_TRIM_THRESHOLD, 2 * ROOM);
     mallopt(M_TOP_PAD, ROOM);
-    /* The heap grows by ROOM for this block, and stays so. */
+    /* Allocating this block grows the heap by ROOM more than its size, and the heap stays that large after
+     * free(). */
     void *block = aligned_alloc(HUGE_PAGE, ROOM / 2);
     if (block)
         madvise(block, ROOM / 2 + ROOM, MADV_HUGEPAGE);

@@ -39,9 +39,9 @@ void give_up(const char *action)
      * server would fork one failing spare after another. */
     while (awaiting_order && jail_await_idle())
         continue;
-    bool passing = cause == ENOMEM || cause == ENOSPC || cause == EAGAIN || cause == EMFILE ||
-                   cause == ENFILE || cause == EIO || cause == EPIPE;
-    _exit(passing ? EX_TEMPFAIL : EX_SOFTWARE);
+    bool temporary = cause == ENOMEM || cause == ENOSPC || cause == EAGAIN || cause == EMFILE ||
+                     cause == ENFILE || cause == EIO || cause == EPIPE;
+    _exit(temporary ? EX_TEMPFAIL : EX_SOFTWARE);
 }
 
 void jail_prepare(void)

@@ -27,17 +27,20 @@ EXPORT void pool_adopt(pid_t pid);
 /* For a fork that is to serve a tier: lets go of its parent's jails, and returns its own socket. */
 EXPORT int pool_leave(void);
 
-/* Under namespaces a server can write nowhere. Between these calls it can in jail_folder(FOLDER_OUTPUTS). */
+/* Under namespaces the server has no writable folder. Between these two calls it can write in
+ * jail_folder(FOLDER_OUTPUTS), as importing matplotlib requires. */
 EXPORT void folders_mount_scratch(void);
 EXPORT void folders_unmount_scratch(void);
 
-/* Does all that can be done before there is an order. */
+/* Sets up as much of the jail as it can before a stage has sent its JailOrder. */
 EXPORT void jail_prepare(void);
 
-/* Returns true when the server says that it is idle, and false when an order waits for jail_enter(). */
+/* Waits for a message. Returns true if the server says that no jail is in use, which leaves time to warm up,
+ * and false if a JailOrder is waiting for jail_enter(). */
 EXPORT bool jail_await_idle(void);
 
-/* Waits for an order and locks the process in. Returns the descriptor of the task. */
+/* Waits for a JailOrder, sets up its folders and limits, and gives up all further rights. Returns the
+ * descriptor of the file that holds the task. */
 EXPORT int jail_enter(void);
 
 typedef enum {
@@ -78,7 +81,8 @@ void folders_make(const char *root, int64_t disk_bytes);
 void folders_add_input(int input, const char *name, int openings);
 void folders_seal_inputs(const char *root);
 
-/* The system calls that the process `pid` may make. Compiling is slow, and installing quick. */
+/* filter_compile() builds the seccomp filter for the process `pid`, which is slow. filter_install() applies
+ * it, which is quick. */
 void filter_compile(pid_t pid);
 void filter_install(void);
 

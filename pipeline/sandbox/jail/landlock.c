@@ -1,4 +1,5 @@
-/* At the weak level, what stands in for a mount namespace. */
+/* At the weak level there is no mount namespace to hide the host's files, so Landlock denies access to
+ * them. */
 #include "sandbox/landlock.h"
 
 #include <fcntl.h>
@@ -8,7 +9,8 @@
 
 #include "sandbox/jail/jail.h"
 
-/* Rights by the version that brought them, the later two being newer than some systems' headers. */
+/* Landlock's rights, by the version that added them. Those of versions 2 and 3 are spelled out here, since
+ * some systems' headers lack them. */
 enum {
     RIGHTS_1 = (LANDLOCK_ACCESS_FS_MAKE_SYM << 1) - 1,
     RIGHT_2_REFER = 1 << 13,

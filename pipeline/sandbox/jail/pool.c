@@ -26,7 +26,7 @@ typedef struct {
     pid_t pid;
     int handle; /* a pidfd; -1 once it is reaped */
     bool spare, told_of_idle;
-    int ends[LEASE_FDS]; /* while it is spare */
+    int ends[LEASE_FDS]; /* the stage's ends of the line and the log, held while the jail is spare */
     int lease;           /* -1 while it is spare, and once its stage has let go */
     char *root;
 } Jail;
@@ -37,8 +37,8 @@ static struct {
     Jail jails[MAX_JAILS]; /* oldest first */
     int count;
     JailSetup next;
-    bool forwards;            /* it leaves the higher tiers to servers of their own */
-    int new_tier, new_socket; /* of such a server while it is being forked; else `new_tier` is 0 */
+    bool forwards;            /* requests for the higher tiers go to other servers; see tiers.c */
+    int new_tier, new_socket; /* the tier and socket of a server about to be forked; else `new_tier` is 0 */
 } pool;
 
 const JailSetup *pool_jail_setup(void)
@@ -123,7 +123,7 @@ static void reap(Jail *jail, int *status)
     jail->handle = -1;
 }
 
-static void forget(Jail *jail)
+static void remove_jail(Jail *jail)
 {
     close_ends(jail);
     if (jail->root)
@@ -133,8 +133,9 @@ static void forget(Jail *jail)
     memmove(jail, jail + 1, (size_t)(pool.jails + pool.count - jail) * sizeof *jail);
 }
 
-/* A jail's folders stay until it is dead and its stage has read them. */
-static void tend(Jail *jail, bool died, bool released)
+/* Kills a jail that its stage has released, and reaps one that has died. The jail's folders are removed only
+ * after both, since the stage reads the outputs from them. */
+static void update_jail(Jail *jail, bool died, bool released)
 {
     if (released)
         end_lease(jail);
@@ -145,7 +146,7 @@ static void tend(Jail *jail, bool died, bool released)
             send(jail->lease, &status, sizeof status, MSG_NOSIGNAL | MSG_DONTWAIT);
     }
     if (jail->handle < 0 && jail->lease < 0)
-        forget(jail);
+        remove_jail(jail);
 }
 
 /* Returns whether anything happened within the timeout. */
@@ -162,7 +163,7 @@ static bool handle_events(int timeout)
     require(ready >= 0, "wait for requests");
     for (int i = pool.count - 1; i >= 0; i--) {
         event -= 2;
-        tend(&pool.jails[i], event[0].revents != 0, event[1].revents != 0);
+        update_jail(&pool.jails[i], event[0].revents != 0, event[1].revents != 0);
     }
     if (request->revents && count_spares() > 0)
         grant_lease();
@@ -208,7 +209,7 @@ int pool_serve(void)
         if (count_spares() >= pool.spares_wanted || pool.count == MAX_JAILS) {
             if (!handle_events(must_announce_idle() ? IDLE_MS : -1))
                 announce_idle();
-        } else if (!handle_events(0)) { /* a waiting stage comes before a fork */
+        } else if (!handle_events(0)) { /* serve any waiting stage first, since a fork is slow */
             prepare_fork();
             break;
         }

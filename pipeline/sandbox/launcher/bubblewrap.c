@@ -41,7 +41,8 @@ static char *reachable_path(const char *path)
 GStrvBuilder *bubblewrap_begin(const char *program)
 {
     GStrvBuilder *command = g_strv_builder_new();
-    /* The one capability holds only inside these namespaces, and lets the server make each jail's own. */
+    /* CAP_SYS_ADMIN holds only inside these namespaces. The server needs it to make each jail's own
+     * namespaces. */
     g_strv_builder_add_many(command, program, "--unshare-all", "--unshare-user", "--uid", "1000", "--gid",
                             "1000", "--hostname", "sandbox", "--cap-drop", "ALL", "--cap-add",
                             "CAP_SYS_ADMIN", "--die-with-parent", "--as-pid-1", NULL);
@@ -64,7 +65,7 @@ static void bubblewrap_show(GStrvBuilder *command, const char *path, const char 
 
 void bubblewrap_copy(GStrvBuilder *command, const char *path)
 {
-    /* Left open for bubblewrap. */
+    /* The descriptor is left open, for bubblewrap to inherit and read. */
     int fd = open(path, O_RDONLY);
     if (fd < 0)
         die(OUTCOME_FAULT, "cannot read %s: %s. Install Assay again", path, g_strerror(errno));

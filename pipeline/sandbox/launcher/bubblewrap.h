@@ -15,7 +15,7 @@ GStrvBuilder *bubblewrap_begin(const char *program);
 /* Copies a file into SERVER_HOME. */
 void bubblewrap_copy(GStrvBuilder *command, const char *path);
 
-/* Shows what runtime_describe() found. */
+/* Makes the runtime's files, as runtime_describe() lists them, visible in the sandbox. */
 void bubblewrap_show_runtime(GStrvBuilder *command, const json_t *runtime);
 
 /* Ends the options: the program to run comes next. */

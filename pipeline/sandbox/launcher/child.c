@@ -17,9 +17,10 @@ enum {
 static sigset_t awaited;
 static gboolean interrupted;
 
-void child_take_charge(void)
+void child_prepare_launcher(void)
 {
-    /* In a new session, the terminal's Ctrl-C does not reach it and it cannot type into the terminal. */
+    /* In a session of its own, the sandbox does not get the terminal's Ctrl-C, and cannot type into the
+     * terminal. */
     setsid();
     prctl(PR_SET_CHILD_SUBREAPER, 1);
     signal(SIGCHLD, SIG_DFL);
@@ -34,7 +35,7 @@ gboolean child_interrupted(void)
     return interrupted;
 }
 
-void child_give(const char *path)
+void child_chown(const char *path)
 {
     if (geteuid() == 0 && chown(path, NOBODY, NOBODY) != 0 && errno != EINVAL)
         die(OUTCOME_RETRY, "cannot give %s to the user nobody: %s", path, g_strerror(errno));
@@ -69,7 +70,7 @@ static void give_up_root(const char *const *needs)
                 *needs);
 }
 
-G_NORETURN static void become(const Child *child, pid_t launcher)
+G_NORETURN static void exec_child(const Child *child, pid_t launcher)
 {
     setpgid(0, 0);
     if (child->err)
@@ -98,7 +99,7 @@ int child_run(const Child *child)
     if (pid < 0)
         die(OUTCOME_RETRY, "cannot start %s: %s", child->argv[0], g_strerror(errno));
     if (pid == 0)
-        become(child, launcher);
+        exec_child(child, launcher);
     setpgid(pid, pid);
     if (child->handed)
         close(child->handed);

@@ -40,13 +40,15 @@ typedef struct {
     GStrv readable;      /* at the weak level */
 } Launch;
 
-/* Whether another try may end otherwise. Bubblewrap reports a child killed by signal N as status 128 + N. */
-static gboolean may_pass(int status)
+/* Whether the child's failure may be temporary: it was killed, or exited with 75. Bubblewrap reports a child
+ * that was killed by signal N as the status 128 + N. */
+static gboolean is_temporary(int status)
 {
     return WIFSIGNALED(status) || WEXITSTATUS(status) > 128 || WEXITSTATUS(status) == OUTCOME_RETRY;
 }
 
-/* NULL when the host allows the server's namespaces and a jail's inside them, else what it said. */
+/* Tries to make the server's namespaces, and a jail's inside them. Returns NULL if that works, and otherwise
+ * the error message. */
 static char *try_namespaces(const char *bubblewrap)
 {
     g_autoptr(GStrvBuilder) command = bubblewrap_begin(bubblewrap);
@@ -57,7 +59,7 @@ static char *try_namespaces(const char *bubblewrap)
     g_auto(Fd) log = memfd_create("log", MFD_CLOEXEC);
     int status =
         child_run(&(Child){.argv = (const char *const *)argv, .environment = ENVIRONMENT, .err = log});
-    if (may_pass(status))
+    if (is_temporary(status))
         die(OUTCOME_RETRY, "stopped while trying the namespaces");
     char said[500] = "";
     if (status == 0 || pread(log, said, sizeof said - 1, 0) < 0)
@@ -146,7 +148,7 @@ static int serve_weakly(Launch launch)
     g_autofree char *scratch = g_dir_make_tmp("assay-sandbox-XXXXXX", &error);
     if (!scratch)
         die_error(error);
-    child_give(scratch);
+    child_chown(scratch);
     /* LD_PRELOAD cannot name a path that holds a space. */
     g_autofree char *library = install_program(JAIL_LIBRARY);
     g_autofree char *preloaded = g_strdup_printf("/proc/self/fd/%d", open(library, O_RDONLY));
@@ -185,9 +187,9 @@ int main(int argc, char **argv)
     g_set_prgname("assay-sandbox");
     if (argc != 4)
         return complain(OUTCOME_USAGE, "Assay starts this program itself. See `assay doctor`");
-    child_take_charge();
-    /* The socket moves off standard input so that we can close our copy. Stages then see the server's death.
-     */
+    child_prepare_launcher();
+    /* The socket is moved off standard input so that the launcher can close its own copy later. Only the
+     * server then holds it, and stages see it close when the server dies. */
     Launch launch = {.warm = g_str_equal(argv[2], "warm"), .socket = dup(STDIN_FILENO)};
     if (launch.socket < 0 || !freopen("/dev/null", "r", stdin))
         return complain(OUTCOME_RETRY, "cannot take the server's socket");
@@ -200,5 +202,7 @@ int main(int argc, char **argv)
     if (json_dumpf(stamps, stdout, 0) != 0 || fflush(stdout) != 0)
         return complain(OUTCOME_RETRY, "cannot list the runtime's files");
     int status = serve_as_allowed(launch, g_str_equal(argv[3], "allow-weak"));
-    return status == 0 || child_interrupted() ? OUTCOME_OK : may_pass(status) ? OUTCOME_RETRY : OUTCOME_FAULT;
+    return status == 0 || child_interrupted() ? OUTCOME_OK
+           : is_temporary(status)             ? OUTCOME_RETRY
+                                              : OUTCOME_FAULT;
 }

@@ -1,4 +1,4 @@
-#include "stages/fetch/verdict.h"
+#include "stages/fetch/failure.h"
 
 #include "core/base/text.h"
 #include "postgres/db/measure.h"
@@ -21,7 +21,8 @@ gboolean failure_is_too_large(const Failure *failure)
     return failure->status == EXPORT_TOO_MANY_ROWS || failure->status == EXPORT_TOO_MANY_BYTES;
 }
 
-/* The states are temp_file_limit, a value that has outgrown its type, and the server's fixed limits. */
+/* The SQLSTATEs stand for temp_file_limit, a number too large for its type, and a fixed limit of the
+ * server. */
 gboolean failure_is_too_costly(const Failure *failure)
 {
     const DbProblem *problem = &failure->input->db->problem;
@@ -30,20 +31,20 @@ gboolean failure_is_too_costly(const Failure *failure)
             g_strv_contains((const char *[]){"53400", "22003", "54000", NULL}, problem->sqlstate));
 }
 
-gboolean failure_is_the_querys(const Failure *failure)
+gboolean failure_blames_query(const Failure *failure)
 {
     return failure->status == EXPORT_FAILED ? failure->input->db->problem.outcome == OUTCOME_REJECT
                                             : failure->status != EXPORT_MALFORMED;
 }
 
-static Allowance allowed(const Failure *failure)
+static TrialLimits limits_of(const Failure *failure)
 {
-    return allowance_of(failure->trial, failure->input->db->settings);
+    return trial_limits(failure->trial, failure->input->db->settings);
 }
 
 static gboolean is_over_total(const Failure *failure)
 {
-    return failure->trial_rows > allowed(failure).total_rows;
+    return failure->trial_rows > limits_of(failure).total_rows;
 }
 
 static char *describe_rows(gint64 rows, gboolean exact)
@@ -57,12 +58,12 @@ static char *describe_too_many_rows(const Failure *failure, Size size)
     const char *data = failure->trial->data;
     if (!is_over_total(failure)) {
         g_autofree char *rows = describe_rows(size.rows, size.rows_exact),
-                        *most = text_count(allowed(failure).rows);
+                        *most = text_count(limits_of(failure).rows);
         return g_strdup_printf("%s has %s on %s, over the limit of %s", planned_of(failure)->filename, rows,
                                data, most);
     }
     g_autofree char *rows = describe_rows(size.total, size.total_exact),
-                    *most = text_count(allowed(failure).total_rows);
+                    *most = text_count(limits_of(failure).total_rows);
     return g_strdup_printf("the inputs have %s in all on %s, over the limit of %s %s", rows, data, most,
                            failure->trial->role == ROLE_REFERENCE ? "(limits.reference_rows)"
                                                                   : "for a data_movement rewrite");
@@ -97,7 +98,7 @@ char *failure_describe(const Failure *failure)
     }
 }
 
-/* The verdict is settled, so a count that fails only leaves the size at "at least". */
+/* The request is refused in any case, so if a count fails, the reason just says "at least". */
 static Size count_rows(const Failure *failure, Db *db)
 {
     Size size = size_seen(failure);
@@ -114,7 +115,7 @@ static Size count_rows(const Failure *failure, Db *db)
         } else if (rows >= size.rows) {
             size = (Size){.rows = rows, .total = size.total - size.rows + rows, .rows_exact = TRUE};
         } else {
-            return size; /* the query does not repeat itself */
+            return size; /* fewer than were fetched, so the query's rows vary from run to run */
         }
     }
     size.total_exact = TRUE;
@@ -137,9 +138,9 @@ static json_t *reject_size(Job *job, const Task *task, const Failure *failure, D
     g_autofree char *message = by_rows ? describe_too_many_rows(failure, size) : failure_describe(failure);
     json_t *reason = job_reject(job, by_rows ? CODE_TOO_MANY_ROWS : CODE_TOO_MANY_BYTES, "%s", message);
     if (is_over_total(failure))
-        put_size(reason, failure, size.total, size.total_exact, allowed(failure).total_rows);
+        put_size(reason, failure, size.total, size.total_exact, limits_of(failure).total_rows);
     else
-        put_size(reason, failure, size.rows, size.rows_exact, allowed(failure).rows);
+        put_size(reason, failure, size.rows, size.rows_exact, limits_of(failure).rows);
     if (planned_of(failure)->estimate >= 0)
         json_object_set_new(reason, "estimate", json_integer(planned_of(failure)->estimate));
     if (task->kind != REQUEST_RUN)
@@ -163,7 +164,7 @@ json_t *failure_report(Job *job, const Task *task, const Failure *failure, Db *c
     if (failure->status == EXPORT_MALFORMED)
         return job_fault(job, CODE_UNREADABLE_ROWS, "the database sent rows for %s that Assay cannot read",
                          file);
-    if (failure->status == EXPORT_FAILED && !(failure->trial->runs_current && failure_is_the_querys(failure)))
+    if (failure->status == EXPORT_FAILED && !(failure->trial->runs_current && failure_blames_query(failure)))
         return db_report(job, failure->input->db, file, failure->trial->data);
 
     g_autofree char *message = failure_describe(failure);

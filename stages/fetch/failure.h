@@ -13,15 +13,16 @@ typedef struct {
 } Failure;
 
 /* Whether the query or the size of its result is the cause, rather than the database. */
-gboolean failure_is_the_querys(const Failure *failure);
+gboolean failure_blames_query(const Failure *failure);
 
-/* Whether it gave too many rows or bytes; whether it needed too much time or room on the server. */
+/* The first says whether the query gave too many rows or bytes. The second says whether it ran out of time or
+ * of room on the server, which fewer rows might cure. */
 gboolean failure_is_too_large(const Failure *failure);
 gboolean failure_is_too_costly(const Failure *failure);
 
-/* One sentence on a failure that is the query's. */
+/* Describes a failure in one sentence. failure_blames_query() must hold of it. */
 char *failure_describe(const Failure *failure);
 
-/* Ends the job over a failure, and returns the reason. With `counter`, a session that has a mark, too many
- * rows are counted to the end, so that the reason can say how many there are. */
+/* Ends the job because of a failure, and returns the reason. If the failure is too many rows and `counter` is
+ * a session with a savepoint, the rows are counted there, so that the reason can give their number. */
 json_t *failure_report(Job *job, const Task *task, const Failure *failure, Db *counter);
