@@ -143,6 +143,7 @@ def test_a_failing_check_shows_its_rows_and_an_edit_keeps_it(shop, db):
     with Pages(shop) as pages:
         for path in (f"/jobs/{held['job']}", "/analyses/checked"):
             assert pages.fetch(path).text.count("<td>&lt;b&gt;late</td><td>NULL</td>") == 1
+        assert "<iframe" in pages.fetch(f"/jobs/{held['job']}").text
         assert "<pre>SELECT * FROM refunds</pre>" in pages.fetch("/analyses/checked/versions/2").text
     shop.assay("archive", "checked")
 
@@ -168,6 +169,7 @@ def test_a_pattern_passes_over_the_customers_that_were_added_by_hand(shop, db):
         ("add x --table sales=nowhere", "nowhere"),
         ("add x --timezone Mars/Base", "Mars/Base"),
         ("add x --database password=secret", "password"),
+        ("add x --schema public=Shop_A", "nearest name is shop_a"),
         ("add shop_a --schema public=shop_b", "--replace"),
         ("add x", "--schema"),
         ("remove shop", "nearest"),
@@ -184,6 +186,8 @@ def test_a_request_names_one_known_place(shop):
     assert codes(run(shop, "shop_x")) == ["unknown_dataset"]
     both = shop.ask({"analysis": "revenue", "dataset": "shop_a", "tables": {"sales": "shop_b.sales"}})
     assert codes(both) == ["mixed_datasets"]
+    assert codes(shop.ask({"analysis": "revenue", "dataset": "shop_b", "set": {}})) == ["unknown_key"]
+    assert not (latest(shop, "shop_b") / "STALE.txt").exists()
     assert "job" not in shop.json("dataset", "add", "--schema", "public=shop_*")
 
 
@@ -218,11 +222,19 @@ def test_a_rewrite_targets_one_dataset_and_is_tried_on_the_others(shop, db, post
     db.execute("SET search_path = shop_c; CREATE VIEW sums AS " + customers.SUMMED)
     lacking = rewrite("SELECT region, amount FROM sums")
     assert codes(lacking) == ["unknown_table"] and "shop_a.sums" in said(lacking)
+    db.execute("ALTER TABLE sales ADD cents int; ALTER TABLE shop_c.sales ADD cents int")
+    lacking = rewrite(customers.SUMMED.replace("shared.rates", "shared.rates WHERE cents IS NULL"))
+    assert codes(lacking) == ["missing_column"] and "the dataset shop_a" in said(lacking)
 
+    db.execute("ALTER TABLE shop_b.products RENAME factor TO gone")
     right = rewrite(customers.SUMMED)
+    db.execute("ALTER TABLE shop_b.products RENAME gone TO factor")
+    assert codes(right, "warnings") == ["dataset_not_checked"] and "shop_b" in said(right, "warnings")
     assert right["status"] == "saved" and right["tables"] == {}, said(right)
     assert right["target"]["sales"] == "shop_c.sales"
-    assert {f"the dataset {name}" for name in (*SIZES, "far")} < {each["data"] for each in right["compared"]}
+    assert {f"the dataset {name}" for name in ("shop_a", "shop_c", "far")} < {
+        each["data"] for each in right["compared"]
+    }
     assert shown(shop, "revenue") == total(db, "public")
     shop.assay("dataset", "remove", "far")
 

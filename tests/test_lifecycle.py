@@ -114,7 +114,7 @@ def test_apply_makes_the_spool_match_and_export_writes_it_back(spool, db, tmp_pa
     assert actions(spool, git) == {"one": "create", "second": "create"}
     before = spool.ledger()
     script = git / "one" / "draw.py"
-    script.write_bytes(b"\xef\xbb\xbf" + script.read_bytes().replace(b"\n", b"\r\n"))
+    script.write_bytes(b"\xef\xbb\xbf" + script.read_bytes().replace(b"\n", b"\r\n") + b"\r\n")
     assert set(actions(spool, git / "one", git / "team").values()) == {"unchanged"}
     assert spool.ledger() == before
 
@@ -148,6 +148,11 @@ def test_a_folder_need_not_repeat_the_assumptions(shared_spool, tmp_path):
     assert shared_spool.json("show", "assuming", 1)["assumptions"] == assumed
     write_folder(tmp_path / "assuming")
     assert actions(shared_spool, tmp_path) == {"assuming": "unchanged"}
+    write_folder(tmp_path / "assuming", sql=sales.RAW_SQL + "\r\n", title="Again")
+    assert actions(shared_spool, tmp_path) == {"assuming": "update"}
+    assert shared_spool.json("show", "assuming", 2)["assumptions"] == assumed
+    shared_spool.assay("archive", "assuming")
+    assert "note: it is archived" in shared_spool.assay("apply", tmp_path).stdout
 
 
 def test_apply_sends_nothing_when_a_folder_is_wrong(spool, tmp_path):

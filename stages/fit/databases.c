@@ -55,23 +55,21 @@ static void report_failure(Job *job, const Db *db, const Dataset *dataset)
     job_hint(note, "if that database is gone for good, run `assay dataset remove %s`.", dataset->name);
 }
 
-static Visit *open_database(const Fit *fit, const Dataset *dataset)
+static void open_database(const Fit *fit, Visit *visit, const Dataset *dataset)
 {
-    Visit *visit = g_new(Visit, 1);
-    *visit = (Visit){.settings = *fit->job->settings};
     if (dataset->database)
         visit->settings.database.conninfo = (char *)dataset->database;
     Db *db = visit->db = db_new(&visit->settings);
     db->seconds = visit->settings.database.count_seconds;
-    g_autoptr(GPtrArray) names = list_names(fit);
-    visit->relations = db_begin(db, NULL) ? relations_load(db, names, FALSE) : NULL;
+    gboolean begun = db_begin(db, NULL);
+    if (begun && !visit->relations) {
+        g_autoptr(GPtrArray) names = list_names(fit);
+        visit->relations = relations_load(db, names, FALSE);
+    }
     if (!dataset->database)
         db_record(fit->job, db);
-    if (!visit->relations || !db_mark(db))
+    if (!begun || !visit->relations || !db_mark(db))
         report_failure(fit->job, db, dataset);
-    if (dataset->database && g_strcmp0(dataset->database, dataset_read(fit->task->dataset).database) != 0)
-        g_clear_pointer(&visit->db, db_free);
-    return visit;
 }
 
 gboolean databases_enter(Fit *fit, const json_t *definition)
@@ -79,10 +77,23 @@ gboolean databases_enter(Fit *fit, const json_t *definition)
     Dataset dataset = dataset_read(definition);
     const char *key = dataset.database ? dataset.database : "";
     Visit *visit = g_hash_table_lookup(fit->databases, key);
-    if (!visit)
-        g_hash_table_insert(fit->databases, (char *)key, visit = open_database(fit, &dataset));
+    if (!visit) {
+        visit = g_new(Visit, 1);
+        *visit = (Visit){.settings = *fit->job->settings};
+        g_hash_table_insert(fit->databases, (char *)key, visit);
+    }
+    if (!visit->db)
+        open_database(fit, visit, &dataset);
     fit->database = dataset.database;
     fit->db = visit->db;
     fit->relations = visit->relations;
     return !job_failed(fit->job);
+}
+
+void databases_leave(Fit *fit)
+{
+    Visit *visit = fit->database ? g_hash_table_lookup(fit->databases, fit->database) : NULL;
+    if (visit && g_strcmp0(fit->database, dataset_read(fit->task->dataset).database) != 0)
+        g_clear_pointer(&visit->db, db_free);
+    fit->db = NULL;
 }

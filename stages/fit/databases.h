@@ -6,6 +6,9 @@
 /* For Fit.databases. */
 GHashTable *databases_new(void);
 
-/* Gives the fit the `database`, `db` and `relations` of a dataset or, for NULL, of the job. Only the job's
- * own database and its target's stay open, so elsewhere `db` is NULL. Returns FALSE after a failure. */
+/* Gives the fit the `database`, `db` and `relations` of a dataset or, for NULL, of the job. Returns FALSE
+ * after a failure. */
 gboolean databases_enter(Fit *fit, const json_t *definition);
+
+/* Takes its `db` away again, and closes that unless it is the job's own or its target's. */
+void databases_leave(Fit *fit);

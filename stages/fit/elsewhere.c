@@ -3,6 +3,7 @@
 #include "core/request/parameters.h"
 #include "core/request/tables.h"
 #include "postgres/db/casts.h"
+#include "postgres/db/measure.h"
 #include "postgres/db/placement.h"
 #include "stages/fit/databases.h"
 #include "stages/fit/texts.h"
@@ -41,14 +42,18 @@ Fit fit_on_dataset(const Fit *fit, const json_t *dataset, const json_t *tables, 
     return other;
 }
 
-/* The current version goes first, since the rewrite answers only for what that one can do. It takes
- * `description`, which may be NULL for the usual one. */
-static PlanCheck *add_pair(Fit *fit, const char *name, TrialRole role, Side side, char *description)
+static void resolve(const Fit *fit)
 {
     binding_resolve(fit->recipe, fit->relations, fit->tables);
     binding_resolve(fit->current, fit->relations, fit->tables);
     g_free(casts_apply(fit->recipe));
     g_free(casts_apply(fit->current));
+}
+
+/* The current version goes first, since the rewrite answers only for what that one can do. It takes
+ * `description`, which may be NULL for the usual one. */
+static PlanCheck *add_pair(Fit *fit, const char *name, TrialRole role, Side side, char *description)
+{
     g_autoptr(Data) data = data_new(fit, side);
     if (description) {
         g_free(data->description);
@@ -70,6 +75,7 @@ static void add_value_pair(Fit *fit, const char *name, json_t *value, int number
     other.tables = NULL;
     other.recipe = bind_copy(fit, fit->task->recipe, NULL, name, value, NULL);
     other.current = bind_copy(fit, fit->task->current, NULL, name, value, NULL);
+    resolve(&other);
     json_auto_t *changed = json_pack("{sO}", name, value);
     g_autoptr(Data) own = data_new(fit, OWN_TABLES);
     g_autofree char *trial = g_strdup_printf("values-%d", number), *spelled = parameters_describe(changed);
@@ -108,68 +114,106 @@ void plan_other_values(Fit *fit)
 /* A dataset that the current version serves. */
 typedef struct {
     const json_t *json;
+    Fit fit;
     json_t *tables;
-    double rows; /* by the planner's estimates */
+    double cost; /* of the current version's queries, by the planner's estimates */
     gboolean chosen;
 } Served;
 
-static void served_clear(gpointer served)
+static void served_clear(gpointer data)
 {
-    json_decref(((Served *)served)->tables);
+    Served *served = data;
+    fit_clear(&served->fit);
+    json_decref(served->tables);
 }
 
-/* The first table that the inputs would read under that map and that is not there, or NULL. Adds up the rows
- * of the others. */
-static const char *find_missing(Binding *binding, const GPtrArray *relations, const json_t *tables,
-                                double *rows)
+/* The first table that the resolved binding would read and that is not there, or NULL. */
+static const char *find_missing(const Binding *binding, const json_t *tables)
 {
-    binding_resolve(binding, relations, tables);
     for (guint i = 0; i < binding->mentions->len; i++) {
         const Mention *mention = binding_mention(binding, i);
-        if (!binding_is_input(binding, mention))
-            continue;
         if (!mention->mapped)
             return mention->key ? json_text(tables, mention->key) : mention->table->written;
-        *rows += (double)MAX(mention->mapped->rows, 0);
     }
     return NULL;
 }
 
-/* As the batch decides it, so that a database that has nothing to do with the analysis is left alone. */
-static gboolean may_apply(const Fit *fit, Binding *binding, const Dataset *dataset)
+/* The planner's cost of a version's queries, or -1 if one cannot be planned: then the Db says why. Going back
+ * to the mark also gives up the locks, of which a thousand datasets would take too many. */
+static double plan_cost(Fit *fit, const Binding *binding)
 {
-    g_auto(Placement) placement = placement_of(binding, fit->relations, dataset, NULL);
-    return placement.applies;
+    double cost = 0;
+    for (guint i = 0; i < binding->queries->len && cost >= 0; i++) {
+        g_autofree char *sql = binding_sql(binding, i, MAPPED_TABLES, NULL);
+        Estimate estimate;
+        cost = measure_estimate(fit->db, sql, &estimate) ? cost + estimate.cost : -1;
+    }
+    return fit_recover(fit) ? cost : -1;
 }
 
-static void consider(const Fit *fit, Binding *new, Binding *old, const json_t *json, GArray *served)
+static void check_rewrite_runs(Fit *there, const Placement *placement)
 {
-    Dataset dataset = dataset_read(json);
-    Fit there = *fit;
-    if (!may_apply(fit, old, &dataset) || !databases_enter(&there, json))
-        return;
-    g_auto(Placement) before = placement_of(old, there.relations, &dataset, fit->datasets);
-    double rows = 0, unused = 0;
-    if (!before.applies || before.mixed || find_missing(old, there.relations, before.tables, &rows))
-        return;
-    g_auto(Placement) after = placement_of(new, there.relations, &dataset, fit->datasets);
-    const char *missing = find_missing(new, there.relations, after.tables, &unused);
+    const char *missing = find_missing(there->recipe, there->tables);
     if (missing)
-        job_reject(fit->job, CODE_UNKNOWN_TABLE,
-                   "the rewrite would fail on the dataset %s, which has no table %s", dataset.name, missing);
-    else if (!after.applies)
-        job_reject(fit->job, CODE_DATASET_NOT_APPLICABLE,
-                   "the dataset %s maps none of the tables that the rewrite reads", dataset.name);
-    else if (after.mixed)
-        job_reject(fit->job, CODE_MIXED_DATASETS, "with the rewrite, %s", after.mixed);
-    json_object_update(after.tables, before.tables);
-    g_array_append_val(served,
-                       ((Served){.json = json, .tables = g_steal_pointer(&after.tables), .rows = rows}));
+        job_reject(there->job, CODE_UNKNOWN_TABLE,
+                   "the rewrite would fail on the dataset %s, which has no table %s", there->dataset,
+                   missing);
+    else if (!placement->applies)
+        job_reject(there->job, CODE_DATASET_NOT_APPLICABLE,
+                   "the dataset %s maps none of the tables that the rewrite reads", there->dataset);
+    else if (placement->mixed)
+        job_reject(there->job, CODE_MIXED_DATASETS, "with the rewrite, %s", placement->mixed);
+    else if (plan_cost(there, there->recipe) < 0 && !job_failed(there->job))
+        job_reject(there->job, there->db->problem.code, "the rewrite would fail on the dataset %s: %s",
+                   there->dataset, there->db->problem.message);
+}
+
+/* Both versions with their guards, which is what a dataset has to place. */
+typedef struct {
+    Binding *recipe, *current;
+} Versions;
+
+/* Fills in `served`, whose fit is in the dataset's database. Returns whether the current version runs there.
+ */
+static gboolean try_dataset(Served *served, const Versions *versions)
+{
+    Fit *there = &served->fit;
+    Dataset dataset = dataset_read(served->json);
+    g_auto(Placement) before = placement_of(versions->current, there->relations, &dataset, there->datasets);
+    g_auto(Placement) after = placement_of(versions->recipe, there->relations, &dataset, there->datasets);
+    there->tables = served->tables = json_incref(after.tables);
+    json_object_update(served->tables, before.tables);
+    resolve(there);
+    if (!before.applies || before.mixed || find_missing(there->current, there->tables) ||
+        (served->cost = plan_cost(there, there->current)) < 0)
+        return FALSE;
+    check_rewrite_runs(there, &after);
+    return TRUE;
+}
+
+static void consider(const Fit *fit, const Versions *versions, const json_t *json, GArray *all,
+                     GString *broken)
+{
+    /* As the batch decides it, so that a database that has nothing to do with the analysis is left alone. */
+    Dataset dataset = dataset_read(json);
+    g_auto(Placement) here = placement_of(versions->current, fit->relations, &dataset, NULL);
+    if (!here.applies)
+        return;
+    g_autoptr(GError) unsuited = NULL;
+    Served served = {.json = json, .fit = fit_on_dataset(fit, json, NULL, &unsuited)};
+    gboolean runs = !unsuited && databases_enter(&served.fit, json) && try_dataset(&served, versions);
+    databases_leave(&served.fit);
+    if (runs) {
+        g_array_append_val(all, served);
+        return;
+    }
+    g_string_append_printf(broken, "%s%s", broken->len ? ", " : "", dataset.name);
+    served_clear(&served);
 }
 
 static int smallest_first(gconstpointer a, gconstpointer b)
 {
-    double first = ((const Served *)a)->rows, second = ((const Served *)b)->rows;
+    double first = ((const Served *)a)->cost, second = ((const Served *)b)->cost;
     return (first > second) - (first < second);
 }
 
@@ -206,32 +250,32 @@ static void choose_spread(GArray *served)
     }
 }
 
-static void add_dataset_pair(Fit *fit, const Served *served, int number)
-{
-    g_autoptr(GError) unsuited = NULL;
-    g_auto(Fit) other = fit_on_dataset(fit, served->json, served->tables, &unsuited);
-    g_autofree char *trial = g_strdup_printf("dataset-%d", number);
-    if (!unsuited && databases_enter(&other, served->json))
-        add_pair(&other, trial, ROLE_REFERENCE, MAPPED_TABLES, NULL);
-}
-
 void plan_other_datasets(Fit *fit)
 {
-    g_autoptr(GArray) served = g_array_new(FALSE, FALSE, sizeof(Served));
-    g_array_set_clear_func(served, served_clear);
-    g_autoptr(Binding) new = binding_with_guards(fit->task->recipe);
-    g_autoptr(Binding) old = binding_with_guards(fit->task->current);
+    g_autoptr(GArray) all = g_array_new(FALSE, FALSE, sizeof(Served));
+    g_array_set_clear_func(all, served_clear);
+    g_autoptr(Binding) recipe = binding_with_guards(fit->task->recipe);
+    g_autoptr(Binding) current = binding_with_guards(fit->task->current);
+    g_autoptr(GString) broken = g_string_new(NULL);
     const char *name;
     json_t *dataset;
     /* The target has trials of its own. */
     json_object_foreach (fit->datasets, name, dataset)
         if (!job_failed(fit->job) && !json_equal(dataset, fit->task->dataset))
-            consider(fit, new, old, dataset, served);
-    choose_spread(served);
-    int planned = 0;
-    for (guint i = 0; i < served->len && !job_failed(fit->job); i++)
-        if (g_array_index(served, Served, i).chosen)
-            add_dataset_pair(fit, &g_array_index(served, Served, i), ++planned);
+            consider(fit, &(Versions){recipe, current}, dataset, all, broken);
+    if (job_failed(fit->job))
+        return;
+    if (broken->len)
+        job_warn(fit->job, CODE_DATASET_NOT_CHECKED,
+                 "the rewrite is not compared on the datasets where the current version cannot run: %s",
+                 broken->str);
+    choose_spread(all);
+    for (guint i = 0, planned = 0; i < all->len; i++) {
+        Served *served = &g_array_index(all, Served, i);
+        g_autofree char *trial = served->chosen ? g_strdup_printf("dataset-%u", ++planned) : NULL;
+        if (trial)
+            add_pair(&served->fit, trial, ROLE_REFERENCE, MAPPED_TABLES, NULL);
+    }
 }
 
 void plan_other_tables(Fit *fit)
@@ -244,8 +288,8 @@ void plan_other_tables(Fit *fit)
             continue;
         g_auto(Fit) other = fit_on_dataset(fit, NULL, tables, NULL);
         g_autofree char *trial = g_strdup_printf("tables-%zu", i + 1);
-        double rows = 0;
-        if (!find_missing(other.current, fit->relations, tables, &rows))
+        resolve(&other);
+        if (!find_missing(other.current, tables))
             add_pair(&other, trial, ROLE_REFERENCE, MAPPED_TABLES, tables_describe(tables));
     }
 }

@@ -13,7 +13,7 @@ typedef struct {
     const char *database;  /* as in Trial.database */
     Db *db;                /* with a mark to recover to */
     GPtrArray *relations;
-    const char *dataset; /* its name, where a rewrite is tried on one */
+    const char *dataset; /* the name of the dataset by which messages call its tables; may be NULL */
     json_t *datasets;    /* see settle_read_datasets() */
     GPtrArray *recipes;  /* owns the copies that bindings under other values need */
     const json_t *tables;

@@ -1,6 +1,7 @@
 #include "stages/fit/trials.h"
 
 #include "core/job/passes.h"
+#include "core/request/dataset.h"
 #include "stages/fit/comparison.h"
 #include "stages/fit/elsewhere.h"
 #include "stages/fit/queries.h"
@@ -122,6 +123,9 @@ static void plan_rewrite(Fit *fit, Fit *target)
 void plan_trials(Fit *fit, Fit *target)
 {
     if (fit->task->kind == REQUEST_RUN) {
+        /* In another database, the tables' names do not say whose they are. */
+        Dataset dataset = dataset_read(fit->task->dataset);
+        fit->dataset = dataset.database ? dataset.name : NULL;
         g_autoptr(Data) whole = data_new(fit, MAPPED_TABLES);
         set_result(fit->plan, add_new(fit, "run", ROLE_TARGET, whole));
         return;

@@ -25,6 +25,7 @@ static gboolean find_dataset(Job *job, Task *task, const char *name, const json_
 gboolean settle_run(Job *job, Task *task, const Request *request)
 {
     Recipe *recipe = task->recipe;
+    gboolean is_malformed = job_failed(job);
     if (request->dataset && !find_dataset(job, task, request->dataset, request->tables, "tables"))
         return FALSE;
     Dataset dataset = dataset_read(task->dataset);
@@ -44,7 +45,7 @@ gboolean settle_run(Job *job, Task *task, const Request *request)
     }
     gboolean is_usual = json_equal(usual, recipe->values);
     json_put(job->record, "other_values", is_usual ? NULL : json_true());
-    return is_usual;
+    return is_usual && !is_malformed;
 }
 
 const json_t *finding_for_rewrite(const json_t *summary, const Request *request)

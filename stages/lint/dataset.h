@@ -5,7 +5,7 @@
 #include "core/job/task.h"
 
 /* Sets the task's `dataset`, and its recipe's `values` and `timezone`. Returns FALSE if the run is not the
- * usual one there: it has values of its own, or its dataset is unknown. */
+ * usual one there: it has values of its own, its dataset is unknown, or the request is malformed. */
 gboolean settle_run(Job *job, Task *task, const Request *request);
 
 /* The summary's open finding that a rewrite answers: on the dataset that the request names, or anywhere if it

@@ -11,10 +11,12 @@ enum {
 
 static gboolean same_queries(const Recipe *one, const Recipe *other)
 {
-    for (guint i = 0; i < one->inputs->len && i < other->inputs->len; i++)
-        if (!g_str_equal(((const RecipeInput *)one->inputs->pdata[i])->sql,
-                         ((const RecipeInput *)other->inputs->pdata[i])->sql))
+    for (guint i = 0; i < one->inputs->len && i < other->inputs->len; i++) {
+        g_autofree char *first = recipe_plain_code(((const RecipeInput *)one->inputs->pdata[i])->sql);
+        g_autofree char *second = recipe_plain_code(((const RecipeInput *)other->inputs->pdata[i])->sql);
+        if (!g_str_equal(first, second))
             return FALSE;
+    }
     return one->inputs->len == other->inputs->len;
 }
 

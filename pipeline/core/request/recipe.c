@@ -99,6 +99,13 @@ json_t *recipe_to_json(const Recipe *recipe)
     return with_properties(recipe, json);
 }
 
+char *recipe_plain_code(const char *code)
+{
+    GString *text = g_string_new(code);
+    g_string_replace(text, "\r\n", "\n", 0);
+    return g_strchomp(g_string_free(text, FALSE));
+}
+
 void recipe_free(Recipe *recipe)
 {
     if (!recipe)

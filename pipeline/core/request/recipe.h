@@ -33,5 +33,8 @@ typedef struct {
 Recipe *recipe_from_json(const json_t *json);
 json_t *recipe_to_json(const Recipe *recipe);
 
+/* A query or a script without what git and editors change unasked: line ends, and space at the end. */
+char *recipe_plain_code(const char *code);
+
 void recipe_free(Recipe *recipe);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Recipe, recipe_free)

@@ -77,15 +77,18 @@ gboolean report_all_ran(const json_t *report)
     return json_count(counts, "ran") == json_count(counts, "analyses");
 }
 
-/* The first line of each reason or finding. */
-static void append_notes(GString *text, const json_t *notes, const char *code_key)
+/* The first line of each reason or finding, unless the text has it already from `start` on: what holds a run
+ * back is both. */
+static void append_notes(GString *text, gsize start, const json_t *notes, const char *code_key)
 {
     size_t i;
     json_t *note;
     json_array_foreach (notes, i, note) {
         const char *message = json_text_or(note, "message", "");
-        g_string_append_printf(text, "  %s: %.*s\n", json_text_or(note, code_key, ""),
-                               (int)strcspn(message, "\n"), message);
+        g_autofree char *line = g_strdup_printf("  %s: %.*s\n", json_text_or(note, code_key, ""),
+                                                (int)strcspn(message, "\n"), message);
+        if (!strstr(text->str + start, line))
+            g_string_append(text, line);
     }
 }
 
@@ -96,8 +99,9 @@ static void append_run(GString *text, const Spool *spool, const Reply *run)
     g_autofree char *title = text_one_line(json_text_or(run->json, "title", ""), 80);
     g_string_append_printf(text, "%s %s %s%s%s\n", ending, run->analysis, title, run->dataset ? ", on " : "",
                            run->dataset ? run->dataset : "");
-    append_notes(text, reasons, "code");
-    append_notes(text, run->findings, "kind");
+    gsize start = text->len;
+    append_notes(text, start, reasons, "code");
+    append_notes(text, start, run->findings, "kind");
     if (reasons && last_good)
         g_string_append_printf(text, "  last good run: %s, at %s\n", json_text(last_good, "job"),
                                json_text(last_good, "time"));

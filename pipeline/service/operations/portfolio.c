@@ -19,6 +19,8 @@ static void append_step(Call *call, GString *text, const json_t *step)
     const json_t *reply = json_object_get(step, "reply");
     g_string_append_printf(text, "%s: %s (%s)\n", json_text(step, "name"), json_text(step, "action"),
                            json_text(step, "folder"));
+    if (json_text(step, "note"))
+        g_string_append_printf(text, "  note: %s\n", json_text(step, "note"));
     if (!reply)
         return;
     g_autofree char *said = client_reply_text(call->spool, reply);

@@ -39,25 +39,30 @@ static json_t *without_plain_values(const json_t *recipe)
     return rest;
 }
 
-/* The recipe as text that is the same whatever the order of its keys and the line ends that git gave it. */
-static GString *spell(const json_t *recipe)
+static void make_code_plain(json_t *holder, const char *key)
+{
+    g_autofree char *plain = json_text(holder, key) ? recipe_plain_code(json_text(holder, key)) : NULL;
+    json_put_text(holder, key, plain);
+}
+
+/* A copy that is equal for two ways to write one recipe. */
+static json_t *normalize(const json_t *recipe)
 {
     static const char *const NOT_OF_THE_RECIPE[] = {
         "author",  "reason", "replaces", "base_version", "changes_results", "optimization",
         "dry_run", "id",     "version",  "created_at",   "updated_at",      "optimization_note"};
-    json_auto_t *json = without_plain_values(recipe);
+    json_auto_t *copy = json_deep_copy(recipe);
+    json_t *json = without_plain_values(copy), *inputs = json_object_get(json, "inputs");
     for (size_t i = 0; i < G_N_ELEMENTS(NOT_OF_THE_RECIPE); i++)
         json_object_del(json, NOT_OF_THE_RECIPE[i]);
     if (json_is_array(json_object_get(json, "assumptions")) &&
         !json_array_size(json_object_get(json, "assumptions")))
         json_object_del(json, "assumptions");
     json_object_set_new(json, "tables", tables_merge(NULL, json_object_get(json, "tables")));
-    g_autofree char *text = json_dumps(json, JSON_SORT_KEYS | JSON_COMPACT);
-    GString *spelled = g_string_new(text);
-    /* An escaped backslash is set apart first, so that what follows it is not taken for an escape. */
-    g_string_replace(spelled, "\\\\", "\\u005c", 0);
-    g_string_replace(spelled, "\\r\\n", "\\n", 0);
-    return spelled;
+    make_code_plain(json, "script");
+    for (size_t i = 0; i < json_array_size(inputs); i++)
+        make_code_plain(json_array_get(inputs, i), "sql");
+    return json;
 }
 
 static gboolean says_the_same(const json_t *request, const json_t *stored)
@@ -67,9 +72,9 @@ static gboolean says_the_same(const json_t *request, const json_t *stored)
     for (const char *const *key = (const char *[]){"timezone", "name", "assumptions", NULL}; *key; key++)
         if (!json_object_get(request, *key) || json_is_null(json_object_get(request, *key)))
             json_object_del(current, *key);
-    g_autoptr(GString) wanted = spell(request);
-    g_autoptr(GString) present = spell(current);
-    return g_string_equal(wanted, present);
+    json_auto_t *wanted = normalize(request);
+    json_auto_t *present = normalize(current);
+    return json_equal(wanted, present);
 }
 
 static gboolean find_folders(const char *dir, GPtrArray *folders, GError **error)
@@ -158,7 +163,18 @@ static void prepare_request(json_t *request, const json_t *stored, const ApplyOp
     json_put_text(request, "reason", options->reason);
 }
 
-/* {folder, name, action, request} */
+/* What the folder's keeper may not know of the analysis, or NULL. */
+static const char *find_note(const Spool *spool, const json_t *stored, gboolean is_same)
+{
+    json_auto_t *summary = is_same ? catalog_get(spool, json_text(stored, "id"), NULL) : NULL;
+    if (json_flag(summary, "archived"))
+        return "it is archived, so it does not run";
+    return !is_same && json_object_get(stored, "optimization_note")
+               ? "the current version is a rewrite. Unless the folder was exported since, this undoes it"
+               : NULL;
+}
+
+/* {folder, name, action, note, request} */
 static json_t *plan_folder(const Spool *spool, const char *folder, json_t *claimed,
                            const ApplyOptions *options, GError **error)
 {
@@ -176,6 +192,7 @@ static json_t *plan_folder(const Spool *spool, const char *folder, json_t *claim
                   is_same  ? "unchanged"
                   : exists ? "update"
                            : "create");
+    json_put_text(step, "note", find_note(spool, stored, is_same));
     prepare_request(request, stored, options);
     json_put(step, "request", is_same ? NULL : request);
     return step;

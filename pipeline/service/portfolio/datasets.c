@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "core/base/text.h"
 #include "core/request/naming.h"
 #include "core/request/parameters.h"
 #include "core/spool/catalog.h"
@@ -57,8 +58,25 @@ static json_t *visit_database(const Spool *spool, const Dataset *dataset, GError
     Settings settings = *spool->settings;
     if (dataset->database)
         settings.database.conninfo = (char *)dataset->database;
-    g_autoptr(Db) db = db_open(&settings, error);
-    return db && check_tables(db, dataset, error) ? list_schemas(db, error) : NULL;
+    g_autoptr(Db) db = db_new(&settings);
+    if (!db_begin(db, NULL)) {
+        if (dataset->database && db->problem.code == CODE_DATABASE_SETTINGS)
+            refuse(error, "%s\nhint: check --database. A password goes in ~/.pgpass.", db->problem.message);
+        else
+            db_fail(db, error);
+        return NULL;
+    }
+    return check_tables(db, dataset, error) ? list_schemas(db, error) : NULL;
+}
+
+static const char *nearest_key(const json_t *object, const char *name)
+{
+    g_autoptr(GPtrArray) keys = g_ptr_array_new_null_terminated(8, NULL, TRUE);
+    const char *key;
+    json_t *unused;
+    json_object_foreach ((json_t *)object, key, unused)
+        g_ptr_array_add(keys, (char *)key);
+    return keys->len ? text_nearest(name, (const char *const *)keys->pdata) : "none";
 }
 
 /* Sets `starred` to the key of the one schema that is a pattern. The others must be there. */
@@ -72,7 +90,8 @@ static gboolean check_schemas(const Dataset *wanted, const json_t *schemas, cons
         if (json_object_get(schemas, name))
             continue;
         if (!strchr(name, '*'))
-            return refuse(error, "there is no schema \"%s\" to take the place of %s", name, from);
+            return refuse(error, "there is no schema \"%s\" to take the place of %s; the nearest name is %s",
+                          name, from, nearest_key(schemas, name));
         if (*starred)
             return refuse(error, "only one schema may be a pattern, and \"%s\" is a second", name);
         *starred = from;

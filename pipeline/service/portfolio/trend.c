@@ -9,6 +9,7 @@
 #include "core/spool/catalog.h"
 #include "core/spool/jobdir.h"
 #include "core/spool/ledger.h"
+#include "core/spool/summary.h"
 #include "core/spool/trials.h"
 
 enum {
@@ -91,6 +92,11 @@ json_t *trend_of(const Spool *spool, const char *id, const char *dataset, const 
                  GError **error)
 {
     json_auto_t *known = catalog_get(spool, id, error);
+    /* A dataset that was removed keeps its history. */
+    gboolean never_ran = known && dataset && !summary_state(known, dataset);
+    json_auto_t *defined = never_ran ? catalog_dataset(spool, dataset, error) : NULL;
+    if (never_ran && !defined)
+        return NULL;
     json_auto_t *result = json_pack("{s[] s[]}", "values", "points");
     Trend trend = {
         spool, dataset, wanted, runs, json_object_get(result, "values"), json_object_get(result, "points"),

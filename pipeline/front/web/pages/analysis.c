@@ -81,15 +81,31 @@ static void add_fields(json_t *data)
     json_object_set_new(data, "fields", fields);
 }
 
-/* The ledger has only a finding's first line, so the rows come from its job. */
-static void add_rows(const Visit *visit, json_t *finding)
+/* The ledger has only a finding's first line, so its `detail` and its rows come from its job. */
+static void add_detail(const Visit *visit, json_t *finding)
 {
     g_autoptr(json_t) story = visit_call(visit, "job", NULL, "job", json_text(finding, "job"), NULL);
     size_t i;
     json_t *whole;
-    json_array_foreach (json_object_get(story, "findings"), i, whole)
-        if (json_equal(json_object_get(whole, "guard"), json_object_get(finding, "guard")))
-            page_add_selected(finding, whole);
+    json_array_foreach (json_object_get(story, "findings"), i, whole) {
+        if (!g_str_has_prefix(json_text_or(whole, "message", ""), json_text_or(finding, "message", "")) ||
+            g_strcmp0(json_text(whole, "guard"), json_text(finding, "guard")) != 0)
+            continue;
+        json_put_text(finding, "detail", json_text(whole, "message"));
+        page_add_selected(finding, whole);
+    }
+}
+
+/* A dataset whose last run failed still has the report before it. */
+static void add_good_jobs(json_t *data)
+{
+    size_t i;
+    json_t *cell;
+    json_array_foreach (json_object_get(data, "cells"), i, cell) {
+        const json_t *state = json_object_get(json_object_get(data, "datasets"), json_text(cell, "dataset"));
+        if (json_flag(state, "stale"))
+            json_put_text(cell, "good_job", json_text(json_object_get(state, "last_good_run"), "job"));
+    }
 }
 
 /* With many datasets the findings could push the report off the screen, so all but a few are `more_findings`.
@@ -104,8 +120,8 @@ static void arrange_findings(const Visit *visit, json_t *data)
         json_object_set_new(finding, "can_optimize",
                             json_boolean(code_is_optimizable(code_named(json_text(finding, "kind")))));
         gboolean is_shown = json_array_size(first) < MAX_FINDINGS;
-        if (is_shown && json_text(finding, "guard"))
-            add_rows(visit, finding);
+        if (is_shown)
+            add_detail(visit, finding);
         json_array_append(is_shown ? first : more, finding);
     }
     json_object_set_new(data, "findings", first);
@@ -119,6 +135,7 @@ gboolean page_analysis(Visit *visit, GError **error)
     if (!data)
         return FALSE;
     arrange_findings(visit, data);
+    add_good_jobs(data);
     add_fields(data);
     add_reports(visit, data);
     keep_newest_versions(data);

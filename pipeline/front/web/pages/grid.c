@@ -89,6 +89,7 @@ gboolean page_trend(Visit *visit, GError **error)
     make_choices(data, "values", json_text(data, "value"));
     json_put_text(data, "id", visit->parts[0]);
     json_put_text(data, "dataset", dataset);
+    json_put_text(data, "section", "analyses");
     json_put_text(data, "title", "A value's history");
     return visit_render(visit, "trend.html", data);
 }

@@ -1,5 +1,6 @@
 /* One job: its stages, its reasons, its reports and its trials. */
 #include "core/base/code.h"
+#include "core/spool/jobdir.h"
 #include "front/web/pages/pages.h"
 
 static json_t *find_named(const json_t *items, const char *name)
@@ -21,13 +22,15 @@ static const char *stage_state(const json_t *story, const json_t *stage)
     return g_strcmp0(json_text(story, "stage"), json_text(stage, "name")) == 0 ? "failed" : "passed";
 }
 
-/* Every stage, whether or not the job got to them. */
+/* Every stage, whether or not the job got to it. Not every job has a search, so that shows once it starts. */
 static json_t *list_stages(const json_t *story)
 {
     json_t *stages = json_array();
     for (const char *const *name = operation_argument(operation_named("log"), "stage")->choices; *name;
          name++) {
         const json_t *stage = find_named(json_object_get(story, "stages"), *name);
+        if (!stage && g_str_equal(*name, JOB_SEARCH_STAGE))
+            continue;
         json_array_append_new(stages,
                               json_pack("{ss ss sO*}", "name", *name, "state", stage_state(story, stage),
                                         "seconds", json_object_get(stage, "seconds")));
@@ -188,14 +191,16 @@ gboolean page_job(Visit *visit, GError **error)
     prepare_guards(story);
     prepare_differences(story, json_object_get(story, "reasons"));
     prepare_differences(story, json_object_get(json_object_get(story, "difference"), "changes"));
-    json_object_set_new(story, "reports", list_reports(story));
     json_object_set_new(story, "pairs", side_by_side(story));
     if (request_kind_named(json_text(story, "kind")) != REQUEST_KINDS)
         json_object_set_new(story, "stages", list_stages(story));
     const json_t *first = json_array_get(json_object_get(story, "reasons"), 0);
-    json_object_set_new(story, "is_held",
-                        json_boolean(request_kind_named(json_text(story, "kind")) == REQUEST_RUN &&
-                                     code_holds_run(code_named(json_text(first, "code")))));
+    gboolean is_held = request_kind_named(json_text(story, "kind")) == REQUEST_RUN &&
+                       code_holds_run(code_named(json_text(first, "code")));
+    json_object_set_new(story, "is_held", json_boolean(is_held));
+    /* Whoever is to accept a held run needs to see its report, which only its one trial has. */
+    json_object_set_new(story, "reports",
+                        list_reports(is_held ? json_array_get(json_object_get(story, "trials"), 0) : story));
     json_put_text(story, "section", "history");
     if (!json_text(story, "title"))
         json_put(story, "title", json_object_get(story, "name"));
