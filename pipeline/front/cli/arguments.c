@@ -75,7 +75,9 @@ static json_t *parse_pairs(const Argument *argument, char **pairs)
     gboolean may_be_empty = g_str_has_suffix(argument->placeholder, "=VALUE");
     for (; *pairs; pairs++) {
         const char *pair = *pairs, *equals = find_equals(pair);
-        if (!equals || equals == pair || (!equals[1] && !may_be_empty) || !g_utf8_validate(pair, -1, NULL))
+        if (!g_utf8_validate(pair, -1, NULL))
+            die(OUTCOME_USAGE, "--%s takes UTF-8 text, not \"%s\"", argument->name, pair);
+        if (!equals || equals == pair || (!equals[1] && !may_be_empty))
             die(OUTCOME_USAGE, "--%s takes %s, not \"%s\"", argument->name, argument->placeholder, pair);
         g_autofree char *key = g_strndup(pair, (gsize)(equals - pair));
         if (json_object_get(object, key))
