@@ -77,6 +77,27 @@ def test_a_highlight_that_moves_and_one_in_another_colour():
     assert compare(current, marked("gold", "grey", "grey"))[0]["code"] == "presentation_differs"
 
 
+@pytest.mark.parametrize(
+    "script, code",
+    [
+        ("new Chart(c, {datasets: [{data: [N, 2]}]})", "value_differs"),
+        ('const rows = [{"shop": "Ash", "units": N}]; draw(rows)', "value_differs"),
+        ('const all = {"units": [1, 2, 3, 4, N]}; draw(all)', "value_differs"),
+        ("new Chart(c, {datasets: [{data: [1, 2], borderDash: [N, 2]}]})", "presentation_differs"),
+        ("new Chart(c, {datasets: [{data: [1, 2], borderWidth: N}]})", "presentation_differs"),
+    ],
+)
+def test_a_value_or_a_setting_in_another_librarys_script(script, code):
+    assert compare(*(f"<script>{script.replace('N', number)}</script>" for number in "56"))[0]["code"] == code
+
+
+@pytest.mark.parametrize("size", [1 << 18, (1 << 18) + 1])
+def test_a_large_page_is_read_to_its_last_byte(size):
+    text = page(figure()).ljust(size - 1)
+    assert compare(text + "<", page(figure()).ljust(size - 1) + "<") == []
+    assert compare(text + "<", text + "x")
+
+
 def test_rows_in_another_order_and_a_picture():
     [reason] = compare(table(), table(shop=SHOPS[::-1], units=[400, 800, 1200]))
     assert reason["code"] == "presentation_differs" and "ORDER BY" in reason["hint"]

@@ -9,6 +9,7 @@ import pytest
 from support.comparing import compare, figure, page, typed
 from support.figure_pairs import NAMES, OUTSIDE, SAME, bars, counts, markers, moved, reordered
 from support.pages import new_browser
+from support.vega_pairs import VEGA, vega_page, vega_rows
 
 SEEDS = range(4)
 # The picture, and what a histogram's hover says of each bin.
@@ -135,6 +136,32 @@ def test_three_is_three_point_zero_only_in_code(template, same):
     assert (compare(*pages) == []) == same
 
 
+def test_a_whole_number_in_code_has_float_noise():
+    def script(number):
+        return f"<script>new Chart(c, {{data: [{number}, 2]}})</script>"
+
+    assert compare(script("30"), script("30.000000000000004")) == []
+    assert compare(script("30"), script("30.00000001"))
+    assert compare(script("1234567890123456"), script("1234567890123457"))
+
+
+@pytest.mark.parametrize(
+    "around, same",
+    [
+        ("<svg>METADATA</svg>", True),
+        ("<svg/>METADATA", False),
+        ("<svg><p>METADATA</svg>", False),
+        ("METADATA", False),
+    ],
+)
+def test_the_date_of_a_picture(around, same):
+    metadata = (
+        "<metadata> <rdf:RDF> <cc:Work> <dc:type/> <dc:date>{}</dc:date></cc:Work></rdf:RDF></metadata>"
+    )
+    pages = (around.replace("METADATA", metadata.format(day)) for day in ("2024-03-01", "2024-03-02"))
+    assert (compare(*pages) == []) == same
+
+
 @pytest.mark.parametrize(
     "current, candidate, same",
     [
@@ -185,3 +212,31 @@ def test_names_made_from_a_hash(seed):
     assert compare(altair(3, 4), altair(3.0, 4.0)) == []
     assert compare(altair(3, 4), altair(3, 4, drawn=(1, 0)))
     assert compare(altair(3, 4), re.sub(r'"n": 4', '"n": 5', altair(3, 4)))
+
+
+@pytest.mark.parametrize("name", VEGA)
+def test_the_order_of_vega_lite_rows(name):
+    chart, order, same = VEGA[name]
+    for seed in SEEDS:
+        rows = vega_rows(Random(seed))
+        assert (compare(vega_page(chart, rows), vega_page(chart, order(rows))) == []) == same, seed
+        assert compare(vega_page(chart, rows), vega_page(chart, order([rows[0] | {"n": 1}, *rows[1:]])))
+
+
+@pytest.mark.parametrize(
+    "script, same",
+    [
+        (
+            "var spec = CHART, el = 1, how = {mode: 'vega-lite'}; vegaEmbed('#c', spec, how).catch(show);",
+            True,
+        ),
+        ("var spec = CHART; spec.encoding.x.sort = null; vegaEmbed('#c', spec);", False),
+        ("var spec = CHART; vegaEmbed('#c', {vconcat: [spec], transform: []});", False),
+        ("vegaEmbed('#c', CHART, {config: {mark: {order: false}}});", False),
+        ("vegaEmbed('#c', CHART).then(drawn => list(drawn.spec));", False),
+    ],
+)
+def test_no_order_is_forgiven_where_other_code_can_change_a_vega_lite_chart(script, same):
+    chart, order, _ = VEGA["bars"]
+    rows = vega_rows(Random(0))
+    assert (compare(vega_page(chart, rows, script), vega_page(chart, order(rows), script)) == []) == same

@@ -33,8 +33,11 @@ def assert_saved(reply, warning):
 
 TOP_SIX = (RAW, 'top = df["shop"].value_counts().head(6).reset_index(name="n")\n' + BARS)
 BY_KIND = 'fig = px.bar(top, x="shop", y="n", color="kind")\n' + WRITE_FIGURE
-SIZES = (
-    'df["size"] = pd.cut(df["amount"], [0, 300, 600, 900, 1200, 9999], labels=list("ABCDE")).astype(str)\n'
+SIZE = 'pd.cut(df["amount"], [0, 300, 600, 900, 1200, 9999], labels=list("ABCDE")).astype(str)'
+SIZES = f'df["size"] = {SIZE}\n'
+REMAINDERS = 'top = df.groupby("shop")["amount"].min().mod(3).reset_index(name="n")\n'
+TOP_REMAINDERS = (
+    "SELECT shop, min(amount) % 3 AS n FROM visits GROUP BY 1 ORDER BY 2 DESC, md5(shop) LIMIT 12"
 )
 BY_SIZE = 'fig = px.bar(top, x="size", y="n")\n' + WRITE_FIGURE
 
@@ -51,7 +54,11 @@ BY_SIZE = 'fig = px.bar(top, x="size", y="n")\n' + WRITE_FIGURE
             ),
         ),
         (
-            (RAW, SIZES + 'top = df.groupby("size", sort=False).size().reset_index(name="n")\n' + BY_SIZE),
+            (
+                RAW,
+                f'top = df.groupby({SIZE}.rename("size"), sort=False).size().reset_index(name="n")\n'
+                + BY_SIZE,
+            ),
             (
                 "SELECT amount, count(*) AS n FROM visits GROUP BY 1",
                 SIZES + 'top = df.groupby("size")["n"].sum().iloc[[3, 0, 4, 2, 1]].reset_index()\n' + BY_SIZE,
@@ -61,12 +68,17 @@ BY_SIZE = 'fig = px.bar(top, x="size", y="n")\n' + WRITE_FIGURE
             (COUNTED + "count(*) DESC", "top = df\n" + BARS),
             (COUNTED + "n DESC, md5(shop)", "top = df\n" + BARS),
         ),
+        (
+            (RAW, REMAINDERS + 'top = top.sort_values("n").tail(12)\n' + BARS),
+            (TOP_REMAINDERS, "top = df[::-1]\n" + BARS),
+        ),
     ],
     ids=[
         "a tie at the cut-off",
         "colours that follow",
         "labels that the script works out",
         "a tie in ORDER BY",
+        "a tie that pandas' sort shuffles",
     ],
 )
 def test_an_order_that_the_current_version_leaves_to_chance(shared_spool, current, candidate):
@@ -97,8 +109,16 @@ def test_an_order_that_the_current_version_leaves_to_chance(shared_spool, curren
             COUNTED + "shop DESC",
             "presentation_differs",
         ),
+        (
+            (
+                RAW,
+                REMAINDERS + 'top = top.sort_values("n", ascending=False, kind="stable").head(12)\n' + BARS,
+            ),
+            TOP_REMAINDERS,
+            "labels_differ",
+        ),
     ],
-    ids=["fixed by the script", "a label that does not tie", "fixed by the SQL"],
+    ids=["fixed by the script", "a label that does not tie", "fixed by the SQL", "fixed by a stable sort"],
 )
 def test_what_the_current_version_fixes_must_be_kept(shared_spool, current, sql, code):
     assert codes(verdict(shared_spool, current, (sql, "top = df\n" + BARS))) == [code]

@@ -18,6 +18,7 @@ libassay_a_SOURCES += \
 	pipeline/report/normal/hashed_names.c \
 	pipeline/report/normal/infinity.c \
 	pipeline/report/normal/missing_points.c \
+	pipeline/report/normal/picture_date.c \
 	pipeline/report/normal/place_order.c \
 	pipeline/report/normal/marker_layers.c pipeline/report/normal/marker_layers.h \
 	pipeline/report/normal/marker_order.c \
@@ -28,6 +29,7 @@ libassay_a_SOURCES += \
 	pipeline/report/normal/sample_order.c \
 	pipeline/report/normal/slice_order.c \
 	pipeline/report/normal/tolerance.c pipeline/report/normal/tolerance.h \
+	pipeline/report/normal/vega_order.c \
 	pipeline/report/judge/excuses.h \
 	pipeline/report/judge/judge.c pipeline/report/judge/judge.h \
 	pipeline/report/judge/own_noise.c \

@@ -5,6 +5,7 @@ plotly.js confirm them."""
 
 import collections
 import math
+import statistics
 
 from support.comparing import figure, typed
 
@@ -221,6 +222,26 @@ def samples_of_a_histogram_or_box(random):
 
 
 @pair(SAME)
+def cells_in_three_columns(random):
+    return reordered(
+        random, {"type": "heatmap", "x": [1, 2] * 4, "y": sorted([1, 2, 3, 4] * 2), "z": counts(random)}
+    )
+
+
+@pair(OUTSIDE)
+def rows_of_a_square_grid(random):
+    return reordered(
+        random, {"type": "heatmap", "x": [1, 2], "y": [1, 2], "z": [counts(random, 2), counts(random, 2)]}
+    )
+
+
+@pair(OUTSIDE)
+def a_slice_that_is_named_by_its_index(random):
+    trace = {"type": "pie", "labels": ["", *NAMES[1:]], "values": counts(random)}
+    return figure(trace), figure(moved(trace, [*range(1, 8), 0]))
+
+
+@pair(SAME)
 def slices(random):
     return reordered(random, {"type": "pie", "labels": NAMES, "values": counts(random)})
 
@@ -315,6 +336,53 @@ def counted_categories(random):
 @pair(SAME)
 def counted_slices(random):
     return counted({"type": "pie", "labels": random.choices(NAMES, k=99)}, "labels", "values")
+
+
+def gathered(random, function, **members):
+    """Signed and missing values by name, and then one row for each name."""
+    groups = {name: [random.uniform(-50, 90) for _ in range(random.randint(1, 9))] for name in NAMES}
+    rows = [(name, value) for name in NAMES for value in (*groups[name], None)]
+    gather = {"sum": sum, "min": min, "max": max, "avg": statistics.fmean}[function]
+    trace = {"type": "histogram", "histfunc": function, "x": [x for x, _ in rows], "y": [y for _, y in rows]}
+    return changed(trace | members, x=NAMES, y=list(map(gather, groups.values())))
+
+
+@pair(SAME)
+def summed_beforehand(random):
+    return tuple(
+        chart | {"layout": {"xaxis": {"categoryorder": "total descending"}}}
+        for chart in gathered(random, "sum")
+    )
+
+
+@pair(SAME)
+def averaged_beforehand(random):
+    return gathered(random, "avg")
+
+
+@pair(SAME)
+def extremes_taken_beforehand(random):
+    return gathered(random, random.choice(["min", "max"]))
+
+
+@pair(OUTSIDE)
+def an_average_of_averages(random):
+    return gathered(random, "avg", xbins={"size": 4})
+
+
+@pair(SAME)
+def counted_in_two_dimensions(random):
+    trace = {"type": "histogram2d", "x": samples(random), "y": random.choices(NAMES, k=200), "nbinsx": 9}
+    cells = collections.Counter(zip(trace["x"], trace["y"], strict=True))
+    x, y = map(list, zip(*cells, strict=True))
+    return changed(trace, x=x, y=y, z=list(cells.values()), histfunc="sum")
+
+
+@pair(OUTSIDE)
+def counted_into_automatic_cells(random):
+    x, y = samples(random), samples(random)
+    trace = {"type": "histogram2d", "x": x * 99, "y": y * 99, "nbinsx": 9}
+    return changed(trace, x=x, y=y, z=[99] * 200, histfunc="sum")
 
 
 @pair(OUTSIDE)

@@ -127,6 +127,23 @@ static void read_frames(Calls *calls, Cursor *cursor)
         calls->other_calls = TRUE;
 }
 
+static void read_embed(Calls *calls, Cursor *cursor)
+{
+    json_t *values[MAX_ARGUMENTS] = {0}, *option;
+    gboolean by_variable = FALSE;
+    guint first = calls->literals->len;
+    calls->other_embeds |= !read_arguments(calls, cursor, values, &by_variable);
+    const char *name;
+    json_object_foreach (values[1], name, option)
+        calls->other_embeds |= !g_strv_contains((const char *[]){"mode", "actions", "renderer", NULL}, name);
+    /* A chart in a variable stands on the page once, where it is declared. */
+    for (guint i = calls->literals->len; i-- > first;) {
+        const Literal *literal = &g_array_index(calls->literals, Literal, i);
+        if (*literal->start != '{')
+            g_array_remove_index(calls->literals, i);
+    }
+}
+
 void calls_read(Calls *calls, const Token *script)
 {
     for (Cursor cursor = {.at = script->text, .end = script->text + script->length};
@@ -141,6 +158,10 @@ void calls_read(Calls *calls, const Token *script)
             continue;
         else if (cursor_take(&cursor, "Plotly"))
             calls->other_calls = TRUE;
+        else if (cursor_take(&cursor, "vegaEmbed("))
+            read_embed(calls, &cursor);
+        else if (cursor_take(&cursor, "then") || cursor_take(&cursor, "await"))
+            calls->other_embeds = TRUE;
         else
             skip_word(calls, &cursor);
     }

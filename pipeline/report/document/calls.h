@@ -1,4 +1,4 @@
-/* Finds the data that a page's scripts put in variables and hand to Plotly. */
+/* Finds the data that a page's scripts put in variables and hand to Plotly or to vegaEmbed(). */
 #pragma once
 
 #include "report/document/document.h"
@@ -22,6 +22,7 @@ typedef struct {
     LiteralScope scope;
     GHashTable *other_names; /* those that the rest of the code uses */
     gboolean other_calls;    /* the page calls Plotly in a way that can change a figure once it is drawn */
+    gboolean other_embeds;   /* it may give vegaEmbed() code, or wait for the chart that it returns */
 } Calls;
 
 Calls *calls_new(void);
@@ -31,5 +32,5 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Calls, calls_free)
 /* Reads the page's next script. */
 void calls_read(Calls *calls, const Token *script);
 
-/* Whether the variables' data can reach nothing but Plotly. */
+/* Whether the variables' data can reach nothing but those libraries. */
 gboolean calls_own_variables(const Calls *calls);

@@ -35,8 +35,10 @@ typedef struct {
 typedef struct {
     char *source; /* a copy, ending in NUL */
     size_t size;
-    GArray *tokens;  /* of Token */
-    GArray *figures; /* of Figure, in the page's order */
+    GMappedFile *mapping;  /* that holds the source, or NULL */
+    GArray *tokens;        /* of Token */
+    GArray *figures;       /* of Figure, in the page's order */
+    gboolean vega_certain; /* no code but vegaEmbed() can read or change its Vega-Lite charts */
 } Document;
 
 enum {

@@ -180,6 +180,7 @@ void scripts_split(Document *document, const GArray *markup)
                          .own_variables = !handlers && calls_own_variables(calls),
                          .tried_to = document->source,
                          .drawn = drawn};
+    document->vega_certain = splitter.own_variables && !calls->other_embeds;
     for (guint i = 0; i < markup->len; i++) {
         Token token = g_array_index(markup, Token, i);
         if (is_javascript(markup, i)) {

@@ -4,7 +4,8 @@
 #include <string.h>
 
 enum {
-    MAX_DIMENSIONS = 3
+    MAX_DIMENSIONS = 3,
+    REMEMBERED = 1021
 };
 
 json_t *number_value(double number)
@@ -12,6 +13,13 @@ json_t *number_value(double number)
     return isfinite(number) ? json_real(number)
            : isnan(number)  ? json_null()
                             : json_pack("{sf}", "Infinity", copysign(1, number));
+}
+
+guint number_hash(double number)
+{
+    guint64 bits;
+    memcpy(&bits, &(double){number == 0 ? 0 : number}, sizeof bits);
+    return (guint)(bits ^ bits >> 32);
 }
 
 static double decode(const char *type, size_t size, const guchar *bytes)
@@ -75,7 +83,15 @@ json_t *typed_array_expand(const json_t *object, gint64 *budget)
     if (!g_str_equal(text, again) || length % size || (*budget -= (gint64)(length / size)) < 0)
         return NULL;
     g_autoptr(json_t) numbers = json_array();
-    for (size_t i = 0; i < length; i += size)
-        json_array_append_new(numbers, number_value(decode(type, size, bytes + i)));
+    /* Raw rows repeat a few numbers, so a number that was met lately shares its value. */
+    json_t *lately[REMEMBERED] = {0};
+    for (size_t i = 0; i < length; i += size) {
+        double number = decode(type, size, bytes + i);
+        json_t **known = &lately[number_hash(number) % REMEMBERED];
+        if (json_is_real(*known) && json_real_value(*known) == number)
+            json_array_append(numbers, *known);
+        else
+            json_array_append_new(numbers, *known = number_value(number));
+    }
     return shape ? reshape(numbers, shape) : g_steal_pointer(&numbers);
 }

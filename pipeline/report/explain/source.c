@@ -115,6 +115,20 @@ static gboolean is_look_of_one(const Difference *difference)
             matches("\\.(color|colors|opacity|symbol|shape|pull|width)(\\[\\d+\\])+$", difference->path));
 }
 
+/* A list in a script holds values unless it is a setting: one under a key other than "data" that holds
+ * objects, as a list of datasets does, or up to four numbers, as a dash or a margin does. */
+static gboolean in_list_of_values(const Document *page, const Token *number)
+{
+    const char *open = number->text;
+    for (int depth = 1; depth; depth += (*open == ']') - (*open == '['))
+        if (open == page->source || *--open == ';')
+            return FALSE;
+    const char *start = open - MIN(open - page->source, BEFORE);
+    g_autofree char *before = g_strndup(start, (size_t)(open - start)), *list = g_strndup(open, AFTER);
+    return !matches("(?<!\\bdata|\\bdata[\"']):\\s*$", before) ||
+           !matches("^\\[\\s*(\\{|([^][,]*,){0,3}[^][,]*\\])", list);
+}
+
 static Cause cause_of(const Verdict *verdict, const Difference *difference)
 {
     const Side *ours = &difference->current, *theirs = &difference->candidate;
@@ -131,10 +145,8 @@ static Cause cause_of(const Verdict *verdict, const Difference *difference)
         return CAUSE_HIGHLIGHT;
     /* Data that no chart's facts hold: a list in another library's script, a button's, or a reference line.
      */
-    if (token->kind == TOKEN_NUMBER)
-        for (const char *at = token->text - 1; *at && strchr(" \n-[,", *at); at--)
-            if (*at == '[' || *at == ',')
-                return CAUSE_VALUE;
+    if (token->kind == TOKEN_NUMBER && in_list_of_values(verdict->current, token))
+        return CAUSE_VALUE;
     if (token->kind == TOKEN_START_TAG && difference->kind == DIFFERENCE_PRINTED &&
         (tag_is(token, "input") || tag_is(token, "progress") || tag_is(token, "meter")))
         return CAUSE_VALUE;
@@ -161,15 +173,13 @@ static json_t *quote_source(const Document *page, const Token *token, size_t off
     return json_string(shown->str);
 }
 
-static json_t *quote_data(const Side *side, gboolean whole_list)
+static json_t *quote_data(const Side *side, gboolean whole_list, size_t index)
 {
     const json_t *value = whole_list ? side->list : side->value;
     if (json_array_size(value) <= ITEMS_SHOWN && !(whole_list && value))
         return json_deep_copy(value);
     json_t *items = json_array();
-    size_t start = 0;
-    while (whole_list && json_array_size(value) > ITEMS_SHOWN && json_array_get(value, start) != side->value)
-        start++;
+    size_t start = json_array_size(value) > ITEMS_SHOWN ? index : 0;
     for (size_t i = start; i < MIN(start + ITEMS_SHOWN, json_array_size(value)); i++)
         json_array_append(items, json_array_get(value, i));
     return items;
@@ -199,15 +209,17 @@ static void add_in_data(Contrasts *contrasts, const Verdict *verdict, const Diff
     g_autofree char *path = g_strconcat(root, difference->path + (!*root && *difference->path == '.'), NULL);
     gboolean whole_list =
         cause != CAUSE_VALUE && difference->current.list && !json_is_object(difference->current.value);
+    size_t index = whole_list ? g_ascii_strtoull(strrchr(path, '[') + 1, NULL, 10) : 0;
     if (whole_list)
         *strrchr(path, '[') = '\0';
     const Contrast *last = contrasts->list->len ? contrast_at(contrasts, contrasts->list->len - 1) : NULL;
     if (!last || !g_str_equal(last->where, where) || g_strcmp0(last->label, path) != 0)
-        contrasts_add(contrasts, (Contrast){.kind = CAUSES[cause].kind,
-                                            .where = where,
-                                            .label = path,
-                                            .current = quote_data(&difference->current, whole_list),
-                                            .candidate = quote_data(&difference->candidate, whole_list)});
+        contrasts_add(contrasts,
+                      (Contrast){.kind = CAUSES[cause].kind,
+                                 .where = where,
+                                 .label = path,
+                                 .current = quote_data(&difference->current, whole_list, index),
+                                 .candidate = quote_data(&difference->candidate, whole_list, index)});
 }
 
 static void add_in_source(Contrasts *contrasts, const Verdict *verdict, const Difference *difference,

@@ -184,10 +184,15 @@ static void compare_values(Walk *walk, const json_t *a, const json_t *b, const C
         add(walk, DIFFERENCE_DATA);
 }
 
-/* JavaScript has one kind of number, so 3 is 3.0. */
+/* JavaScript has one kind of number, so 3 is 3.0, and has the noise that 3.0 may have. */
 static gboolean same_number(const Token *a, const Token *b)
 {
-    return g_ascii_strtod(a->text, NULL) == g_ascii_strtod(b->text, NULL);
+    Printed ours = printed_read(a->text, a->text + a->length),
+            theirs = printed_read(b->text, b->text + b->length);
+    ours.value = g_ascii_strtod(a->text, NULL);
+    theirs.value = g_ascii_strtod(b->text, NULL);
+    ours.decimals = theirs.decimals = 1;
+    return ours.value == theirs.value || noise_divides_printed(&ours, &theirs);
 }
 
 static void compare_tokens(Walk *walk, const Token *a, const Token *b)

@@ -22,9 +22,10 @@ static const json_t *share_of(const Chart *chart, const json_t *trace, const Axi
         return NULL;
     const char *function = trace_text(chart, trace, "histfunc", "count");
     gboolean counts = g_str_equal(trace_type(trace), "histogram") && g_str_equal(function, "count");
-    gboolean sums = g_str_equal(trace_type(trace), "bar") ||
-                    (g_str_equal(trace_type(trace), "histogram") && g_str_equal(function, "sum"));
-    return counts ? one : sums && json_is_number(length) ? length : NULL;
+    gboolean sums = g_str_equal(trace_type(trace), "histogram") && g_str_equal(function, "sum");
+    gboolean adds =
+        json_is_number(length) ? sums || g_str_equal(trace_type(trace), "bar") : sums && json_is_null(length);
+    return counts ? one : adds ? length : NULL;
 }
 
 /* Adds each label to `totals`, in the order of first mention. Returns whether the totals are known. */

@@ -11,8 +11,9 @@ static const struct {
     {"choropleth choroplethmap choroplethmapbox scattergeo scattermap scattermapbox", normal_place_order},
     {"bar", normal_bar_order},
     {"scatter scattergl", normal_marker_order},
+    {"histogram histogram2d", normal_counted_histogram},
     {"histogram histogram2d histogram2dcontour box violin", normal_sample_order},
-    {"histogram", normal_counted_histogram},
+    {"heatmap", normal_cell_order},
     {"pie", normal_counted_pie},
     {"pie treemap sunburst icicle", normal_slice_order},
 };
@@ -44,9 +45,15 @@ static void normalize_figure(const Figure *figure, const Rules *rules)
 void normalize(Document *document, const Rules *rules)
 {
     normal_element_ids(document);
-    for (guint i = 0; i < document->tokens->len; i++)
-        if (data_is_vega(document_token(document, i)->data))
-            normal_hashed_names(document_token(document, i)->data);
+    normal_picture_date(document);
+    for (guint i = 0; i < document->tokens->len; i++) {
+        Token *token = document_token(document, i);
+        if (!token->data || !data_is_vega(token->data))
+            continue;
+        normal_hashed_names(token->data);
+        if (document->vega_certain)
+            normal_vega_order(token);
+    }
     for (guint i = 0; i < document->figures->len; i++)
         if (document_figure(document, i)->certain)
             normalize_figure(document_figure(document, i), rules);

@@ -10,7 +10,9 @@
 void normalize(Document *document, const Rules *rules);
 
 void normal_element_ids(Document *document);
+void normal_picture_date(Document *document);
 void normal_hashed_names(json_t *vega);
+void normal_vega_order(Token *token);
 void normal_infinity(Chart *chart, json_t *trace);
 void normal_dates(Chart *chart);
 void normal_category_order(Chart *chart);
@@ -19,6 +21,7 @@ void normal_place_order(Chart *chart, json_t *trace);
 void normal_bar_order(Chart *chart, json_t *trace);
 void normal_marker_order(Chart *chart, json_t *trace);
 void normal_sample_order(Chart *chart, json_t *trace);
+void normal_cell_order(Chart *chart, json_t *trace);
 void normal_slice_order(Chart *chart, json_t *trace);
 void normal_counted_histogram(Chart *chart, json_t *trace);
 void normal_counted_pie(Chart *chart, json_t *trace);

@@ -82,6 +82,16 @@ gboolean legend_shows_first(const Chart *chart, const Points *points)
     return FALSE;
 }
 
+gboolean slices_have_names(const json_t *pie)
+{
+    size_t i;
+    const json_t *label;
+    json_array_foreach (json_object_get(pie, "labels"), i, label)
+        if (!json_is_number(label) && !json_string_length(label))
+            return FALSE;
+    return TRUE;
+}
+
 char *entry_label(const json_t *entry)
 {
     return json_is_number(entry) ? g_strdup_printf("%.17g", json_number_value(entry))
@@ -118,33 +128,74 @@ static double without_noise(double number)
     return number == floor(number) ? number : ldexp(round(ldexp(fraction, 36)), exponent - 36);
 }
 
+/* An entry as it is sorted: numbers come first, and what is neither a number nor a text comes next. */
+typedef struct {
+    double number;    /* infinite unless it is one */
+    const char *text; /* or NULL */
+} SortKey;
+
+static SortKey sort_key(const json_t *entry)
+{
+    return json_is_number(entry) ? (SortKey){without_noise(json_number_value(entry)), NULL}
+                                 : (SortKey){INFINITY, json_string_value(entry)};
+}
+
+static int order_keys(const SortKey *a, const SortKey *b)
+{
+    return a->text && b->text   ? strcmp(a->text, b->text)
+           : a->text != b->text ? (a->text ? 1 : -1)
+                                : (a->number > b->number) - (a->number < b->number);
+}
+
 int entries_order(const json_t *a, const json_t *b)
 {
-    if (!json_is_number(a) || !json_is_number(b))
-        return json_is_number(a) != json_is_number(b) ? json_is_number(b) - json_is_number(a)
-                                                      : g_strcmp0(json_string_value(a), json_string_value(b));
-    double first = json_number_value(a), second = json_number_value(b);
-    if (fabs(first - second) < 1e-9 * fabs(first)) {
-        first = without_noise(first);
-        second = without_noise(second);
+    SortKey first = sort_key(a), second = sort_key(b);
+    return order_keys(&first, &second);
+}
+
+typedef struct {
+    const SortKey *keys; /* `width` for each point */
+    size_t width;
+    guint *tied, *later; /* room for all the indexes in each */
+} Sorting;
+
+/* A stable quicksort. It sets ties aside at once, so raw rows, which repeat a few values, take few passes. */
+static void sort_indexes(const Sorting *sorting, guint *indexes, size_t count)
+{
+    while (count > 1) {
+        const SortKey *pivot = &sorting->keys[indexes[g_random_int() % count] * sorting->width];
+        size_t earlier = 0, tied = 0, later = 0;
+        for (size_t i = 0; i < count; i++) {
+            guint index = indexes[i];
+            int order = 0;
+            for (size_t key = 0; key < sorting->width && !order; key++)
+                order = order_keys(&sorting->keys[index * sorting->width + key], pivot + key);
+            indexes[earlier] = sorting->tied[tied] = sorting->later[later] = index;
+            earlier += order < 0;
+            tied += order == 0;
+            later += order > 0;
+        }
+        memcpy(indexes + earlier, sorting->tied, tied * sizeof *indexes);
+        memcpy(indexes + earlier + tied, sorting->later, later * sizeof *indexes);
+        sort_indexes(sorting, indexes, earlier);
+        indexes += earlier + tied;
+        count = later;
     }
-    return (first > second) - (first < second);
 }
 
-static int order_indexes(gconstpointer a, gconstpointer b, gpointer keys)
+void points_sort(Points *points, const json_t *const *arrays)
 {
-    int order = 0;
-    for (const json_t *const *key = keys; *key && !order; key++)
-        order =
-            entries_order(json_array_get(*key, *(const guint *)a), json_array_get(*key, *(const guint *)b));
-    return order;
-}
-
-void points_sort(Points *points, const json_t *const *keys)
-{
-    g_autoptr(GArray) indexes = g_array_sized_new(FALSE, FALSE, sizeof(guint), (guint)points->count);
-    for (guint i = 0; i < points->count; i++)
+    size_t width = 0, count = points->count;
+    while (arrays[width])
+        width++;
+    g_autofree SortKey *keys = g_new(SortKey, count * width);
+    g_autofree guint *tied = g_new(guint, count), *later = g_new(guint, count);
+    g_autoptr(GArray) indexes = g_array_sized_new(FALSE, FALSE, sizeof(guint), (guint)count);
+    for (guint i = 0; i < count; i++) {
         g_array_append_val(indexes, i);
-    g_array_sort_with_data(indexes, order_indexes, (gpointer)keys);
+        for (size_t key = 0; key < width; key++)
+            keys[i * width + key] = sort_key(json_array_get(arrays[key], i));
+    }
+    sort_indexes(&(Sorting){keys, width, tied, later}, &g_array_index(indexes, guint, 0), count);
     points_keep(points, indexes);
 }

@@ -23,11 +23,15 @@ gboolean points_have_only(const Points *points, const char *paths);
 /* Whether the trace has an entry in a legend, whose swatch takes a look from the first point. */
 gboolean legend_shows_first(const Chart *chart, const Points *points);
 
+/* Whether each slice of a pie has a label. plotly.js names one that has none by its index. */
+gboolean slices_have_names(const json_t *pie);
+
 /* Keeps the points with these indexes, in this order. */
 void points_keep(Points *points, const GArray *indexes);
 
-/* Sorts them by the entries of each array in turn. `keys` ends in NULL. Points that tie keep their order. */
-void points_sort(Points *points, const json_t *const *keys);
+/* Sorts them by the entries of each array in turn. `arrays` ends in NULL. Points that tie keep their order.
+ */
+void points_sort(Points *points, const json_t *const *arrays);
 
 /* The order of two entries, in which numbers that only float noise divides are equal. */
 int entries_order(const json_t *a, const json_t *b);

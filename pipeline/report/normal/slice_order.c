@@ -36,7 +36,7 @@ void normal_slice_order(Chart *chart, json_t *trace)
         json_is_false(trace_attribute(chart, trace, "sort")))
         return;
     if (g_str_equal(trace_type(trace), "pie")) {
-        if (count_different(json_object_get(trace, "labels")) == points->count)
+        if (slices_have_names(trace) && count_different(json_object_get(trace, "labels")) == points->count)
             points_sort(points, (const json_t *[]){values, NULL});
     } else if (g_str_equal(trace_text(chart, trace, "branchvalues", ""), "total")
                    ? count_different(parents) > 0

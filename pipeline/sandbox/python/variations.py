@@ -1,14 +1,17 @@
 """Changes a trial's inputs for a rerun: see core/job/tested.h.
 
 Where the rerun is to excuse a difference, the change is one that the same query could have given: another
-order that the SQL allows, or float noise. steering.py guesses which order to try, and a bad guess can only
-refuse a right rewrite."""
+order that the SQL allows, or float noise. steering.py guesses which order to try."""
 
+import contextlib
 import importlib
 import os
 import re
+import sys
+from collections.abc import Callable
 from typing import Any
 
+import chance
 import steering
 
 NUDGES = {"up": 1 + 1e-12, "down": 1 - 1e-12}
@@ -19,6 +22,7 @@ EXACT_WORDS = frozenset(
 )
 
 np: Any = importlib.import_module("numpy")
+pd: Any = importlib.import_module("pandas")
 pa: Any = importlib.import_module("pyarrow")
 pc: Any = importlib.import_module("pyarrow.compute")
 parquet: Any = importlib.import_module("pyarrow.parquet")
@@ -65,6 +69,35 @@ def runs_of_ties(table: Any, sort_keys: list[str | int]) -> Any:
     return np.cumsum(changes)
 
 
+def with_guided_ties(sort: Callable[..., Any], guide: steering.Guide) -> Callable[..., Any]:
+    """pandas' default sort promises no order among ties, and the one that it gives follows the processor.
+    Where it is seen to shuffle them, any order of theirs is the script's own. Where it keeps them as they
+    came, the script may rely on that, and they stay."""
+
+    def guided(rows: Any, *args: Any, **keywords: Any) -> Any:
+        def stably(part: Any) -> Any:
+            return sort(part, *args, kind="stable", **keywords)
+
+        usual, stable = sort(rows, *args, **keywords), stably(rows)
+        with contextlib.suppress(pa.ArrowException, TypeError, ValueError):
+            for shown in () if usual.equals(stable) else guide.orders(stable):
+                if stably(stable.iloc[shown]).equals(stable.iloc[shown]):
+                    rest = np.setdiff1d(np.arange(len(rows)), shown)
+                    # The rows that are cut off tie with the shown ones at the head, or else at the tail.
+                    return stably(stable.iloc[np.concatenate([shown, rest] if 0 in shown else [rest, shown])])
+        return usual
+
+    def sort_values(rows: Any, *args: Any, **keywords: Any) -> Any:
+        if sys._getframe(1).f_code.co_filename != chance.SCRIPT or {"kind", "axis"} & keywords.keys():
+            return sort(rows, *args, **keywords)
+        inplace, renumber = keywords.pop("inplace", False), keywords.pop("ignore_index", False)
+        result = guided(rows, *args, **keywords)
+        result = result.reset_index(drop=True) if renumber else result
+        return rows._update_inplace(result) if inplace else result
+
+    return sort_values
+
+
 def apply(variation: dict[str, Any], data_dir: str, temporary_dir: str) -> str:
     """Returns the folder of the changed inputs. Files whose names start with a dot are only guides."""
     folder = os.path.join(temporary_dir, "inputs")
@@ -82,4 +115,7 @@ def apply(variation: dict[str, Any], data_dir: str, temporary_dir: str) -> str:
             ties = runs_of_ties(table, variation["sort_keys"][name])
             table = table.take(np.lexsort([*reversed(guide.ranks(table)), ties]))
         parquet.write_table(table, os.path.join(folder, name))
+    if guide:
+        for owner in pd.DataFrame, pd.Series:
+            owner.sort_values = with_guided_ties(owner.sort_values, guide)
     return folder
