@@ -59,6 +59,8 @@ QUICK = (
     "grouped by the key for the name",
     "a derived threshold's edge",
     "a count's threshold",
+    "a tie that is broken the other way",
+    "an edge in one category only",
 )
 
 
@@ -90,7 +92,10 @@ def test_a_broken_assumption_holds_the_nightly_run_until_it_is_mended(db, tmp_pa
         assert spool.json("replay", saved["job"])["replayed"]["assumptions"] == [assumption["guard"]]
         with Pages(spool) as pages:
             for path in (f"/analyses/{analysis}/versions/2", f"/jobs/{saved['job']}"):
-                assert f"<h3>{assumption['message']}</h3>" in pages.fetch(path).text
+                page = pages.fetch(path).text
+                assert f"<h3>{assumption['message']}</h3>" in page
+                assert "Rows of orders" in page and ">NULL</em>" in page
+                assert f"tables tried</dt><dd>{saved['search']['tables']}<" in page
 
         good = spool.ask({"analysis": analysis})
         assert good["status"] == "ran" and not spool.job_file(good, "refute.notes.json").exists()
@@ -103,7 +108,13 @@ def test_a_broken_assumption_holds_the_nightly_run_until_it_is_mended(db, tmp_pa
             assert held["findings"][0]["rows"] == [{"channel": "web", "discount": None}]
             assert (folder / "latest" / "report.html").read_text() == published
             assert spool.json("replay", held["job"])["holds"]
-            assert assumption["guard"] in spool.assay("brief", analysis).stdout
+            brief = spool.assay("brief", analysis).stdout
+            assert all(
+                text in brief for text in (assumption["guard"], '"discount": null', OVER_ALL_ROWS.script)
+            )
+            with Pages(spool) as pages:
+                assert "<code>web</code>" in pages.fetch(f"/analyses/{analysis}").text
+                assert "refute" not in pages.fetch(f"/jobs/{held['job']}").text
             assert spool.ask({"analysis": analysis, "tables": {"orders": "orders"}})["status"] == "ran"
 
             spool.assay("accept", held["job"])
@@ -116,12 +127,68 @@ def test_a_broken_assumption_holds_the_nightly_run_until_it_is_mended(db, tmp_pa
             assert codes(spool.json("revert", analysis, 2, status=1)) == ["assumption_broken"]
 
 
-def test_an_edit_of_the_title_keeps_the_assumptions(spool):
+def test_an_edit_of_the_title_and_a_revert_keep_the_assumptions_and_their_source(spool, db):
     saved = rewrite(spool, OVER_ALL_ROWS)
-    edit = shop.recipe(
-        OVER_ALL_ROWS.rewrite, "out = df\n", title="Discounts", replaces=saved["analysis"]["id"]
-    )
+    analysis = saved["analysis"]["id"]
+    edit = shop.recipe(OVER_ALL_ROWS.rewrite, "out = df\n", title="Discounts", replaces=analysis)
     assert spool.ask(edit)["assumptions"] == saved["assumptions"]
+    assert spool.json("revert", analysis, 2)["assumptions"] == saved["assumptions"]
+    with a_null_discount(db):
+        unmended = spool.ask(shop.candidate(analysis, OVER_ALL_ROWS.rewrite))
+    assert (unmended["compared_with"], codes(unmended)) == (1, ["value_differs"])
+    assert " v1 " in said(unmended) and " v4 " not in said(unmended)
+
+
+def test_a_guard_follows_each_dataset_s_schema_parameters_and_time_zone(spool, db):
+    db.execute(
+        """CREATE TABLE visits AS
+           SELECT (ARRAY['web', 'shop'])[1 + n % 2] AS channel, 1 + 2 * (n % 40) AS minutes,
+                  timestamptz '2024-03-01 10:10+00' + n % 20 * interval '1 day' AS began
+           FROM generate_series(1, 200) AS n;
+           ALTER TABLE visits ALTER channel SET NOT NULL, ALTER minutes SET NOT NULL,
+                              ALTER began SET NOT NULL;
+           CREATE SCHEMA tokyo;
+           CREATE TABLE tokyo.visits (LIKE visits);
+           INSERT INTO tokyo.visits SELECT * FROM visits UNION ALL SELECT 'web', 20, '2024-03-15 10:00+00';
+           GRANT USAGE ON SCHEMA tokyo TO PUBLIC;
+           GRANT SELECT ON tokyo.visits TO PUBLIC"""
+    )
+    parameters = {
+        "least": {"type": "integer", "default": 20},
+        "weight": {"type": "integer", "default": 20},
+        "since": {"type": "date", "default": "2024-03-05"},
+    }
+    values = ("--set", "least=30", "--set", "since=2024-03-08")
+    spool.assay("dataset", "add", "tokyo", "--schema", "public=tokyo", "--timezone", "Asia/Tokyo", *values)
+    rows = "SELECT channel, :weight AS weight FROM visits WHERE minutes >= :least AND began >= :since"
+    analysis = spool.save(
+        shop.recipe(rows, shop.totals('df["channel"]', 'df["weight"]'), parameters=parameters)
+    )
+    # Lengths are odd, so this is right under every value that the gate tries, and wrong on an even one.
+    sums = (
+        "SELECT channel AS label, sum(:weight) AS value FROM visits"
+        " WHERE (minutes > :least OR minutes = :least AND minutes % 2 = 1) AND began > :since GROUP BY 1"
+    )
+    saved = spool.ask(
+        shop.recipe(
+            sums, "out = df\n", parameters=parameters, replaces=analysis, optimization={"dataset": "tokyo"}
+        )
+    )
+    assert saved["status"] == "saved", said(saved)
+    guards = " ".join(assumption["guard"] for assumption in saved["assumptions"])
+    assert "minutes = :least" in guards and "began = :since" in guards, guards
+
+    def broken_by(minutes, began, **run):
+        db.execute(f"INSERT INTO tokyo.visits VALUES ('late', {minutes}, '{began}')")
+        reply = spool.ask({"analysis": analysis, "dataset": "tokyo", **run})
+        db.execute("DELETE FROM tokyo.visits WHERE channel = 'late'")
+        return codes(reply) == ["assumption_broken"]
+
+    assert broken_by(30, "2024-03-15 10:00+00")
+    assert broken_by(40, "2024-03-15 10:00+00", parameters={"least": 40})
+    assert broken_by(41, "2024-03-08 00:00+09")
+    assert not broken_by(41, "2024-03-08 00:00+00")
+    spool.assay("dataset", "remove", "tokyo")
 
 
 def test_a_setting_refuses_any_assumption(spool):

@@ -178,7 +178,9 @@ def test_a_trial_that_fetch_skips_is_not_started_early(db, spool):
     analysis = spool.save(sales.recipe(f"{sales.RAW_SQL} ORDER BY id", slow_when_large))
     spool.ask({"analysis": analysis, "tables": ALL})
     checks = [{"sql": "SELECT WHERE linger() = 0", "message": "Keeps the fetch stage at work."}]
-    edit = sales.recipe(f"{sales.RAW_SQL} ORDER BY id, region", replaces=analysis, checks=checks, dry_run=True)
+    edit = sales.recipe(
+        f"{sales.RAW_SQL} ORDER BY id, region", replaces=analysis, checks=checks, dry_run=True
+    )
     reply = spool.ask(edit)
     assert reply["status"] == "validated", said(reply)
     assert read(spool, reply, "tested.json")["trials"]["target-reference"]["status"] == "skipped"

@@ -28,10 +28,16 @@ static json_t *noted(const Job *job, const char *stage, const char *part, const 
     return json_incref(json_object_get(json_object_get(notes, part), key));
 }
 
+static json_t *noted_by_search(const Job *job, const char *key)
+{
+    return jobdir_has_stage(job->kind, job->settings, JOB_SEARCH_STAGE)
+               ? noted(job, JOB_SEARCH_STAGE, "reply", key)
+               : NULL;
+}
+
 json_t *assumptions_needed(const Job *job, const Task *task)
 {
-    g_autofree char *path = jobdir_notes_path(job->dir, JOB_SEARCH_STAGE);
-    json_t *found = file_exists(path) ? noted(job, JOB_SEARCH_STAGE, "reply", "assumptions") : NULL;
+    json_t *found = noted_by_search(job, "assumptions");
     return found ? found : json_incref(task->current->assumptions);
 }
 
@@ -51,13 +57,13 @@ json_t *optimization_note(const Job *job, const Task *task, const Plan *plan)
     const Trial *target =
         task->dataset || json_object_size(task->target) ? plan_first_in_role(plan, ROLE_TARGET) : original;
     Gain gain;
-    return json_pack("{ss? ss? sO si ss so? so? so? so? so* so* s{so? so?}}", "finding", task->finding,
+    return json_pack("{ss? ss? sO si ss so? so? so? so? so* so* so* s{so? so?}}", "finding", task->finding,
                      "note", task->note, "target", task->target, "base_version", task->version, "job",
                      job->id, "rows_before", rows_before(job, plan, fetched, target), "rows_after",
                      fetched_rows(fetched, target), "estimate", total_estimate(target), "comparison",
                      noted(job, "compare", "reply", "comparison"), "checked_on",
-                     noted(job, "compare", "reply", "checked_on"), "measured",
-                     gain_load(job, &gain) ? gain_to_json(&gain) : NULL, "original_tables", "rows_before",
-                     fetched_rows(fetched, plan_expected_of(plan, original)), "rows_after",
+                     noted(job, "compare", "reply", "checked_on"), "search", noted_by_search(job, "search"),
+                     "measured", gain_load(job, &gain) ? gain_to_json(&gain) : NULL, "original_tables",
+                     "rows_before", fetched_rows(fetched, plan_expected_of(plan, original)), "rows_after",
                      fetched_rows(fetched, original));
 }

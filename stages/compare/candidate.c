@@ -248,9 +248,9 @@ static void check_faster(const Trials *trials)
             "the candidate is for a slow analysis, but is not clearly faster: %.2f s against %.2f s\non %s\n"
             "  queries   v%d %.2f s   candidate %.2f s\n  script    v%d %.2f s   candidate %.2f s",
             cost_seconds(&gain.after), cost_seconds(&gain.before),
-            plan_target_check(trials->plan)->actual->data, trials->task->version, gain.before.query_seconds,
-            gain.after.query_seconds, trials->task->version, gain.before.script_seconds,
-            gain.after.script_seconds),
+            plan_target_check(trials->plan)->actual->data, task_current_version(trials->task),
+            gain.before.query_seconds, gain.after.query_seconds, task_current_version(trials->task),
+            gain.before.script_seconds, gain.after.script_seconds),
         "queries and script together must save a quarter of the time, and a tenth of a second.");
 }
 

@@ -27,7 +27,7 @@ void trials_free(Trials *trials)
 Explanation *trials_explain(const Trials *trials, const Verdict *verdict, const char *output)
 {
     Rules rules = rules_from(trials->job->settings);
-    g_autofree char *version = g_strdup_printf("v%d", trials->task->version);
+    g_autofree char *version = g_strdup_printf("v%d", task_current_version(trials->task));
     return explain(verdict, &rules, output, version,
                    trials->task->kind == REQUEST_CANDIDATE ? "candidate" : "edit");
 }

@@ -1,6 +1,7 @@
 #include "stages/fit/joins.h"
 
 #include "postgres/db/needs.h"
+#include "postgres/sql/keys.h"
 
 static gboolean are_joined(const GArray *joins, const Relation *one, const Relation *other)
 {
@@ -23,16 +24,6 @@ static void add_join(GArray *joins, const Relation *one, const char *column, con
     }
 }
 
-/* The same column, through all its qualifiers, is followed by `= other` or by `IN (SELECT other`. */
-static gboolean equates(const SqlQuery *query, guint column, guint other)
-{
-    while (sql_kind(query, column + 1) == '.')
-        column += 2;
-    return (sql_kind(query, column + 1) == '=' && other == column + 2) ||
-           (sql_kind(query, column + 1) == TOKEN(IN_P) && sql_kind(query, column + 3) == TOKEN(SELECT) &&
-            other == column + 4);
-}
-
 static void add_equalities(GArray *joins, const Binding *binding, Side side)
 {
     g_autoptr(GArray) uses = needs_each_use(binding, side);
@@ -40,8 +31,8 @@ static void add_equalities(GArray *joins, const Binding *binding, Side side)
         const Need *one = &g_array_index(uses, Need, i);
         for (guint j = 0; j < uses->len && one->mention && one->token != NO_TOKEN; j++) {
             const Need *other = &g_array_index(uses, Need, j);
-            if (other->mention && other->input == one->input &&
-                equates(binding->queries->pdata[one->input], one->token, other->token))
+            if (other->mention && other->input == one->input && other->token != NO_TOKEN &&
+                other->token == sql_equated_with(binding->queries->pdata[one->input], one->token))
                 add_join(joins, need_relation(one, side), one->name, need_relation(other, side), other->name);
         }
     }

@@ -1,7 +1,7 @@
 #include "stages/lint/guards.h"
 
 #include "core/guards/guard.h"
-#include "core/spool/store.h"
+#include "core/guards/source.h"
 #include "postgres/sql/placeholders.h"
 #include "postgres/sql/query.h"
 
@@ -20,23 +20,17 @@ static gboolean same_queries(const Recipe *one, const Recipe *other)
     return one->inputs->len == other->inputs->len;
 }
 
-/* A version with assumptions is wrong on the rows that break them, so a rewrite that mends it would differ
- * from it. The version that it was made from says what is right. */
 static void compare_with_source(Job *job, Task *task, json_t *stored)
 {
-    json_auto_t *source = json_incref(stored);
-    int base;
-    while (json_array_size(json_object_get(source, "assumptions")) &&
-           (base = (int)json_count(json_object_get(source, "optimization_note"), "base_version"))) {
-        g_autoptr(GError) error = NULL;
-        json_decref(source);
-        if (!(source = store_read_version(job->spool, task->analysis, base, &error)))
-            die_error(error);
-    }
+    g_autoptr(GError) error = NULL;
+    json_auto_t *source = assumptions_source(job->spool, stored, &error);
+    if (!source)
+        die_error(error);
     if (source == stored)
         return;
     recipe_free(task->current);
     task->current = recipe_from_json(source);
+    task->compared_with = (int)json_count(source, "version");
     json_put(job->reply, "compared_with", json_object_get(source, "version"));
 }
 

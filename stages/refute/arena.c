@@ -43,6 +43,13 @@ const char *arena_printf(Arena *arena, const char *format, ...)
     return arena_take(arena, text);
 }
 
+const char *arena_replace(Arena *arena, const char *text, const char *old, const char *new)
+{
+    GString *replaced = g_string_new(text);
+    g_string_replace(replaced, old, new, 0);
+    return arena_take(arena, g_string_free(replaced, FALSE));
+}
+
 GPtrArray *arena_list(Arena *arena)
 {
     GPtrArray *list = g_ptr_array_new_null_terminated(1, NULL, TRUE);

@@ -14,6 +14,9 @@ void *arena_take(Arena *arena, void *block);
 json_t *arena_json(Arena *arena, json_t *value);
 const char *arena_printf(Arena *arena, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
+/* `text` with `new` in the place of each `old`. */
+const char *arena_replace(Arena *arena, const char *text, const char *old, const char *new);
+
 /* An empty list, which owns none of its members and ends in NULL. */
 GPtrArray *arena_list(Arena *arena);
 

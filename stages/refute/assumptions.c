@@ -10,11 +10,17 @@ enum {
 static json_t *describe_rows(const Subject *subject, const Counterexample *found)
 {
     json_t *tables = json_object();
-    Scene slot = scene_with((Scene){.base = BASE_SLOT, .slot = found->mutation->slot}, &found->mutation, 1);
+    Scene slot =
+        scene_with((Scene){.base = BASE_SLOT, .slot = found->mutation->slot, .adds = found->scene.adds},
+                   &found->mutation, 1);
     EACH (Table, table, subject->tables) {
         json_auto_t *rows = scene_rows(&slot, table);
         json_t *shown = json_array();
-        gboolean gone = found->mutation->removed && found->mutation->table == table;
+        gboolean gone = found->mutation->removed && !found->mutation->row && found->mutation->table == table;
+        if (found->mutation->change == CHANGE_TIE && found->mutation->table != table) {
+            json_decref(shown);
+            continue;
+        }
         for (size_t i = 0; i < MIN(json_array_size(rows), ROWS_SHOWN) && !gone; i++) {
             json_t *row = json_object();
             EACH (Attribute, attribute, table->used->len ? table->used : table->attributes)
@@ -29,31 +35,27 @@ static json_t *describe_rows(const Subject *subject, const Counterexample *found
 
 static const char *describe_base(const Scene *scene)
 {
+    if (scene->mutations[0]->change == CHANGE_TIE)
+        return "no other rows of that table";
     return scene->base == BASE_SLOT     ? "no other rows"
            : scene->base == BASE_SAMPLE ? "a sample of real rows"
            : scene->widely              ? "the whole original tables, where more rows may be changed alike"
                                         : "the whole original tables";
 }
 
-static gboolean is_on_single_rows(const Guard *guard)
+static gconstpointer cause_of(const Counterexample *found)
 {
-    return guard && !guard->whole && !guard->grouping && !guard->joins;
+    return guard_is_on_single_rows(found->guard) ? found->mutation->cause : NULL;
 }
 
-static gboolean is_plain_null(const Counterexample *found, const Table *table)
-{
-    return found->mutation->change == CHANGE_NULL && found->mutation->table == table &&
-           is_on_single_rows(found->guard);
-}
-
-/* All of a table's NULLs make one guard. NULL when an earlier counterexample speaks for this one. */
-static const Guard *merge_nulls(const Search *search, const Counterexample *first)
+/* All of a table's NULLs make one guard, and so do all of a column's edges. NULL when an earlier
+ * counterexample speaks for this one. */
+static const Guard *merge_cause(const Search *search, const Counterexample *first)
 {
     Subject *subject = search->subject;
-    const Table *table = first->mutation->table;
     GPtrArray *sentences = arena_list(subject->arena), *conditions = arena_list(subject->arena);
     EACH (Counterexample, found, search->found) {
-        if (!is_plain_null(found, table))
+        if (cause_of(found) != cause_of(first))
             continue;
         if (!sentences->len && found != first)
             return NULL;
@@ -70,7 +72,7 @@ json_t *assumptions_from(const Search *search)
     json_t *list = json_array();
     EACH (Counterexample, found, search->found) {
         const Table *table = found->mutation->table;
-        const Guard *guard = is_plain_null(found, table) ? merge_nulls(search, found) : found->guard;
+        const Guard *guard = cause_of(found) ? merge_cause(search, found) : found->guard;
         if (found->guard && !guard)
             continue;
         json_auto_t *rows = describe_rows(subject, found);
@@ -80,8 +82,8 @@ json_t *assumptions_from(const Search *search)
                                             : guard->whole ? guard->sentence
                                                            : SQL("in %s, %s", table->label, guard->sentence),
                                  .guard = guard ? guard_sql(subject, table, guard) : NULL,
-                                 .table = is_on_single_rows(guard) ? table->label : NULL,
-                                 .condition = is_on_single_rows(guard) ? guard->condition : NULL,
+                                 .table = guard_is_on_single_rows(guard) ? table->label : NULL,
+                                 .condition = guard_is_on_single_rows(guard) ? guard->condition : NULL,
                                  .hint = found->mutation->hint,
                                  .change = found->mutation->words,
                                  .among = describe_base(&found->scene),
@@ -90,6 +92,11 @@ json_t *assumptions_from(const Search *search)
                                  .result = found->pair.lines,
                                  .differences = found->pair.differences,
                                  .trials = trials};
+        for (const char **const *text =
+                 (const char **const[]){&assumption.message, &assumption.guard, &assumption.condition,
+                                        &assumption.change, NULL};
+             *text; text++)
+            **text = sql_with_placeholders(subject, **text);
         json_array_append_new(list, assumption_write(&assumption));
     }
     return list;

@@ -1,142 +1,15 @@
 /* Reads from both versions where to aim: each column's constants, each table's filters, keys and thresholds,
  * and the joins. It goes by tokens and lines, so it may misread. That costs a change that shows nothing, or
  * one that is not tried, but never a wrong verdict: only a difference between two reports counts. */
-#include "postgres/sql/columns.h"
-#include "stages/refute/subject.h"
+#include <math.h>
 
-/* One query, with the column that starts at each token. */
-typedef struct {
-    Subject *subject;
-    const SqlQuery *query;
-    const SqlColumn **mentions;
-    Attribute **attributes;  /* NULL also where a mention is of no table's column */
-    const SqlTable **tables; /* NULL where the attribute is a guess by name */
-} Reader;
+#include "stages/refute/reader.h"
 
-/* Tokens; `end` is the one after the last. */
-typedef struct {
-    guint first, end;
-} Span;
-
-static const int CLAUSES[] = {TOKEN(SELECT),    TOKEN(FROM),   TOKEN(WHERE), TOKEN(GROUP_P),
-                              TOKEN(HAVING),    TOKEN(WINDOW), TOKEN(ORDER), TOKEN(LIMIT),
-                              TOKEN(OFFSET),    TOKEN(FETCH),  TOKEN(UNION), TOKEN(EXCEPT),
-                              TOKEN(INTERSECT), TOKEN(JOIN),   TOKEN(ON),    0};
-static const int BETWEEN_TERMS[] = {
-    TOKEN(AND), TOKEN(OR), TOKEN(NOT), TOKEN(WHEN), TOKEN(THEN), TOKEN(ELSE), TOKEN(END_P), TOKEN(CASE),
-    TOKEN(AS),  ',',       0};
-
-static gboolean is_one_of(const SqlQuery *query, guint token, const int *words)
-{
-    while (*words && !sql_is_word(query, token, *words))
-        words++;
-    return *words != 0;
-}
-
-static gboolean ends_clause(const SqlQuery *query, guint token)
-{
-    int kind = sql_kind(query, token);
-    return !kind || kind == ')' || kind == ']' ||
-           (is_one_of(query, token, CLAUSES) && sql_kind(query, token - 1) != TOKEN(DISTINCT));
-}
-
-static guint step_back(const SqlQuery *query, guint token)
-{
-    return MIN(token - 1, sql_token(query, token - 1)->partner);
-}
-
-static gboolean is_first_inside(const SqlQuery *query, guint token)
-{
-    return token == 0 || sql_token(query, token)->inside == token - 1 || sql_kind(query, token - 1) == '(';
-}
-
-static gboolean is_and_of_between(const SqlQuery *query, guint token)
-{
-    if (sql_kind(query, token) != TOKEN(AND))
-        return FALSE;
-    while (!is_first_inside(query, token) && sql_kind(query, token = step_back(query, token)) != TOKEN(AND))
-        if (sql_kind(query, token) == TOKEN(BETWEEN))
-            return TRUE;
-    return FALSE;
-}
-
-static gboolean ends_term(const SqlQuery *query, guint token)
-{
-    int next = sql_kind(query, token + 1);
-    gboolean in_operator = sql_kind(query, token) == TOKEN(NOT) &&
-                           (next == TOKEN(IN_P) || next == TOKEN(BETWEEN) || next == TOKEN(LIKE));
-    return ends_clause(query, token) ||
-           (is_one_of(query, token, BETWEEN_TERMS) && !in_operator && !is_and_of_between(query, token));
-}
-
-/* The comparison or list item around a token, within its brackets. */
-static Span term_around(const SqlQuery *query, guint token)
-{
-    Span span = {token, sql_step(query, token)};
-    while (!is_first_inside(query, span.first) && !ends_term(query, step_back(query, span.first)))
-        span.first = step_back(query, span.first);
-    while (!ends_term(query, span.end))
-        span.end = sql_step(query, span.end);
-    return span;
-}
-
-static Span clause_from(const SqlQuery *query, guint first)
-{
-    Span span = {first, first};
-    while (!ends_clause(query, span.end))
-        span.end = sql_step(query, span.end);
-    return span;
-}
-
-/* The nearest such word before the token, within its brackets, or NO_TOKEN. */
-static guint word_before(const SqlQuery *query, guint token, const int *words)
-{
-    while (!is_first_inside(query, token))
-        if (is_one_of(query, token = step_back(query, token), words))
-            return token;
-    return NO_TOKEN;
-}
-
-static guint after_mention(const SqlQuery *query, guint token)
-{
-    while (sql_kind(query, token + 1) == '.')
-        token += 2;
-    return token + 1;
-}
-
-static const char *text_of(const Reader *reader, Span span)
-{
-    guint start = sql_token(reader->query, span.first)->start;
-    return arena_take(reader->subject->arena, g_strndup(reader->query->text + start,
-                                                        sql_token(reader->query, span.end - 1)->end - start));
-}
-
-static GPtrArray *attributes_in(const Reader *reader, Span span)
-{
-    GPtrArray *attributes = arena_list(reader->subject->arena);
-    for (guint i = span.first; i < span.end; i++)
-        list_add_once(attributes, reader->attributes[i]);
-    return attributes;
-}
-
-/* The span as SQL on one table's own columns, with no qualifiers. NULL if it reads anything else. */
-static const char *on_one_table(const Reader *reader, Span span, Table **table)
-{
-    g_autoptr(GString) text = g_string_new(NULL);
-    *table = NULL;
-    for (guint i = span.first; i < span.end;) {
-        const Attribute *attribute = reader->attributes[i];
-        if (sql_kind(reader->query, i) == TOKEN(SELECT) || (reader->mentions[i] && !attribute) ||
-            (attribute && *table && attribute->table != *table))
-            return NULL;
-        *table = attribute ? attribute->table : *table;
-        if (i > span.first && sql_token(reader->query, i)->start > sql_token(reader->query, i - 1)->end)
-            g_string_append_c(text, ' ');
-        g_string_append(text, attribute ? attribute->sql : text_of(reader, (Span){i, i + 1}));
-        i = attribute ? after_mention(reader->query, i) : i + 1;
-    }
-    return *table ? arena_printf(reader->subject->arena, "%s", text->str) : NULL;
-}
+typedef enum {
+    TERM_FILTER,
+    TERM_TEST,
+    TERM_GROUP,
+} TermUse;
 
 static gboolean suits(const Attribute *attribute, const char *constant, gboolean is_number)
 {
@@ -156,13 +29,34 @@ static void aim(Subject *subject, const GPtrArray *attributes, const char *const
                 list_add_text_once(attribute->loose, constant);
 }
 
-static const char *number_text(Subject *subject, double number)
+static void aim_parameter(Subject *subject, const GPtrArray *attributes, const Parameter *parameter)
 {
-    char text[G_ASCII_DTOSTR_BUF_SIZE];
-    return SQL("%s", g_ascii_formatd(text, sizeof text, "%.12g", number));
+    aim(subject, attributes, parameter->value, parameter->is_number);
+    EACH (Attribute, attribute, attributes)
+        list_add_once(attribute->parameters, parameter);
 }
 
-static gboolean has_mention(const Reader *reader, Span span)
+static void add_step(Subject *subject, const GPtrArray *attributes, double step)
+{
+    EACH (Attribute, attribute, attributes)
+        if (attribute->kind == KIND_NUMBER && step > 0 && isfinite(step))
+            list_add_text_once(attribute->steps, sql_number_text(subject, step));
+}
+
+/* The first two numbers, or times, that stand in one comparison or subtraction. */
+static void add_rivals(const GPtrArray *attributes)
+{
+    EACH (Attribute, one, attributes)
+        EACH (Attribute, other, attributes)
+            if (one_index < other_index && one->kind == other->kind &&
+                (one->kind == KIND_NUMBER || one->kind == KIND_TIME)) {
+                list_add_once(one->rivals, other);
+                list_add_once(other->rivals, one);
+                return;
+            }
+}
+
+static gboolean has_mention(const Reader *reader, SqlSpan span)
 {
     for (guint i = span.first; i < span.end; i++)
         if (reader->mentions[i])
@@ -175,7 +69,7 @@ static void read_constant(const Reader *reader, const SqlLiteral *literal)
     const SqlQuery *query = reader->query;
     Subject *subject = reader->subject;
     gboolean decides = g_str_equal(literal->role, "condition");
-    Span span = term_around(query, literal->token);
+    SqlSpan span = term_around(query, literal->token);
     /* An item of IN (...) or a function's argument belongs with what stands around the brackets. */
     for (guint open;
          !has_mention(reader, span) && (open = sql_token(query, span.first)->inside) != NO_TOKEN &&
@@ -185,8 +79,19 @@ static void read_constant(const Reader *reader, const SqlLiteral *literal)
     GPtrArray *attributes = attributes_in(reader, span);
     if (g_str_equal(literal->role, "limit") || (!attributes->len && !decides))
         return;
+    EACH (Parameter, parameter, subject->parameters)
+        if (g_str_has_prefix(query->text + sql_token(query, literal->token - 1)->start, parameter->sql)) {
+            aim_parameter(subject, attributes, parameter);
+            return;
+        }
+    int before = sql_kind(query, literal->token - 1);
+    if (before == '/' || before == '%')
+        add_step(subject, attributes, literal->number);
+    if (is_call(query, sql_token(query, literal->token)->inside, "round") && before != '(' &&
+        sql_kind(query, literal->token - 1 - (before == '-')) == ',')
+        add_step(subject, attributes, pow(10, -literal->number));
     const char *text = literal->string ? g_strdelimit((char *)SQL("%s", literal->string), "%", 'x')
-                                       : number_text(subject, literal->number);
+                                       : sql_number_text(subject, literal->number);
     if (decides || !literal->string || attributes->len == 1)
         aim(subject, attributes, text, !literal->string);
 }
@@ -200,21 +105,20 @@ static void read_threshold(const Reader *reader, const SqlLiteral *literal)
 {
     const SqlQuery *query = reader->query;
     Subject *subject = reader->subject;
-    Span term = term_around(query, literal->token);
+    SqlSpan term = term_around(query, literal->token);
     guint sign = literal->token - 1 - (sql_kind(query, literal->token - 1) == '-');
     if (literal->string || term.end != literal->token + 1 || !is_inequality(sql_kind(query, sign)) ||
-        sign <= term.first || (reader->mentions[term.first] && after_mention(query, term.first) == sign))
+        sign <= term.first || (reader->mentions[term.first] && sql_after_column(query, term.first) == sign))
         return;
-    Span left = {term.first, sign};
+    SqlSpan left = {term.first, sign};
     Table *table;
     Threshold threshold = {.expression = on_one_table(reader, left, &table),
-                           .number = number_text(subject, literal->number),
+                           .number = sql_number_text(subject, literal->number),
                            .attributes = attributes_in(reader, left)};
     guint clause = word_before(query, term.first, CLAUSES);
     guint select = word_before(query, term.first, (const int[]){TOKEN(SELECT), 0});
     if (sql_kind(query, clause) == TOKEN(HAVING) && select != NO_TOKEN && subject->tables->len) {
-        gboolean outermost = sql_token(query, select)->inside == NO_TOKEN;
-        threshold.groups = text_of(reader, (Span){outermost ? 0 : select, clause + 1});
+        threshold.groups = SQL("%s%s", with_clause(reader), text_of(reader, (SqlSpan){select, clause + 1}));
         threshold.expression = text_of(reader, left);
         threshold.counts = g_ascii_strncasecmp(threshold.expression, "count", strlen("count")) == 0;
         for (guint i = select; i < clause && !table; i++)
@@ -224,26 +128,28 @@ static void read_threshold(const Reader *reader, const SqlLiteral *literal)
         list_add(table->thresholds, arena_take(subject->arena, g_memdup2(&threshold, sizeof threshold)));
 }
 
-static void add_filter(const Reader *reader, Span span)
+/* Finds the span among one of its table's lists of Term, or adds it. NULL unless it runs on one table. */
+static Term *add_term(const Reader *reader, SqlSpan span, TermUse use)
 {
+    Subject *subject = reader->subject;
     Table *table;
     const char *sql = on_one_table(reader, span, &table);
     if (!sql)
-        return;
-    EACH (Filter, filter, table->filters)
-        if (g_str_equal(filter->sql, sql)) {
-            filter->mentions++;
-            return;
-        }
+        return NULL;
+    GPtrArray *terms = use == TERM_FILTER ? table->filters : use == TERM_TEST ? table->tests : table->groups;
+    EACH (Term, term, terms)
+        if (g_str_equal(term->sql, sql))
+            return term;
     g_autoptr(PGresult) runs =
-        subject_ask(reader->subject, arena_printf(reader->subject->arena, "SELECT FROM %s WHERE %s LIMIT 0",
-                                                  table->label, sql));
-    if (runs)
-        list_add(table->filters, ARENA_NEW(reader->subject->arena, Filter, sql, 1));
+        subject_ask(subject, SQL("SELECT FROM %s WHERE (%s) IS NOT %s LIMIT 0", table->label, sql,
+                                 use == TERM_GROUP ? "NULL" : "TRUE"));
+    Term *term = runs ? ARENA_NEW(subject->arena, Term, sql, attributes_in(reader, span), 0) : NULL;
+    list_add(terms, term);
+    return term;
 }
 
 /* An OR at the top makes the whole clause one condition. */
-static void read_where(const Reader *reader, Span clause)
+static void read_where(const Reader *reader, SqlSpan clause)
 {
     const SqlQuery *query = reader->query;
     gboolean splits = TRUE;
@@ -251,15 +157,17 @@ static void read_where(const Reader *reader, Span clause)
         splits &= sql_kind(query, i) != TOKEN(OR) && sql_kind(query, i) != TOKEN(CASE);
     for (guint i = clause.first, first = i; i <= clause.end; i = i < clause.end ? sql_step(query, i) : i + 1)
         if (i == clause.end || (splits && sql_kind(query, i) == TOKEN(AND) && !is_and_of_between(query, i))) {
-            add_filter(reader, (Span){first, i});
+            Term *filter = add_term(reader, (SqlSpan){first, i}, TERM_FILTER);
+            if (filter)
+                filter->mentions++;
             first = i + 1;
         }
 }
 
-static void add_keys(const Reader *reader, const GPtrArray *attributes)
+static void add_keys(Subject *subject, const GPtrArray *attributes)
 {
-    EACH (Table, table, reader->subject->tables) {
-        GPtrArray *key = arena_list(reader->subject->arena);
+    EACH (Table, table, subject->tables) {
+        GPtrArray *key = arena_list(subject->arena);
         EACH (Attribute, attribute, attributes)
             if (attribute->table == table)
                 list_add_once(key, attribute);
@@ -276,7 +184,7 @@ static void add_grouping(const Reader *reader, guint token, GPtrArray *attribute
     while ((select = word_before(query, token, (const int[]){TOKEN(SELECT), 0})) == NO_TOKEN)
         if ((token = sql_token(query, token)->inside) == NO_TOKEN)
             return;
-    Span outputs = clause_from(query, select + 1), clause = outputs;
+    SqlSpan outputs = clause_from(query, select + 1), clause = outputs;
     while (sql_kind(query, clause.end) != TOKEN(GROUP_P)) {
         if (!is_one_of(query, clause.end, CLAUSES) || sql_kind(query, clause.end) == TOKEN(SELECT))
             return;
@@ -292,28 +200,17 @@ static void read_key(const Reader *reader, guint token)
 {
     const SqlQuery *query = reader->query;
     gboolean is_on = sql_kind(query, token + 1) == TOKEN(ON);
-    Span span = is_on ? (Span){token + 2, sql_step(query, token + 2)} : clause_from(query, token + 1);
+    SqlSpan span = is_on ? (SqlSpan){token + 2, sql_step(query, token + 2)} : clause_from(query, token + 1);
     GPtrArray *attributes = attributes_in(reader, span);
     if (sql_kind(query, token) == TOKEN(PARTITION)) {
-        add_keys(reader, attributes);
+        add_keys(reader->subject, attributes);
         if (sql_kind(query, span.end) == TOKEN(ORDER))
             g_ptr_array_extend(attributes, attributes_in(reader, clause_from(query, span.end + 1)), NULL,
                                NULL);
     } else if (sql_kind(query, token) == TOKEN(GROUP_P) || sql_kind(query, token - 1) == '(') {
         add_grouping(reader, token, attributes);
     }
-    add_keys(reader, attributes);
-}
-
-/* A mention of a subquery's output is taken for the column of that name, in a table other than `but`. */
-static Attribute *guess_by_name(const Subject *subject, const char *name, const Table *but)
-{
-    EACH (Table, table, subject->tables) {
-        Attribute *attribute = table == but ? NULL : table_attribute(table, name);
-        if (attribute && attribute->used)
-            return attribute;
-    }
-    return NULL;
+    add_keys(reader->subject, attributes);
 }
 
 /* The equalities between the same two items of a FROM clause make one link. */
@@ -323,18 +220,14 @@ static void read_joins(const Reader *reader)
     const SqlQuery *query = reader->query;
     GPtrArray *links = arena_list(subject->arena), *names = arena_list(subject->arena);
     for (guint one = 0; one < query->tokens->len; one++) {
-        guint sign = after_mention(query, one), other = sign + 1;
-        if (sql_kind(query, sign) == TOKEN(NOT))
-            other = ++sign + 1;
-        gboolean is_in = sql_kind(query, sign) == TOKEN(IN_P) && sql_kind(query, sign + 2) == TOKEN(SELECT);
-        other += is_in ? 2 : 0;
-        if (!reader->attributes[one] || (!is_in && sql_kind(query, sign) != '=') ||
-            other >= query->tokens->len || !reader->attributes[other])
+        guint other = sql_equated_with(query, one);
+        if (!reader->attributes[one] || other >= query->tokens->len || !reader->attributes[other])
             continue;
         Attribute *ends[] = {reader->attributes[one], reader->attributes[other]};
         for (int side = 0; side < 2; side++)
             if (ends[0]->table == ends[1]->table && !reader->tables[side ? other : one])
-                ends[side] = guess_by_name(subject, ends[side]->name, ends[!side]->table) ?: ends[side];
+                ends[side] = subject_attribute(subject, ends[side]->name, ends[!side]->table) ?: ends[side];
+        ends[1]->excludes |= sql_kind(query, sql_after_column(query, one)) == TOKEN(NOT);
         const char *aliases[] = {reader->mentions[one]->table ?: "", reader->mentions[other]->table ?: ""};
         gboolean turned = strcmp(aliases[0], aliases[1]) > 0;
         const char *name = SQL("%s %s %s %s", aliases[turned], aliases[!turned], ends[turned]->table->label,
@@ -355,33 +248,16 @@ static void read_joins(const Reader *reader)
         subject_link(subject, link->columns[0], link->columns[1]);
 }
 
-static const GPtrArray *column_names(const SqlTable *mention, gconstpointer subject)
+/* The condition of a FILTER, or of a CASE within an aggregate: one that a group may have no row for. */
+static void read_test(const Reader *reader, guint word)
 {
-    const Table *table = subject_table(subject, mention);
-    return table ? table->own->column_names : NULL;
-}
-
-static Reader reader_of(Subject *subject, const SqlQuery *query)
-{
-    guint count = query->tokens->len + 1;
-    Reader reader = {subject, query, arena_take(subject->arena, g_new0(gpointer, count)),
-                     arena_take(subject->arena, g_new0(gpointer, count)),
-                     arena_take(subject->arena, g_new0(gpointer, count))};
-    EACH (SqlColumn, column, query->columns)
-        if (column->name && column->first != NO_TOKEN) {
-            reader.mentions[column->first] = column;
-            reader.attributes[column->first] = guess_by_name(subject, column->name, NULL);
-        }
-    g_autoptr(GArray) uses = sql_column_uses(query, column_names, subject);
-    for (guint i = 0; i < uses->len; i++) {
-        const SqlUse *use = &g_array_index(uses, SqlUse, i);
-        const Table *table = subject_table(subject, use->table);
-        if (table && use->mention && use->mention->first != NO_TOKEN) {
-            reader.attributes[use->mention->first] = table_attribute(table, use->name);
-            reader.tables[use->mention->first] = use->table;
-        }
-    }
-    return reader;
+    const SqlQuery *query = reader->query;
+    SqlSpan span = {word + 1, word + 1};
+    while (sql_kind(query, span.end) && sql_kind(query, span.end) != ')' &&
+           sql_kind(query, span.end) != TOKEN(THEN))
+        span.end = sql_step(query, span.end);
+    if (sql_token(query, word)->inside + 2 >= word)
+        add_term(reader, span, TERM_TEST);
 }
 
 static void read_query(Subject *subject, const SqlQuery *query)
@@ -395,10 +271,17 @@ static void read_query(Subject *subject, const SqlQuery *query)
     for (guint i = 0; i < query->tokens->len; i++) {
         if (sql_is_word(query, i, TOKEN(WHERE)) && sql_kind(query, i - 1) != '(')
             read_where(&reader, clause_from(query, i + 1));
+        else if (is_one_of(query, i, (const int[]){TOKEN(WHERE), TOKEN(WHEN), 0}))
+            read_test(&reader, i);
+        if (is_inequality(sql_kind(query, i)) || sql_kind(query, i) == '-')
+            add_rivals(attributes_in(&reader, term_around(query, i)));
         if (is_one_of(query, i, (const int[]){TOKEN(DISTINCT), TOKEN(PARTITION), TOKEN(GROUP_P), 0}) &&
             sql_kind(query, i + 1) != TOKEN(FROM))
             read_key(&reader, i);
     }
+    g_autoptr(GArray) keys = sql_group_keys(query);
+    for (guint i = 0; i < keys->len; i++)
+        add_term(&reader, g_array_index(keys, SqlSpan, i), TERM_GROUP);
 }
 
 void clues_from_check(Subject *subject, const char *sql)
@@ -407,6 +290,36 @@ void clues_from_check(Subject *subject, const char *sql)
     Reader reader = query->parsed ? reader_of(subject, query) : (Reader){0};
     for (guint i = 0; query->parsed && i < query->literals->len; i++)
         read_constant(&reader, &g_array_index(query->literals, SqlLiteral, i));
+}
+
+/* What a line divides by, and the places that it rounds to. */
+static void read_steps(Subject *subject, const char *line, const GPtrArray *attributes)
+{
+    g_autoptr(GRegex) steps = g_regex_new("([/%] *|\\.round\\()(-?\\d+(?:\\.\\d+)?)", 0, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    for (g_regex_match(steps, line, 0, &match); g_match_info_matches(match); g_match_info_next(match, NULL)) {
+        g_autofree char *sign = g_match_info_fetch(match, 1), *digits = g_match_info_fetch(match, 2);
+        double number = g_ascii_strtod(digits, NULL);
+        add_step(subject, attributes, *sign == '.' ? pow(10, -number) : number);
+    }
+}
+
+/* The columns by which a call tells rows apart. */
+static void read_script_keys(Subject *subject, const char *line)
+{
+    g_autoptr(GRegex) calls =
+        g_regex_new("\\b(?:drop_duplicates|duplicated|groupby|pivot|set_index)\\(([^)]*)", 0, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    for (g_regex_match(calls, line, 0, &match); g_match_info_matches(match); g_match_info_next(match, NULL)) {
+        g_autofree char *arguments = g_match_info_fetch(match, 1);
+        g_auto(GStrv) words = g_strsplit_set(arguments, "\"'.,[] ", -1);
+        GPtrArray *attributes = arena_list(subject->arena);
+        EACH (Table, table, subject->tables)
+            EACH (Attribute, attribute, table->used)
+                if (g_strv_contains((const char *const *)words, attribute->name))
+                    list_add(attributes, attribute);
+        add_keys(subject, attributes);
+    }
 }
 
 /* A line's constants go to the columns that it names. A line that both scripts have is no part of the
@@ -427,12 +340,12 @@ static void read_script(Subject *subject, const char *script, const char *other)
              g_match_info_next(match, NULL)) {
             int group = g_match_info_get_match_count(match) - 1;
             char *text = arena_take(subject->arena, g_match_info_fetch(match, group));
-            Attribute *named = group && group < 4 ? guess_by_name(subject, text, NULL) : NULL;
+            Attribute *named = group && group < 4 ? subject_attribute(subject, text, NULL) : NULL;
             list_add_once(attributes, named);
             g_autoptr(GString) digits = g_string_new(text);
             g_string_replace(digits, "_", "", 0);
             if (group == 4)
-                list_add(numbers, number_text(subject, g_ascii_strtod(digits->str, NULL)));
+                list_add(numbers, sql_number_text(subject, g_ascii_strtod(digits->str, NULL)));
             else if ((group == 1 || group == 2) && !named)
                 list_add(strings, text);
         }
@@ -443,8 +356,11 @@ static void read_script(Subject *subject, const char *script, const char *other)
         EACH (char, string, strings)
             if (tests_text || g_ascii_isdigit(*string))
                 aim(subject, attributes, string, FALSE);
-        if (g_regex_match_simple("\\b(drop_duplicates|duplicated|groupby|pivot|set_index)\\(", *line, 0, 0))
-            add_keys(&(Reader){.subject = subject}, attributes);
+        EACH (Parameter, parameter, subject->parameters)
+            if (g_ptr_array_find_with_equal_func(strings, parameter->name, g_str_equal, NULL))
+                aim_parameter(subject, attributes, parameter);
+        read_steps(subject, *line, attributes);
+        read_script_keys(subject, *line);
     }
 }
 

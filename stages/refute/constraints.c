@@ -28,9 +28,11 @@ static const char *add_foreign_key(Subject *subject, Table *child, GPtrArray *co
         if (!g_str_equal(parent->target->label, parent_name) || keys->len != columns->len)
             continue;
         subject_link(subject, columns, keys);
+        EACH (Attribute, key, keys)
+            key->checked = TRUE;
         return SQL("SELECT FROM %s WHERE (%s) IS NOT NULL AND NOT %s", child->label,
                    sql_columns(subject, columns, NULL),
-                   link_has_partner(subject, &(Link){{child, parent}, {columns, keys}}, 0));
+                   link_has_partner(subject, &(Link){{child, parent}, {columns, keys}}, 0, NULL));
     }
     return NULL;
 }
@@ -67,6 +69,8 @@ void constraints_load(Subject *subject, Table *table)
             breach = add_foreign_key(subject, table, columns, first, second);
         }
         gboolean untested = breach ? !add_breach(subject, table, breach) : g_str_equal(kind, "other");
+        EACH (Attribute, attribute, table->attributes)
+            attribute->checked |= !columns->len || list_has(columns, attribute);
         EACH (Attribute, attribute, columns) {
             attribute->frozen |= untested;
             attribute->constrained |= !is_check || columns->len > 1;

@@ -1,5 +1,8 @@
 #include "stages/refute/guard.h"
 
+#include "core/request/dataset.h"
+#include "postgres/sql/placeholders.h"
+
 const char *guard_sql(Subject *subject, const Table *table, const Guard *guard)
 {
     if (guard->whole)
@@ -10,27 +13,26 @@ const char *guard_sql(Subject *subject, const Table *table, const Guard *guard)
                guard->grouping ? " " : "", guard->grouping ? guard->grouping : "");
 }
 
-static const char *fill_blank(Subject *subject, const char *text, const char *value)
-{
-    g_autoptr(GString) filled = g_string_new(text);
-    g_string_replace(filled, GUARD_BLANK, value, 0);
-    return SQL("%s", filled->str);
-}
-
+/* Where the target takes too long to read, its first rows must do. */
 static gboolean look_up(Subject *subject, const Attribute *attribute, Guard *guard)
 {
-    if (!guard->lookup)
-        return TRUE;
-    const char *value = subject_value(
-        subject,
-        SQL("SELECT %s FROM (SELECT DISTINCT %s::%s FROM %s UNION SELECT DISTINCT %s FROM %s) AS real_values",
-            guard->lookup, attribute->sql, attribute->type, attribute->table->target->qualified,
-            attribute->sql, attribute->table->own->qualified));
-    if (value) {
-        guard->sentence = fill_blank(subject, guard->sentence, value);
-        guard->condition = fill_blank(subject, guard->condition, value);
+    const char *value = NULL;
+    gboolean too_slow = TRUE;
+    for (int cut = 0; cut < 2 && guard->lookup && too_slow; cut++) {
+        g_autoptr(PGresult) found =
+            subject_ask(subject, SQL("SELECT %s FROM (SELECT DISTINCT %s AS value FROM (SELECT %s::%s FROM "
+                                     "%s%s) AS target UNION SELECT DISTINCT %s FROM %s) AS real_values",
+                                     guard->lookup, guard->of, attribute->sql, attribute->type,
+                                     attribute->table->target->qualified, cut ? " LIMIT 100000" : "",
+                                     guard->of, attribute->table->own->qualified));
+        too_slow = !found && subject->db->problem.code == CODE_QUERY_TIMEOUT;
+        value = found && !PQgetisnull(found, 0, 0) ? SQL("%s", PQgetvalue(found, 0, 0)) : NULL;
     }
-    return value != NULL;
+    if (value) {
+        guard->sentence = arena_replace(subject->arena, guard->sentence, GUARD_BLANK, value);
+        guard->condition = arena_replace(subject->arena, guard->condition, GUARD_BLANK, value);
+    }
+    return value || !guard->lookup;
 }
 
 static gboolean fires(Subject *subject, const Scene *scene, const Guard *guard)
@@ -39,20 +41,42 @@ static gboolean fires(Subject *subject, const Scene *scene, const Guard *guard)
            ANSWER_YES;
 }
 
-/* The original tables are small, and settle most guards. Where the target takes too long to read, a guard is
- * taken to hold, since the versions agreed there. */
-static gboolean holds(Subject *subject, const Table *table, const Guard *guard)
+/* As a run there would ask it: with the values and in the time zone of the target's dataset, if it has one.
+ */
+static Answer ask_target(Subject *subject, const char *sql)
+{
+    const Recipe *recipe = subject->task->recipe;
+    Dataset dataset = dataset_read(subject->task->dataset);
+    json_auto_t *values = json_copy(recipe->values);
+    dataset_set_parameters(&dataset, recipe->parameters, values, NULL);
+    g_autofree char *filled =
+        placeholders_fill(sql_with_placeholders(subject, sql), recipe->parameters, values, NULL);
+    subject_keep_time(subject);
+    subject->lost = subject->lost || (dataset.timezone && !db_set_timezone(subject->db, dataset.timezone));
+    Answer answer = scene_has_rows(subject, &(Scene){.base = BASE_TARGET}, filled);
+    subject->lost = subject->lost || !db_set_timezone(subject->db, recipe->timezone);
+    return answer;
+}
+
+/* The original tables are small, and settle most guards. One for which the time runs out is taken to hold,
+ * since the versions agreed on the real rows. */
+static gboolean holds(Subject *subject, const Table *table, Guard *guard)
 {
     const char *sql = guard_sql(subject, table, guard);
-    gboolean mapped = FALSE;
-    EACH (Table, any, subject->tables)
-        mapped |= any->target != any->own;
-    for (Base base = BASE_WHOLE; base <= (mapped ? BASE_TARGET : BASE_WHOLE); base++) {
-        Answer answer = scene_has_rows(subject, &(Scene){.base = base}, sql);
-        if (answer == ANSWER_YES || answer == ANSWER_FAILED)
-            return FALSE;
-    }
-    return TRUE;
+    Answer answer = scene_has_rows(subject, &(Scene){.base = BASE_WHOLE}, sql);
+    if (answer == ANSWER_NO && (json_object_size(subject->task->target) || subject->task->dataset))
+        answer = ask_target(subject, sql);
+    guard->untested = answer == ANSWER_TOO_SLOW;
+    return answer == ANSWER_NO || answer == ANSWER_TOO_SLOW;
+}
+
+gboolean guard_may_hold(Subject *subject, const Mutation *mutation)
+{
+    EACH (Guard, guard, mutation->guards)
+        if (scene_has_rows(subject, &(Scene){.base = BASE_WHOLE},
+                           guard_sql(subject, mutation->table, guard)) == ANSWER_NO)
+            return TRUE;
+    return FALSE;
 }
 
 /* `by` is a condition, with its words as the sentence. */
@@ -84,8 +108,8 @@ static GPtrArray *list_narrowings(Subject *subject, const Mutation *mutation)
                 list_add(narrowings, ARENA_NEW(subject->arena, Guard,
                                                .sentence = SQL("in the rows that %s joins to",
                                                                link->tables[!side]->label),
-                                               link_has_partner(subject, link, side), .joins = TRUE));
-    EACH (Filter, filter, table->filters)
+                                               link_has_partner(subject, link, side, NULL), .joins = TRUE));
+    EACH (Term, filter, table->filters)
         add_condition(subject, narrowings, filter->sql);
     EACH (Attribute, other, table->used) {
         const char *value = row_value(mutation->row, other);
@@ -94,7 +118,7 @@ static GPtrArray *list_narrowings(Subject *subject, const Mutation *mutation)
         if (other->nullable)
             add_condition(subject, narrowings, SQL("%s IS %sNULL", other->sql, value ? "NOT " : ""));
         EACH (char, constant, other->constants) {
-            const char *text = other->kind == KIND_NUMBER ? constant : sql_text(subject, constant);
+            const char *text = sql_constant(subject, other, constant);
             add_condition(subject, narrowings,
                           SQL("%s %s %s", other->sql, other->kind == KIND_TEXT ? "=" : ">=", text));
             add_condition(subject, narrowings,
@@ -126,14 +150,12 @@ static gboolean narrow_until_it_holds(Subject *subject, const Scene *scene, Guar
     return applied > 1 && holds(subject, mutation->table, guard);
 }
 
-/* A row that every query filters out is no reason to hold a report back. But a filter may hold a parameter's
- * default, and the guard must serve under any value. */
+/* A row that every query filters out is no reason to hold a report back. */
 static Guard within_filters(Subject *subject, const Scene *scene, Guard guard)
 {
     const Table *table = scene->mutations[0]->table;
-    EACH (Filter, filter, table->filters) {
-        if (filter->mentions != table->mentions || guard.whole || guard.grouping ||
-            subject->versions[1]->recipe->parameters)
+    EACH (Term, filter, table->filters) {
+        if (filter->mentions != table->mentions || guard.whole || guard.grouping)
             continue;
         Guard within =
             narrow(subject, guard,

@@ -9,5 +9,13 @@
  */
 const Guard *guard_choose(Subject *subject, const Scene *scene, gboolean *narrowed, gboolean *held);
 
+/* Whether one of its guards, which must need no lookup, selects nothing from the original tables. */
+gboolean guard_may_hold(Subject *subject, const Mutation *mutation);
+
+static inline gboolean guard_is_on_single_rows(const Guard *guard)
+{
+    return guard && !guard->whole && !guard->grouping && !guard->joins;
+}
+
 /* The guard as a SELECT on the original tables. */
 const char *guard_sql(Subject *subject, const Table *table, const Guard *guard);

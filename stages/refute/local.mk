@@ -4,14 +4,19 @@ assay_refute_SOURCES = \
 	stages/refute/assumptions.c stages/refute/assumptions.h \
 	stages/refute/clues.c \
 	stages/refute/constraints.c \
+	stages/refute/crosses.c \
+	stages/refute/groups.c \
 	stages/refute/guard.c stages/refute/guard.h \
 	stages/refute/main.c \
 	stages/refute/mutation.h \
 	stages/refute/mutations.c \
 	stages/refute/pair.c stages/refute/pair.h \
+	stages/refute/reader.c stages/refute/reader.h \
 	stages/refute/sample.c \
 	stages/refute/scene.c stages/refute/scene.h \
 	stages/refute/search.c stages/refute/search.h \
 	stages/refute/subject.c stages/refute/subject.h \
+	stages/refute/thresholds.c \
+	stages/refute/ties.c \
 	stages/refute/values.c
 nobase_dist_pkgdata_DATA += stages/refute/constraints.sql

@@ -12,6 +12,8 @@
 #include "core/job/plan.h"
 #include "stages/refute/assumptions.h"
 
+#define GRACE 0.15 /* of counterexamples.search_seconds */
+
 static void refuse(Job *job, const json_t *found)
 {
     Assumption assumption = assumption_read(found);
@@ -70,10 +72,10 @@ static json_t *record_of(const Search *search)
         search->doubt || !search->left
             ? search->doubt
             : SQL("the budget ran out with %u of %u changes untried", search->left, search->changes);
-    return json_pack("{s{si si si sI} ss* so so}", "search", "tables", (int)search->tried->len, "changes",
+    return json_pack("{s{si si si sI} ss* so si so}", "search", "tables", (int)search->tried->len, "changes",
                      (int)search->changes, "untried", (int)search->left, "seed",
                      (json_int_t)subject->settings->counterexamples.seed, "doubt", doubt, "tables", tables,
-                     "found", assumptions_from(search));
+                     "first_found", (int)search->first_found, "found", assumptions_from(search));
 }
 
 static json_t *search_afresh(Job *job, const Task *task, Pairs *pairs)
@@ -82,8 +84,11 @@ static json_t *search_afresh(Job *job, const Task *task, Pairs *pairs)
     gint64 deadline = g_get_monotonic_time() + (gint64)(seconds * G_USEC_PER_SEC);
     g_autoptr(Plan) plan = plan_load(job);
     g_autoptr(Db) db = db_new(job->settings);
-    db->seconds = MIN(db->seconds, MAX(seconds / 2, 1));
-    g_autoptr(Subject) subject = subject_load(db, task, plan->relations);
+    /* What is under way at the deadline gets a little longer, and is then cut off. */
+    gint64 cut_off = deadline + (gint64)(seconds * GRACE * G_USEC_PER_SEC);
+    db->seconds = MIN(db->seconds, MAX(seconds / 3, 1));
+    pairs_end_by(pairs, cut_off);
+    g_autoptr(Subject) subject = subject_load(db, task, plan->relations, cut_off);
     Search search = {.job = job, .subject = subject, .pairs = pairs, .deadline = deadline};
     if (subject)
         search_run(&search);

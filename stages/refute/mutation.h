@@ -6,6 +6,10 @@
 /* Stands, in a guard's sentence and condition, for the value that its `lookup` gives. */
 #define GUARD_BLANK "\x1f"
 
+enum {
+    MOST_CATEGORIES = 60 /* that a guard lists */
+};
+
 /* A SELECT of the rows that break a sentence: `SELECT columns FROM table WHERE condition grouping`. */
 typedef struct {
     const char *sentence;
@@ -13,8 +17,11 @@ typedef struct {
     const char *columns;   /* NULL for those that the versions read */
     const char *grouping;  /* may be NULL */
     const char *whole;     /* where that form will not do, all of the SELECT */
-    const char *lookup;    /* an aggregate of the mutation's column, over the real tables; may be NULL */
-    gboolean joins;        /* the condition reads another table */
+    const char *of;        /* an expression on the mutation's column, */
+    const char
+        *lookup;       /* and an aggregate of each distinct `value` that it has in the real tables. Or NULL */
+    gboolean joins;    /* the condition reads another table */
+    gboolean untested; /* the time ran out before all real rows were read */
 } Guard;
 
 /* In the order in which they are tried. One kind's guard often covers a later kind's rows too. */
@@ -23,7 +30,9 @@ typedef enum {
     CHANGE_ABSENCE, /* a partner, a day or a month is missing */
     CHANGE_REPEAT,  /* a row or a key comes twice */
     CHANGE_TWIN,    /* a row comes twice, but for one column */
+    CHANGE_TIE,     /* the table is a few rows that tie at a cut-off */
     CHANGE_VALUE,
+    CHANGE_CROSS, /* several changes to one row */
     CHANGE_GROUP, /* the table is one group, which is on a threshold */
 } Change;
 
@@ -41,21 +50,53 @@ typedef struct {
     const char *hint;    /* how to write a rewrite that does not mind it */
     GPtrArray *guards;   /* of Guard, the best first */
     gboolean is_kind;    /* its first guard says all that is special about it */
+    gboolean optional;   /* a long shot, which is worth no table of its own */
+    gboolean if_guarded; /* it is not worth a table where the original tables trip all its guards */
+    gconstpointer cause; /* those with the same one make one assumption; may be NULL */
+    const char *group;   /* names the group that loses rows; may be NULL */
+    guint untied;        /* for a tie: how many of its rows the cut-off keeps whole */
+    GPtrArray *parts;    /* of Mutation, for a cross */
+    json_t *copies;      /* see mutation_make_copies() */
+    gboolean is_added;   /* it is tried as Scene.adds says */
+    guint guards_passed; /* how many of the guards found so far it is known not to trip */
 } Mutation;
 
-/* A list of Mutation, in the order of Change. Each has values that its columns' types allow. */
-GPtrArray *mutations_plan(Subject *subject);
+/* A list of Mutation, in the order of Change. Each has values that its columns' types allow. Some show only
+ * in tables that are `whole`. */
+GPtrArray *mutations_plan(Subject *subject, gboolean whole);
 
-/* For mutations.c and values.c. */
+/* Adds changes that each give one row the values of several of `singles`. */
+void mutations_cross(Subject *subject, GPtrArray *mutations, const GPtrArray *singles);
+
+/* A cross like this one, less one of its parts. */
+Mutation *cross_without(Subject *subject, const Mutation *cross, const Mutation *part);
+
+/* Whether copies of the table's rows can stand beside them, with new keys and yet the same partners. */
+gboolean table_takes_copies(const Subject *subject, const Table *table);
+
+/* Sets `copies`: the changed row up to `most` times, with new keys. They stand for it in a pack. Their number
+ * follows from `serial`, which must be its own, so that two changes with opposite effects seldom cancel out.
+ */
+void mutation_make_copies(Subject *subject, Mutation *mutation, guint serial, guint most);
+
+/* The rest is for the files that plan them. */
 typedef struct {
     Subject *subject;
     GPtrArray *mutations;
     guint next_slot;
 } Planner;
 
+#define EDGE_HINT                                                                                            \
+    "give each comparison and bin the edges that the current version has: < or <=, and right= in pd.cut."
+
 void plan_values(Planner *planner, Attribute *attribute);
-void plan_dates(Planner *planner, Table *table);
+void plan_gaps(Planner *planner, Table *table, gboolean whole);
+void plan_empty_groups(Planner *planner, Table *table);
 void plan_thresholds(Planner *planner, Table *table);
+void plan_ties(Planner *planner);
+
+/* Whether it is named as pandas names a part of a time. */
+gboolean is_calendar_part(const Attribute *attribute);
 
 /* Takes the table's row with the fewest mutations, and with a value in `attribute` unless that is NULL. The
  * row is unchanged so far. NULL when there is none. */

@@ -1,6 +1,10 @@
 /* The changes to how rows stand to each other: NULLs, missing partners, and repeated rows and keys. */
 #include "stages/refute/mutation.h"
 
+enum {
+    MOST_COPIES = 8
+};
+
 Mutation *mutation_begin(Planner *planner, Change change, Table *table, Attribute *attribute)
 {
     Subject *subject = planner->subject;
@@ -46,10 +50,9 @@ gboolean mutation_set(Subject *subject, Mutation *mutation, const Attribute *att
     return value != NULL;
 }
 
-static gboolean make_fresh(Subject *subject, Mutation *mutation, const Attribute *attribute)
+static gboolean make_fresh(Subject *subject, Mutation *mutation, const Attribute *attribute, guint number)
 {
     const char *old = row_value(mutation->row, attribute);
-    guint number = (guint)json_array_size(mutation->rows) * subject->slots + mutation->slot;
     const char *expression =
         attribute->kind == KIND_NUMBER
             ? SQL("%s::%s + %u", sql_text(subject, attribute->max), attribute->type, number)
@@ -61,7 +64,7 @@ static gboolean make_fresh(Subject *subject, Mutation *mutation, const Attribute
 }
 
 /* A column that neither version reads is the best one to change. */
-void mutation_copy_row(Subject *subject, Mutation *mutation, const GPtrArray *kept)
+static void copy_row(Subject *subject, Mutation *mutation, const GPtrArray *kept, guint number)
 {
     json_array_append_new(mutation->rows, json_copy(json_array_get(mutation->rows, 0)));
     EACH (GPtrArray, key, mutation->table->unique) {
@@ -70,9 +73,39 @@ void mutation_copy_row(Subject *subject, Mutation *mutation, const GPtrArray *ke
             for (guint i = key->len; i-- > 0 && !fresh;) {
                 const Attribute *attribute = key->pdata[i];
                 fresh = attribute->used == used && !(kept && list_has(kept, attribute)) &&
-                        make_fresh(subject, mutation, attribute);
+                        make_fresh(subject, mutation, attribute, number);
             }
     }
+}
+
+void mutation_copy_row(Subject *subject, Mutation *mutation, const GPtrArray *kept)
+{
+    copy_row(subject, mutation, kept,
+             (guint)(json_array_size(mutation->rows) + 1) * subject->slots + mutation->slot);
+}
+
+gboolean table_takes_copies(const Subject *subject, const Table *table)
+{
+    EACH (GPtrArray, key, table->unique)
+        EACH (Attribute, attribute, key)
+            EACH (Link, link, subject->links)
+                if (list_has(link->columns[0], attribute) || list_has(link->columns[1], attribute))
+                    return FALSE;
+    return TRUE;
+}
+
+void mutation_make_copies(Subject *subject, Mutation *mutation, guint serial, guint most)
+{
+    Mutation grown = *mutation;
+    GPtrArray *kept = arena_list(subject->arena);
+    EACH (Attribute, attribute, mutation->table->used)
+        if (g_strcmp0(row_value(mutation->row, attribute), json_text(last_row(mutation), attribute->name)) !=
+            0)
+            list_add(kept, attribute);
+    grown.rows = mutation->copies = arena_json(subject->arena, json_copy(mutation->rows));
+    for (guint i = 0; i <= serial % most; i++)
+        copy_row(subject, &grown, kept, 1 + serial * MOST_COPIES + i);
+    json_array_remove(grown.rows, 0);
 }
 
 static void plan_null(Planner *planner, Attribute *attribute)
@@ -89,6 +122,13 @@ static void plan_null(Planner *planner, Attribute *attribute)
         "treat NULL as the current version does. pandas leaves a NULL key out of a groupby, where SQL "
         "keeps it: add WHERE ... IS NOT NULL. COUNT(column) skips a NULL, and ELSE takes it.";
     mutation->is_kind = TRUE;
+    mutation->cause = attribute->table;
+    /* A NULL in the list of a NOT IN shows only on a row that is not in that list. */
+    if (attribute->excludes)
+        mutation->removed =
+            SQL("%s = %s", attribute->sql, sql_text(subject, row_value(mutation->row, attribute)));
+    if (table_takes_copies(subject, attribute->table))
+        mutation_make_copies(subject, mutation, planner->mutations->len, MOST_COPIES);
     ADD_GUARD(mutation, SQL("%s is never NULL", attribute->sql), SQL("%s IS NULL", attribute->sql));
     list_add(planner->mutations, mutation);
 }
@@ -119,7 +159,7 @@ static void plan_orphan(Planner *planner, const Link *link, int side)
               SQL("each %s of %s has a partner in %s", link->columns[side]->len > 1 ? SQL("(%s)", key) : key,
                   table->label, other->label),
               .whole = SQL("SELECT %s FROM %s WHERE (%s) IS NOT NULL AND NOT %s", key, table->label, key,
-                           link_has_partner(subject, link, side)));
+                           link_has_partner(subject, link, side, NULL)));
     list_add(planner->mutations, mutation);
 }
 
@@ -233,10 +273,12 @@ static gboolean is_looked_up(const Subject *subject, const Attribute *attribute)
 
 static int by_change(gconstpointer a, gconstpointer b)
 {
-    return (int)(*(Mutation *const *)a)->change - (int)(*(Mutation *const *)b)->change;
+    const Mutation *one = *(Mutation *const *)a, *other = *(Mutation *const *)b;
+    return one->change == other->change ? one->optional - other->optional
+                                        : (int)one->change - (int)other->change;
 }
 
-GPtrArray *mutations_plan(Subject *subject)
+GPtrArray *mutations_plan(Subject *subject, gboolean whole)
 {
     Planner planner = {subject, arena_list(subject->arena), 0};
     EACH (Table, table, subject->tables)
@@ -258,12 +300,14 @@ GPtrArray *mutations_plan(Subject *subject)
     }
     EACH (Table, table, subject->tables) {
         if (table_index == 0 || !subject->links->len)
-            plan_dates(&planner, table);
+            plan_gaps(&planner, table, whole);
+        plan_empty_groups(&planner, table);
         plan_thresholds(&planner, table);
         EACH (Attribute, attribute, table->used)
             if (!is_looked_up(subject, attribute))
                 plan_values(&planner, attribute);
     }
+    plan_ties(&planner);
     g_ptr_array_sort(planner.mutations, by_change);
     return planner.mutations;
 }

@@ -14,6 +14,8 @@
 #include "sandbox/variation.h"
 #include "stages/refute/arena.h"
 
+#define LEAST_SECONDS 0.2 /* for a script, however late it is */
+
 const char *const PAIR_RESULT_NAMES[PAIR_RESULTS] = {"unusable", "same", "different"};
 
 struct Pairs {
@@ -24,6 +26,7 @@ struct Pairs {
     Settings limits; /* the job's, with a shorter time for a script. It borrows their strings */
     Sandbox *sandbox;
     gint64 clock;
+    gint64 deadline; /* 0 for none */
     Tested *tested;
     json_t *by_inputs; /* from a digest of a version's inputs to its trial */
 };
@@ -46,10 +49,13 @@ Pairs *pairs_new(Job *job, const Task *task)
                      .clock = text_parse_time(fetched->snapshot_time),
                      .tested = tested_new(),
                      .by_inputs = json_object()};
-    double *seconds = &pairs->limits.sandbox.script_seconds;
-    *seconds = MIN(*seconds, MAX(job->settings->counterexamples.search_seconds, 1));
     pairs->sandbox = sandbox_new(&pairs->limits);
     return pairs;
+}
+
+void pairs_end_by(Pairs *pairs, gint64 deadline)
+{
+    pairs->deadline = deadline;
 }
 
 void pairs_free(Pairs *pairs)
@@ -187,6 +193,10 @@ static Script *add_script(Pairs *pairs, GPtrArray *scripts, int version, const c
 
 static void run_scripts(Pairs *pairs, const GPtrArray *scripts)
 {
+    double left = (double)(pairs->deadline - g_get_monotonic_time()) / G_USEC_PER_SEC;
+    if (pairs->deadline)
+        pairs->limits.sandbox.script_seconds =
+            MIN(pairs->job->settings->sandbox.script_seconds, MAX(left, LEAST_SECONDS));
     if (!scripts->len || job_failed(pairs->job) || !sandbox_run_for_job(pairs->sandbox, scripts, pairs->job))
         return;
     EACH (Script, script, scripts)
@@ -235,11 +245,12 @@ static void judge_output(Pairs *pairs, Pair *pair, const char *output)
 {
     static const RerunKind IN_TURN[] = {RERUN_REORDERED, RERUN_NUDGED, RERUN_REPEATED};
     Rules rules = rules_from(pairs->job->settings);
+    g_autofree char *version = g_strdup_printf("v%d", task_current_version(pairs->task));
     for (size_t next = 0;; next++) {
         g_autoptr(Verdict) verdict =
             verdict_of_trials(pairs->job, pairs->tested, pair->trials[0], pair->trials[1], output);
         g_autoptr(Explanation) explanation =
-            verdict->differences->len ? explain(verdict, &rules, output, "current", "candidate") : NULL;
+            verdict->differences->len ? explain(verdict, &rules, output, version, "candidate") : NULL;
         if (!explanation || explanation->code == CODE_PRESENTATION_DIFFERS)
             return;
         while (next < G_N_ELEMENTS(IN_TURN) && !(pair->careful && verdict_wants(verdict, IN_TURN[next])))

@@ -31,6 +31,9 @@ Pairs *pairs_new(Job *job, const Task *task);
 void pairs_free(Pairs *pairs);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Pairs, pairs_free)
 
+/* From now on no script runs much past that time, on the monotonic clock. */
+void pairs_end_by(Pairs *pairs, gint64 deadline);
+
 /* Fetches one version's inputs, with a query for each. The candidate's come second. FALSE when the session
  * has failed. */
 gboolean pair_fetch(Pairs *pairs, Pair *pair, int version, Db *db, const GPtrArray *queries);

@@ -42,9 +42,9 @@ static void measure(Subject *subject, Table *table)
 }
 
 /* A change must show in a "top ten", so there are no more slots than the smallest cut keeps rows. */
-static guint count_slots(const Subject *subject)
+static gint64 smallest_cut(const Subject *subject)
 {
-    gint64 slots = MOST_SLOTS;
+    gint64 slots = G_MAXINT64;
     g_autoptr(GRegex) cut =
         g_regex_new("\\.(?:head|tail|nlargest|nsmallest)\\((?:n *= *)?(\\d+)", 0, 0, NULL);
     for (int i = 0; i < 2; i++) {
@@ -61,15 +61,7 @@ static guint count_slots(const Subject *subject)
             slots = MIN(slots, g_ascii_strtoll(rows, NULL, 10));
         }
     }
-    return (guint)MAX(slots, FEWEST_SLOTS);
-}
-
-static const char *all_filters(Subject *subject, const Table *table)
-{
-    const char *all = "true";
-    EACH (Filter, filter, table->filters)
-        all = SQL("%s AND (%s)", all, filter->sql);
-    return all;
+    return slots;
 }
 
 /* A row ranks by the filters that it passes, then by its partners, then by having no NULL, and then by a hash
@@ -78,7 +70,7 @@ static const char *preference(Subject *subject, const Table *table, gboolean by_
 {
     const char *score =
         SQL("((%s) IS NOT NULL)::int", table->used->len ? sql_columns(subject, table->used, NULL) : "1");
-    EACH (Filter, filter, table->filters)
+    EACH (Term, filter, table->filters)
         score = SQL("%s + 4 * ((%s) IS TRUE)::int", score, filter->sql);
     EACH (Link, link, subject->links)
         for (int side = 0; side < 2 && by_partners; side++)
@@ -87,7 +79,7 @@ static const char *preference(Subject *subject, const Table *table, gboolean by_
                     SQL("%s + 2 * (((%s) IN (SELECT %s FROM %s WHERE %s AND (%s) IS NOT NULL)) IS TRUE)::int",
                         score, sql_columns(subject, link->columns[side], NULL),
                         sql_columns(subject, link->columns[!side], NULL), link->tables[!side]->label,
-                        all_filters(subject, link->tables[!side]),
+                        sql_filters(subject, link->tables[!side], FALSE),
                         sql_columns(subject, link->columns[!side], NULL));
     return SQL("%s DESC, hashtextextended(assay_id::text, %" G_GINT64_FORMAT ")", score,
                subject->settings->counterexamples.seed);
@@ -103,14 +95,7 @@ static gboolean take_rows(Subject *subject, Table *table, const char *sql)
             row = g_str_equal(known->id, PQgetvalue(found, i, 1)) ? known : row;
         if (!row) {
             row = ARENA_NEW(subject->arena, Row, .id = SQL("%s", PQgetvalue(found, i, 1)),
-                            .values = arena_json(subject->arena, json_object()));
-            EACH (Attribute, attribute, table->attributes) {
-                int column = 2 + (int)attribute_index;
-                json_object_set_new(row->values, attribute->name,
-                                    PQgetisnull(found, i, column)
-                                        ? json_null()
-                                        : json_from_text(PQgetvalue(found, i, column)));
-            }
+                            .values = arena_json(subject->arena, table_values(table, found, i, 2)));
             list_add(table->rows, row);
         }
         list_add_once(table->slots[g_ascii_strtoull(PQgetvalue(found, i, 0), NULL, 10) % subject->slots],
@@ -187,7 +172,9 @@ static int larger_first(gconstpointer a, gconstpointer b)
 
 void sample_draw(Subject *subject)
 {
-    subject->slots = count_slots(subject);
+    gint64 cut = smallest_cut(subject);
+    subject->has_cut = cut < G_MAXINT64;
+    subject->slots = (guint)CLAMP(cut, FEWEST_SLOTS, MOST_SLOTS);
     EACH (Table, table, subject->tables) {
         measure(subject, table);
         table->slots = arena_take(subject->arena, g_new(GPtrArray *, subject->slots));

@@ -9,21 +9,33 @@ enum {
 static const Mutation *mutation_of(const Scene *scene, const Row *row)
 {
     for (guint i = 0; i < scene->count; i++)
-        if (scene->mutations[i]->row == row)
+        if (scene->mutations[i]->row == row && !scene->adds)
             return scene->mutations[i];
     return NULL;
 }
 
+/* A tie's rows are all that its table holds. */
+static const Mutation *tie_in(const Scene *scene, const Table *table)
+{
+    const Mutation *first = scene->count ? scene->mutations[0] : NULL;
+    return first && first->change == CHANGE_TIE && first->table == table ? first : NULL;
+}
+
 json_t *scene_rows(const Scene *scene, const Table *table)
 {
+    if (tie_in(scene, table))
+        return json_copy(tie_in(scene, table)->rows);
     json_t *rows = json_array();
     EACH (Row, row, scene->base == BASE_SLOT ? table->slots[scene->slot] : table->rows) {
         const Mutation *mutation = mutation_of(scene, row);
         if (mutation)
-            json_array_extend(rows, mutation->rows);
+            json_array_extend(rows, scene->count > 1 && mutation->copies ? mutation->copies : mutation->rows);
         else if (scene->base != BASE_WHOLE)
             json_array_append(rows, row->values);
     }
+    for (guint i = 0; i < scene->count && scene->adds; i++)
+        if (scene->mutations[i]->table == table)
+            json_array_extend(rows, scene->mutations[i]->copies);
     return rows;
 }
 
@@ -62,12 +74,12 @@ static void append_table(GString *sql, Subject *subject, const Scene *scene, con
         g_string_append(sql, attribute_index ? ", " : "");
         append_real_column(sql, subject, scene, attribute);
     }
-    g_string_append_printf(sql,
-                           " FROM (SELECT %s, abs(hashtext(%s::text) %% %u) AS assay_slot FROM %s WHERE %s",
-                           sql_columns(subject, table->attributes, NULL), table->identity, subject->slots,
-                           table->own->qualified, scene->base == BASE_WHOLE ? "true" : "false");
+    g_string_append_printf(
+        sql, " FROM (SELECT %s, abs(hashtext(%s::text) %% %u) AS assay_slot FROM %s WHERE %s",
+        sql_columns(subject, table->attributes, NULL), table->identity, subject->slots, table->own->qualified,
+        scene->base == BASE_WHOLE && !tie_in(scene, table) ? "true" : "false");
     for (guint i = 0; i < scene->count; i++)
-        if (scene->mutations[i]->table == table && scene->mutations[i]->row)
+        if (scene->mutations[i]->table == table && scene->mutations[i]->row && !scene->adds)
             g_string_append_printf(sql, " AND %s <> %s", table->identity,
                                    sql_text(subject, scene->mutations[i]->row->id));
     g_string_append(sql, ") AS real_rows");

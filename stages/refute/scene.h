@@ -14,8 +14,10 @@ typedef enum {
 typedef struct {
     Base base;
     guint slot;                 /* for BASE_SLOT */
-    Mutation *const *mutations; /* at most one for each row */
+    Mutation *const *mutations; /* at most one for each row, unless it `adds` */
     guint count;
+    gboolean
+        adds; /* each row stays as it is, and Mutation.copies join it. So one row can serve many changes */
     gboolean widely; /* in the whole tables, a new value goes into a share of all rows as well */
 } Scene;
 

@@ -8,12 +8,14 @@ typedef struct {
     Subject *subject;
     GPtrArray *queries[2]; /* each version's SQL, fit for made-up tables */
     Scene base;
-    gboolean careful;     /* even the unchanged base needs reruns to agree */
-    const char *page;     /* the current version's on the unchanged base */
-    gboolean refuted;     /* the candidate is to be refused, so nothing else matters */
-    gboolean moved;       /* some mutation has changed that page */
-    GPtrArray *settled;   /* of Mutation: those that need no further table */
-    GPtrArray *explained; /* of Attribute: a guard ties it to other columns, and so covers any new value */
+    gboolean careful;      /* even the unchanged base needs reruns to agree */
+    const char *page;      /* the current version's on the unchanged base */
+    gboolean refuted;      /* the candidate is to be refused, so nothing else matters */
+    gboolean moved;        /* some mutation has changed that page */
+    gboolean minds_copies; /* a copy of a real row has made a difference after all, so no more are added */
+    GPtrArray *settled;    /* of Mutation: those that need no further table */
+    GPtrArray *harmless;   /* of Mutation: those of them on which the versions agreed */
+    GPtrArray *explained;  /* of Attribute: a guard ties it to other columns, and so covers any new value */
     GPtrArray
         *entangled; /* of Attribute: an ordinary value makes a difference, so no special one is to blame */
 } Hunt;
@@ -36,7 +38,9 @@ static Pair try_scene(Hunt *hunt, const Scene *scene, gboolean careful)
         g_autoptr(GPtrArray) queries = g_ptr_array_new_with_free_func(g_free);
         EACH (char, sql, hunt->queries[version])
             g_ptr_array_add(queries, scene_sql(subject, scene, sql));
-        subject->lost = !pair_fetch(hunt->search->pairs, pair, version, subject->db, queries);
+        subject_keep_time(subject);
+        subject->lost =
+            subject->lost || !pair_fetch(hunt->search->pairs, pair, version, subject->db, queries);
     }
     pair_judge(hunt->search->pairs, pair);
     list_add(hunt->search->tried, pair);
@@ -62,22 +66,43 @@ static gboolean withstands_reruns(Hunt *hunt, Pair *pair)
     return pair->result == PAIR_DIFFERENT;
 }
 
+static gboolean needs_own_table(const Mutation *mutation)
+{
+    return mutation->change == CHANGE_GROUP || mutation->change == CHANGE_TIE;
+}
+
 static Scene scene_for(const Hunt *hunt, Mutation *const *mutations, guint count)
 {
-    Scene alone = {.base = BASE_SLOT, .slot = mutations[0]->slot};
-    return scene_with(mutations[0]->change == CHANGE_GROUP ? alone : hunt->base, mutations, count);
+    const Mutation *first = mutations[0];
+    Scene alone = {.base = first->change == CHANGE_TIE ? BASE_WHOLE : BASE_SLOT, .slot = first->slot};
+    Scene scene = scene_with(needs_own_table(first) ? alone : hunt->base, mutations, count);
+    scene.adds = first->is_added;
+    return scene;
+}
+
+static gboolean has_done_harm(const Hunt *hunt, const Mutation *mutation)
+{
+    return list_has(hunt->settled, mutation) && !list_has(hunt->harmless, mutation);
 }
 
 /* One cause is reported once, so a mutation whose rows trip a guard that is already known is not tried. */
 static gboolean is_covered(const Hunt *hunt, Mutation *mutation)
 {
-    Scene changed = scene_for(hunt, &mutation, 1), unchanged = scene_with(changed, NULL, 0);
     if (mutation->change == CHANGE_VALUE && list_has(hunt->explained, mutation->attribute))
         return TRUE;
-    EACH (Counterexample, found, hunt->search->found) {
-        const char *sql =
-            found->guard ? guard_sql(hunt->subject, found->mutation->table, found->guard) : NULL;
-        if (sql && scene_has_rows(hunt->subject, &changed, sql) == ANSWER_YES &&
+    for (guint i = 0; mutation->parts && i < mutation->parts->len; i++) {
+        const Mutation *part = mutation->parts->pdata[i];
+        if (has_done_harm(hunt, part))
+            return TRUE;
+    }
+    for (; mutation->guards_passed < hunt->search->found->len; mutation->guards_passed++) {
+        const Counterexample *found = hunt->search->found->pdata[mutation->guards_passed];
+        Scene changed = scene_for(hunt, &mutation, 1);
+        if (guard_is_on_single_rows(found->guard) && !needs_own_table(mutation))
+            changed = scene_with((Scene){.base = BASE_SLOT, .slot = mutation->slot}, &mutation, 1);
+        Scene unchanged = scene_with(changed, NULL, 0);
+        const char *sql = guard_sql(hunt->subject, found->mutation->table, found->guard);
+        if (scene_has_rows(hunt->subject, &changed, sql) == ANSWER_YES &&
             scene_has_rows(hunt->subject, &unchanged, sql) == ANSWER_NO)
             return TRUE;
     }
@@ -99,35 +124,73 @@ static gboolean recurs_in_whole_tables(Hunt *hunt, const Counterexample *found)
         return TRUE;
     if (!whole_tables_fit(hunt->subject))
         return FALSE;
-    Scene whole = scene_with((Scene){.base = BASE_WHOLE}, &found->mutation, 1);
+    Scene whole = scene_with((Scene){.base = BASE_WHOLE, .adds = found->scene.adds}, &found->mutation, 1);
     Pair pair = try_scene(hunt, &whole, FALSE);
     return withstands_reruns(hunt, &pair);
 }
 
-/* A new value also takes the row out of its old group. If merely removing the row makes a difference, the
- * value is not the cause. */
-static gboolean needs_the_new_value(Hunt *hunt, const Counterexample *found)
+/* A change has side effects: a new value takes the row out of its old group, an added row repeats the other
+ * values of a real one, and a tie's table is a small one. If those alone make a difference, the change is not
+ * the cause. */
+static gboolean is_the_cause(Hunt *hunt, const Counterexample *found)
 {
-    if (found->mutation->change != CHANGE_NULL && found->mutation->change != CHANGE_VALUE)
+    Arena *arena = hunt->subject->arena;
+    const Mutation *mutation = found->mutation;
+    Change change = mutation->change;
+    if (change != CHANGE_NULL && change != CHANGE_VALUE && change != CHANGE_CROSS && change != CHANGE_TIE)
         return TRUE;
-    Mutation *removal =
-        ARENA_NEW(hunt->subject->arena, Mutation, .change = CHANGE_ABSENCE, .table = found->mutation->table,
-                  .row = found->mutation->row, .words = "the row is gone");
-    Scene scene = scene_with(found->scene, &removal, 1);
-    return try_scene(hunt, &scene, FALSE).result != PAIR_DIFFERENT;
+    Mutation *control = ARENA_NEW(arena, Mutation, .change = change, .table = mutation->table,
+                                  .row = mutation->row, .removed = mutation->removed,
+                                  .rows = arena_json(arena, json_array()), .words = "the control");
+    for (guint i = 0; i < mutation->untied; i++)
+        json_array_append(control->rows, json_array_get(mutation->rows, i));
+    if (found->scene.adds) {
+        json_array_append(control->rows, mutation->row->values);
+        mutation_make_copies(hunt->subject, control, (guint)json_array_size(mutation->copies) - 1, G_MAXUINT);
+    }
+    Scene scene = scene_with(found->scene, &control, 1);
+    scene.widely = FALSE;
+    Pair pair = try_scene(hunt, &scene, FALSE);
+    gboolean differs = change == CHANGE_TIE ? withstands_reruns(hunt, &pair) : pair.result == PAIR_DIFFERENT;
+    hunt->minds_copies |= differs && found->scene.adds;
+    return !differs;
 }
 
-/* Keeps only the changed row and its partners, where they agree unchanged and still differ changed. */
+/* Undoes each of a cross's changes that the difference does not need. */
+static void drop_needless_parts(Hunt *hunt, Counterexample *found)
+{
+    const GPtrArray *parts = found->mutation->parts;
+    EACH (Mutation, part, parts) {
+        if (found->mutation->parts->len == 1 || is_over(hunt))
+            return;
+        Mutation *fewer = cross_without(hunt->subject, found->mutation, part);
+        if (found->scene.adds)
+            mutation_make_copies(hunt->subject, fewer, 0, 1);
+        Scene scene = scene_with(found->scene, &fewer, 1);
+        Pair pair = try_scene(hunt, &scene, FALSE);
+        if (pair.result == PAIR_DIFFERENT) {
+            found->mutation = fewer;
+            found->pair = pair;
+        }
+    }
+}
+
+/* Keeps only the changed row and its partners, where they agree unchanged and still differ changed. A row
+ * that was added beside a real one is tried in its place first. */
 static void shrink(Hunt *hunt, Counterexample *found)
 {
     Scene control = {.base = BASE_SLOT, .slot = found->mutation->slot},
           alone = scene_with(control, &found->mutation, 1);
-    if (found->scene.base == BASE_SLOT || is_over(hunt) ||
+    if (needs_own_table(found->mutation) || is_over(hunt) ||
         (found->guard &&
          scene_has_rows(hunt->subject, &alone,
                         guard_sql(hunt->subject, found->mutation->table, found->guard)) != ANSWER_YES))
         return;
     Pair pair = try_scene(hunt, &alone, FALSE);
+    if (pair.result != PAIR_DIFFERENT && found->scene.adds) {
+        alone.adds = TRUE;
+        pair = try_scene(hunt, &alone, FALSE);
+    }
     if (pair.result == PAIR_DIFFERENT && pair.output &&
         try_scene(hunt, &control, FALSE).result == PAIR_SAME) {
         found->scene = alone;
@@ -135,43 +198,61 @@ static void shrink(Hunt *hunt, Counterexample *found)
     }
 }
 
-static void examine(Hunt *hunt, Mutation *mutation, Pair pair)
+/* Whether an assumption has the mutation's cause already, and so shows its rows. */
+static gboolean cause_is_known(const Hunt *hunt, const Mutation *mutation)
+{
+    EACH (Counterexample, found, hunt->search->found)
+        if (mutation->cause && found->mutation->cause == mutation->cause)
+            return TRUE;
+    return FALSE;
+}
+
+static void examine(Hunt *hunt, Mutation *tried, Pair pair)
 {
     Subject *subject = hunt->subject;
-    Counterexample *found = ARENA_NEW(subject->arena, Counterexample, .mutation = mutation, .pair = pair);
+    Counterexample *found = ARENA_NEW(subject->arena, Counterexample, .mutation = tried, .pair = pair);
     found->scene = scene_for(hunt, &found->mutation, 1);
+    guint tables = hunt->search->tried->len;
+    if (tried->parts)
+        drop_needless_parts(hunt, found);
+    const Mutation *mutation = found->mutation;
     gboolean narrowed = FALSE, held = FALSE;
-    double seconds = subject->db->seconds;
-    subject->lost |= !db_set_seconds(subject->db, subject->settings->database.count_seconds);
     found->guard = guard_choose(subject, &found->scene, &narrowed, &held);
-    subject->lost |= !db_set_seconds(subject->db, seconds);
     g_debug("%s: %s", mutation->words, found->guard ? found->guard->sentence : "no guard");
     if (mutation->change == CHANGE_TWIN)
         list_add(hunt->entangled, mutation->attribute);
     gboolean refuses =
         !found->guard && held && mutation->is_kind && !list_has(hunt->entangled, mutation->attribute);
-    if (!found->guard && !refuses)
+    if ((!found->guard && !refuses) ||
+        !(narrowed ? recurs_in_whole_tables(hunt, found) : is_the_cause(hunt, found)))
         return;
-    gboolean is_cause = narrowed ? recurs_in_whole_tables(hunt, found) : needs_the_new_value(hunt, found);
-    if (!is_cause)
-        return;
-    shrink(hunt, found);
+    if (refuses || !cause_is_known(hunt, mutation))
+        shrink(hunt, found);
     /* One row, or copies of it, can come in only one order. */
-    gboolean one_row = found->scene.base == BASE_SLOT && mutation->change != CHANGE_TWIN;
+    gboolean one_row =
+        found->scene.base == BASE_SLOT && !found->scene.adds && mutation->change != CHANGE_TWIN;
     EACH (Table, table, subject->tables)
         one_row &= table->slots[mutation->slot]->len <= 1 + (table_index > 0);
     if (!one_row && !withstands_reruns(hunt, &found->pair))
         return;
     if (mutation->change == CHANGE_TWIN)
-        list_add(hunt->explained, mutation->attribute);
+        EACH (Attribute, attribute, mutation->table->used)
+            if (attribute == mutation->attribute || g_strcmp0(found->guard->columns, attribute->sql) == 0)
+                list_add(hunt->explained, attribute);
+    if (found->guard && found->guard->untested)
+        hunt->search->doubt =
+            SQL("the time ran out before all real rows were tested for \"%s\"", found->guard->sentence);
+    hunt->search->first_found = hunt->search->first_found ? hunt->search->first_found : tables;
     list_add(hunt->search->found, found);
     hunt->refuted = refuses;
 }
 
-static void settle(Hunt *hunt, Mutation *const *mutations, guint count)
+static void settle(Hunt *hunt, Mutation *const *mutations, guint count, gboolean agreed)
 {
-    for (guint i = 0; i < count; i++)
+    for (guint i = 0; i < count; i++) {
         list_add_once(hunt->settled, mutations[i]);
+        list_add_once(hunt->harmless, agreed ? mutations[i] : NULL);
+    }
 }
 
 /* Returns whether the versions agreed on all of it. `suspect` says that they are not expected to, since they
@@ -182,7 +263,7 @@ static gboolean try_pack(Hunt *hunt, Mutation *const *given, guint given_count, 
     guint count = 0;
     for (guint i = 0; i < given_count && !is_over(hunt); i++) {
         if (is_covered(hunt, given[i]))
-            settle(hunt, given + i, 1);
+            settle(hunt, given + i, 1, FALSE);
         else
             pack[count++] = given[i];
     }
@@ -198,12 +279,17 @@ static gboolean try_pack(Hunt *hunt, Mutation *const *given, guint given_count, 
         if (differed && count == 1)
             examine(hunt, pack[0], pair);
         if (pair.result == PAIR_SAME || count == 1) {
-            settle(hunt, pack, count);
+            settle(hunt, pack, count, pair.result == PAIR_SAME);
             return pair.result == PAIR_SAME && count == given_count;
         }
     }
-    gboolean first_agreed = try_pack(hunt, pack, count / 2, FALSE);
-    try_pack(hunt, pack + count / 2, count - count / 2, first_agreed);
+    guint half = count / 2;
+    while (half > 1 && pack[half - 1]->optional && !pack[0]->optional)
+        half--;
+    gboolean first_agreed = try_pack(hunt, pack, half, FALSE);
+    /* A new guard may cover the rest, so they go back into one pack. */
+    if (hunt->search->found->len == found && !(hunt->minds_copies && pack[0]->is_added))
+        try_pack(hunt, pack + half, count - half, first_agreed);
     if (differed && is_over(hunt) && hunt->search->found->len == found)
         hunt->search->doubt =
             "the versions differ on a made-up table, and the budget ran out before the cause was found";
@@ -222,32 +308,111 @@ static gboolean may_hide(const Subject *subject, const Mutation *one, const Muta
 }
 
 /* Removed rows would hide other changes, and NULLs are the likeliest to differ, so each have packs of their
- * own.
- */
+ * own. */
 static gboolean can_join(const Subject *subject, const GPtrArray *pack, const Mutation *mutation)
 {
     EACH (Mutation, member, pack) {
         gboolean apart =
             MIN(member->change, mutation->change) <= CHANGE_ABSENCE && member->change != mutation->change;
-        if (apart || mutation->change == CHANGE_GROUP || member->slot == mutation->slot ||
-            member->anchor == mutation->anchor || may_hide(subject, member, mutation) ||
-            may_hide(subject, mutation, member))
+        if (apart || needs_own_table(mutation) || needs_own_table(member) ||
+            member->is_added != mutation->is_added)
+            return FALSE;
+        if (!mutation->is_added &&
+            (member->slot == mutation->slot || member->anchor == mutation->anchor ||
+             (member->group && g_strcmp0(member->group, mutation->group) == 0) ||
+             may_hide(subject, member, mutation) || may_hide(subject, mutation, member)))
             return FALSE;
     }
     return TRUE;
 }
 
+/* A mistake at one of a column's edges is likely to be at the others too, so each of those is tried alone. */
+static GPtrArray *next_pack(const Hunt *hunt, const GPtrArray *mutations)
+{
+    GPtrArray *pack = g_ptr_array_new();
+    EACH (Mutation, mutation, mutations)
+        if (!pack->len && mutation->change == CHANGE_VALUE && cause_is_known(hunt, mutation) &&
+            !list_has(hunt->settled, mutation))
+            g_ptr_array_add(pack, mutation);
+    gboolean alone = pack->len;
+    EACH (Mutation, mutation, mutations)
+        if (!alone && !list_has(hunt->settled, mutation) && can_join(hunt->subject, pack, mutation))
+            g_ptr_array_add(pack, mutation);
+    return pack;
+}
+
 static void try_all(Hunt *hunt, const GPtrArray *mutations)
 {
-    g_ptr_array_set_size(hunt->settled, 0);
-    while (hunt->settled->len < mutations->len && !is_over(hunt)) {
-        g_autoptr(GPtrArray) pack = g_ptr_array_new();
+    for (gboolean more = TRUE; more && !is_over(hunt);) {
         EACH (Mutation, mutation, mutations)
-            if (!list_has(hunt->settled, mutation) && can_join(hunt->subject, pack, mutation))
-                g_ptr_array_add(pack, mutation);
-        try_pack(hunt, (Mutation **)pack->pdata, pack->len, FALSE);
+            if (hunt->minds_copies && mutation->is_added) {
+                mutation->is_added = FALSE;
+                mutation->copies = NULL;
+                list_add_once(hunt->settled, mutation->optional ? mutation : NULL);
+            }
+        g_autoptr(GPtrArray) pack = next_pack(hunt, mutations);
+        if ((more = pack->len))
+            try_pack(hunt, (Mutation **)pack->pdata, pack->len, FALSE);
     }
-    hunt->search->left = hunt->refuted ? 0 : mutations->len - hunt->settled->len;
+    hunt->search->changes += mutations->len;
+    EACH (Mutation, mutation, mutations)
+        hunt->search->left += !hunt->refuted && !list_has(hunt->settled, mutation);
+}
+
+/* Added rows are repeats and twins of real ones, and tie with them, so the versions must have agreed on
+ * those. Under a "top ten" they would not show. */
+static gboolean can_add_to(const Hunt *hunt, const Table *table)
+{
+    gboolean agreed = FALSE;
+    EACH (Mutation, mutation, hunt->settled)
+        if (mutation->table == table && mutation->change >= CHANGE_REPEAT && mutation->change <= CHANGE_TIE &&
+            !(agreed = list_has(hunt->harmless, mutation)))
+            return FALSE;
+    return agreed && hunt->base.base == BASE_SAMPLE && !hunt->subject->has_cut &&
+           table_takes_copies(hunt->subject, table);
+}
+
+static gboolean is_worth_trying(Subject *subject, Mutation *mutation)
+{
+    Scene scene = {.base = mutation->change == CHANGE_TIE ? BASE_WHOLE : BASE_SAMPLE,
+                   .mutations = &mutation,
+                   .count = 1};
+    gboolean is_free = mutation->change == CHANGE_VALUE && !mutation->attribute->checked;
+    return (is_free || scene_is_allowed(subject, &scene)) &&
+           (!mutation->if_guarded || guard_may_hold(subject, mutation));
+}
+
+/* First come the changes to how rows stand to each other. They say whether the new values can all be added to
+ * one table. If not, each takes a slot, and the long shots get one table's worth. */
+static void try_base(Hunt *hunt)
+{
+    Subject *subject = hunt->subject;
+    const GPtrArray *planned = mutations_plan(subject, hunt->base.base == BASE_WHOLE);
+    GPtrArray *first = arena_list(subject->arena), *values = arena_list(subject->arena),
+              *singles = arena_list(subject->arena), *chosen = arena_list(subject->arena);
+    hunt->search->changes = hunt->search->left = 0;
+    EACH (Mutation, mutation, planned)
+        if (is_worth_trying(subject, mutation))
+            list_add(mutation->change == CHANGE_VALUE ? values : first, mutation);
+    try_all(hunt, first);
+    EACH (Mutation, mutation, first)
+        if (mutation->change == CHANGE_NULL && !has_done_harm(hunt, mutation))
+            list_add(singles, mutation);
+    g_ptr_array_extend(singles, values, NULL, NULL);
+    mutations_cross(subject, values, singles);
+    guint spare = subject->slots;
+    /* Crosses come last in the list, but are the better of the long shots. */
+    for (guint i = values->len; i-- > 0 && !is_over(hunt);) {
+        Mutation *mutation = values->pdata[i];
+        if ((mutation->is_added = can_add_to(hunt, mutation->table)))
+            mutation_make_copies(subject, mutation, i, 3);
+        else if (mutation->optional && spare)
+            spare--;
+        else if (mutation->optional)
+            continue;
+        g_ptr_array_insert(chosen, 0, mutation);
+    }
+    try_all(hunt, is_over(hunt) ? values : chosen);
 }
 
 /* The unchanged rows are the control. */
@@ -262,15 +427,6 @@ static gboolean take_base(Hunt *hunt, Base base)
     return control.result == PAIR_SAME;
 }
 
-static GPtrArray *allowed_mutations(Subject *subject)
-{
-    GPtrArray *planned = mutations_plan(subject), *allowed = arena_list(subject->arena);
-    EACH (Mutation, mutation, planned)
-        if (scene_is_allowed(subject, &(Scene){.base = BASE_SAMPLE, .mutations = &mutation, .count = 1}))
-            list_add(allowed, mutation);
-    return allowed;
-}
-
 void search_run(Search *search)
 {
     Subject *subject = search->subject;
@@ -279,6 +435,7 @@ void search_run(Search *search)
                  .subject = subject,
                  .queries = {arena_list(arena), arena_list(arena)},
                  .settled = arena_list(arena),
+                 .harmless = arena_list(arena),
                  .explained = arena_list(arena),
                  .entangled = arena_list(arena)};
     search->tried = arena_list(arena);
@@ -286,14 +443,12 @@ void search_run(Search *search)
     for (int version = 0; version < 2; version++)
         EACH (SqlQuery, query, subject->versions[version]->queries)
             list_add(hunt.queries[version], scene_spell_out_groups(subject, query->text));
-    const GPtrArray *mutations = allowed_mutations(subject);
-    search->changes = search->left = mutations->len;
-    if (mutations->len && take_base(&hunt, BASE_SAMPLE))
-        try_all(&hunt, mutations);
-    if (mutations->len && !hunt.moved && !is_over(&hunt)) {
-        if (whole_tables_fit(subject) && take_base(&hunt, BASE_WHOLE))
-            try_all(&hunt, mutations);
-        else
-            search->doubt = "no table could be made on which both versions run, agree and show a change";
-    }
+    if (!subject->tables->len)
+        return;
+    if (take_base(&hunt, BASE_SAMPLE))
+        try_base(&hunt);
+    if (!hunt.moved && !is_over(&hunt) && whole_tables_fit(subject) && take_base(&hunt, BASE_WHOLE))
+        try_base(&hunt);
+    else if (!hunt.moved && !search->left && !search->found->len)
+        search->doubt = "no table could be made on which both versions run, agree and show a change";
 }

@@ -20,6 +20,7 @@ typedef struct {
     gint64 deadline;     /* on the monotonic clock */
     GPtrArray *tried;    /* of Pair: one for each table */
     GPtrArray *found;    /* of Counterexample */
+    guint first_found;   /* how many tables it took to trace the first of them to its change */
     guint changes, left; /* how many mutations there were to try, and how many the budget left */
     const char *doubt;   /* why the search says less than it should; may be NULL */
 } Search;

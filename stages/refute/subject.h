@@ -26,8 +26,13 @@ typedef struct {
     gboolean used;         /* a version reads it. Only such columns are changed */
     gboolean frozen;       /* under a constraint that the search cannot test */
     gboolean constrained;  /* a constraint ties it to other rows or columns */
+    gboolean checked;      /* some constraint may refuse a value of it */
+    gboolean excludes;     /* it is the list of a NOT IN */
     GPtrArray *constants;  /* as text: those that a version, or a CHECK, sets against it */
     GPtrArray *loose;      /* those that could not be traced to any one column */
+    GPtrArray *parameters; /* of Parameter: those whose values are among its constants */
+    GPtrArray *steps;      /* as text: the numbers that it is divided by or rounded to */
+    GPtrArray *rivals;     /* of Attribute: those that it is compared with or subtracted from */
     const char *min, *max; /* of a number or a time, in the original table; may be NULL */
 } Attribute;
 
@@ -37,11 +42,19 @@ typedef struct {
     guint changes;  /* how many mutations are planned for it */
 } Row;
 
-/* A condition on one table's own columns. */
+/* An expression on one table's own columns. */
 typedef struct {
     const char *sql;
-    guint mentions; /* how many of the table's mentions are under it */
-} Filter;
+    GPtrArray *attributes;
+    guint mentions; /* for a filter: how many of the table's mentions are under it */
+} Term;
+
+typedef struct {
+    const char *name;
+    const char *value; /* its default, as text */
+    gboolean is_number;
+    const char *sql; /* how the queries spell that. No two parameters have the same */
+} Parameter;
 
 /* A comparison of a computed value with a number: `expression > number`. */
 typedef struct {
@@ -62,7 +75,10 @@ struct Table {
     GPtrArray *unique;            /* of lists of Attribute: the keys that the database enforces */
     GPtrArray *keys;              /* the same: those that the queries join, group or tell rows apart by */
     GPtrArray *breaches;          /* SELECTs of the rows that break a constraint */
-    GPtrArray *filters, *thresholds;
+    GPtrArray *filters;           /* of Term: the conditions in WHERE, */
+    GPtrArray *tests;             /* those within aggregates, */
+    GPtrArray *groups;            /* and the keys in GROUP BY */
+    GPtrArray *thresholds;
     gint64 size;       /* its rows, counted no further than the search would read */
     GPtrArray *rows;   /* of Row: the sample */
     GPtrArray **slots; /* for each slot, a list of Row: see Subject.slots */
@@ -77,8 +93,11 @@ typedef struct {
 typedef struct {
     Arena *arena;
     Db *db;
-    gboolean lost; /* the session failed, and db_report() says how */
+    gboolean lost;   /* the session failed, and db_report() says how */
+    gint64 deadline; /* on the monotonic clock: no statement runs much past it */
     const Settings *settings;
+    const Task *task;
+    GPtrArray *parameters;
     Binding *versions[2]; /* the current one, then the candidate */
     GPtrArray *relations;
     GPtrArray *tables; /* the largest first */
@@ -86,10 +105,11 @@ typedef struct {
     /* A slot is one sampled row of the largest table, with the rows that it joins to. Changes that are tried
      * together each take a slot of their own. */
     guint slots;
+    gboolean has_cut; /* a version keeps only its top few rows */
 } Subject;
 
 /* NULL when the database fails, with the cause in `db`. Otherwise `lost` may still be set. */
-Subject *subject_load(Db *db, const Task *task, const json_t *locks);
+Subject *subject_load(Db *db, const Task *task, const json_t *locks, gint64 deadline);
 void subject_free(Subject *subject);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Subject, subject_free)
 
@@ -98,6 +118,9 @@ void clues_gather(Subject *subject);
 /* Takes only the constants of a SELECT. */
 void clues_from_check(Subject *subject, const char *sql);
 void sample_draw(Subject *subject);
+
+/* Shortens the time limit on a statement as the deadline nears. */
+void subject_keep_time(Subject *subject);
 
 /* Runs a SELECT. One that fails gives NULL, and leaves the session usable unless `lost` is set. */
 PGresult *subject_ask(Subject *subject, const char *sql);
@@ -108,6 +131,9 @@ const char *subject_value(Subject *subject, const char *sql);
 /* Each gives NULL when there is none. */
 Table *subject_table(const Subject *subject, const SqlTable *mention);
 Attribute *table_attribute(const Table *table, const char *name);
+/* A column of that name that is read, in a table other than `but`. It is a guess at what a subquery's output
+ * or a script's column stands for. */
+Attribute *subject_attribute(const Subject *subject, const char *name, const Table *but);
 
 /* Adds a link unless it is known, and each side's columns as a key. */
 void subject_link(Subject *subject, GPtrArray *one, GPtrArray *other);
@@ -119,8 +145,23 @@ const char *sql_columns(Subject *subject, const GPtrArray *attributes, const cha
 /* A quoted literal, or NULL in SQL for NULL. */
 const char *sql_text(Subject *subject, const char *text);
 
-/* The condition that a row of the link's table on `side` has a partner. */
-const char *link_has_partner(Subject *subject, const Link *link, int side);
+const char *sql_number_text(Subject *subject, double number);
+
+/* One of a column's constants as a guard must spell it: as the parameter that gave it, if one did. */
+const char *sql_constant(Subject *subject, const Attribute *attribute, const char *constant);
+
+/* The text with `:name` in the place of each Parameter.sql. NULL for NULL. */
+const char *sql_with_placeholders(Subject *subject, const char *text);
+
+/* The table's filters as one condition. With `shared`, only those that every mention of it is under. */
+const char *sql_filters(Subject *subject, const Table *table, gboolean shared);
+
+/* The condition that a row of the link's table on `side` has a partner, which also meets `such` unless that
+ * is NULL. */
+const char *link_has_partner(Subject *subject, const Link *link, int side, const char *such);
+
+/* Row.values from a row of a result, whose columns from `first` on are the table's attributes. */
+json_t *table_values(const Table *table, const PGresult *result, int row, int first);
 
 static inline const char *row_value(const Row *row, const Attribute *attribute)
 {

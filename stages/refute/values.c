@@ -7,19 +7,22 @@
 enum {
     MOST_CONSTANTS = 12, /* for one column */
     MOST_LOOSE = 6,
-    MOST_CATEGORIES = 60, /* that a guard lists */
-    MOST_COPIES = 2000,
-    SOLVING_RANGE = 1500,
+    ROWS_SEEN = 50000, /* in looking for the hours and days that have no row */
 };
-
-#define EDGE_HINT                                                                                            \
-    "give each comparison and bin the edges that the current version has: < or <=, and right= in pd.cut."
 
 /* The ranges of columns that are named as pandas names the parts of a time. */
 static const struct {
     const char *name;
     double least, most;
 } CALENDAR[] = {{"year", 1970, 2100}, {"month", 1, 12}, {"day", 1, 28}, {"hour", 0, 23}, {"minute", 0, 59}};
+
+gboolean is_calendar_part(const Attribute *attribute)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(CALENDAR); i++)
+        if (g_ascii_strcasecmp(attribute->name, CALENDAR[i].name) == 0)
+            return TRUE;
+    return FALSE;
+}
 
 static gboolean is_plausible(const Attribute *attribute, double value)
 {
@@ -63,14 +66,23 @@ static Mutation *plan_value(Planner *planner, Attribute *attribute, const char *
     return NULL;
 }
 
+/* Marks those planned from `first` on. */
+static void mark_optional(Planner *planner, guint first)
+{
+    EACH (Mutation, mutation, planner->mutations)
+        mutation->optional |= mutation_index >= first;
+}
+
 static void guard_never(Subject *subject, Mutation *mutation, const char *words, const char *condition)
 {
     const char *column = mutation->attribute->sql;
     ADD_GUARD(mutation, SQL("%s is never %s", column, words), SQL("%s %s", column, condition));
 }
 
-static void guard_equal(Subject *subject, Mutation *mutation, const char *value)
+static void guard_equal(Subject *subject, Mutation *mutation, const char *constant)
 {
+    const char *value = sql_constant(subject, mutation->attribute, constant);
+    mutation->cause = mutation->attribute;
     guard_never(subject, mutation, value, SQL("= %s", value));
     mutation->is_kind = mutation->guards->len == 1;
 }
@@ -78,17 +90,10 @@ static void guard_equal(Subject *subject, Mutation *mutation, const char *value)
 static void guard_range(Subject *subject, Mutation *mutation)
 {
     const char *column = mutation->attribute->sql;
-    const char *quote = mutation->attribute->kind == KIND_TIME ? "quote_literal" : "";
     ADD_GUARD(mutation, SQL("%s is never over " GUARD_BLANK, column), SQL("%s > " GUARD_BLANK, column),
-              .lookup = SQL("%s(max(%s))", quote, column));
+              .of = SQL("max(%s)", column), .lookup = "max(value)");
     ADD_GUARD(mutation, SQL("%s is never under " GUARD_BLANK, column), SQL("%s < " GUARD_BLANK, column),
-              .lookup = SQL("%s(min(%s))", quote, column));
-}
-
-static const char *number_sql(Subject *subject, double number)
-{
-    char text[G_ASCII_DTOSTR_BUF_SIZE];
-    return SQL("%s", g_ascii_formatd(text, sizeof text, "%.12g", number + 0.0));
+              .of = SQL("min(%s)", column), .lookup = "min(value)");
 }
 
 static void add_number(GArray *numbers, double number)
@@ -100,17 +105,29 @@ static void add_number(GArray *numbers, double number)
         g_array_insert_val(numbers, place, number);
 }
 
+static void guard_decimals(Subject *subject, Mutation *mutation)
+{
+    const char *column = mutation->attribute->sql;
+    for (int places = 0; places < 3; places++)
+        ADD_GUARD(mutation,
+                  places ? SQL("%s never has more than %d decimal%s", column, places, places > 1 ? "s" : "")
+                         : SQL("%s is always a whole number", column),
+                  SQL("%s::numeric <> round(%s::numeric, %d)", column, column, places));
+}
+
 /* `edges` are the column's constants in order, and 0. */
 static void plan_number(Planner *planner, Attribute *attribute, const GArray *edges, double value)
 {
     Subject *subject = planner->subject;
-    const char *column = attribute->sql, *text = number_sql(subject, value), *below = NULL, *above = NULL;
+    const char *column = attribute->sql, *text = sql_number_text(subject, value), *below = NULL,
+               *above = NULL;
     gboolean on_edge = FALSE;
     for (guint i = 0; i < edges->len; i++) {
         double edge = g_array_index(edges, double, i);
         on_edge |= edge == value;
-        below = edge < value ? number_sql(subject, edge) : below;
-        above = edge > value && !above ? number_sql(subject, edge) : above;
+        const char *spelled = sql_constant(subject, attribute, sql_number_text(subject, edge));
+        below = edge < value ? spelled : below;
+        above = edge > value && !above ? spelled : above;
     }
     const char *hint = on_edge ? EDGE_HINT
                        : value < 0
@@ -129,18 +146,40 @@ static void plan_number(Planner *planner, Attribute *attribute, const GArray *ed
     else
         guard_never(subject, mutation, below ? SQL("over %s", below) : SQL("under %s", above),
                     below ? SQL("> %s", below) : SQL("< %s", above));
-    for (int places = 0; places < 3 && value != floor(value); places++)
-        ADD_GUARD(mutation,
-                  places ? SQL("%s never has more than %d decimal%s", column, places, places > 1 ? "s" : "")
-                         : SQL("%s is always a whole number", column),
-                  SQL("%s::numeric <> round(%s::numeric, %d)", column, column, places));
+    if (value != floor(value))
+        guard_decimals(subject, mutation);
     guard_range(subject, mutation);
+}
+
+/* A multiple of a step is where FLOOR and CEIL part, and half way to the next is where Python rounds to the
+ * even number and SQL away from zero. Both are taken near a real value, so that nothing else is special about
+ * them. */
+static void plan_step(Planner *planner, Attribute *attribute, const char *step)
+{
+    Subject *subject = planner->subject;
+    const char *column = attribute->sql, *rest = SQL("abs(%s::numeric %% %s)", column, step);
+    const char *hint =
+        "round as the current version does. Python rounds a half to the even number, and SQL away from "
+        "zero. CEIL(x) is FLOOR(x) + 1 only between whole numbers.";
+    Mutation *mutation =
+        plan_value(planner, attribute, SQL("(2 * floor(@::numeric / %s / 2) + 0.5) * %s", step, step), hint);
+    if (mutation) {
+        guard_decimals(subject, mutation);
+        ADD_GUARD(mutation, SQL("%s is never half way between two multiples of %s", column, step),
+                  SQL("2 * %s = %s", rest, step));
+    }
+    if ((mutation = plan_value(planner, attribute, SQL("ceil(@::numeric / %s) * %s", step, step), hint)))
+        ADD_GUARD(mutation, SQL("%s is never a multiple of %s", column, step), SQL("%s = 0", rest));
 }
 
 static void plan_numbers(Planner *planner, Attribute *attribute)
 {
     g_autoptr(GArray) edges = g_array_new(FALSE, FALSE, sizeof(double)), values = g_array_copy(edges);
     double least = g_ascii_strtod(attribute->min, NULL), most = g_ascii_strtod(attribute->max, NULL);
+    list_add_text_once(attribute->steps, "1");
+    EACH (char, step, attribute->steps)
+        if (step_index < MOST_LOOSE && !is_calendar_part(attribute))
+            plan_step(planner, attribute, step);
     add_number(edges, 0);
     EACH (char, constant, attribute->constants)
         if (constant_index < MOST_CONSTANTS)
@@ -161,24 +200,28 @@ static void plan_numbers(Planner *planner, Attribute *attribute)
     }
     double usual = 2 * floor((least + most) / 8), last = g_array_index(edges, double, edges->len - 1);
     add_number(values, MIN(g_array_index(edges, double, 0), 0) - 7);
+    add_number(values, MIN(g_array_index(edges, double, 0), 0) - 2.5);
     add_number(values, MAX(most, last) + (is_plausible(attribute, -1) ? MAX(ceil(most - least), 1) : 1));
     if (least > 1)
         add_number(values, floor(least) - 1);
-    /* Python rounds a half to the even number, and SQL away from zero. */
-    add_number(values, usual + 0.5);
     add_number(values, usual + 0.0625);
     for (guint i = 0; i < values->len; i++)
         plan_number(planner, attribute, edges, g_array_index(values, double, i));
 }
 
+static void guard_one_of(Subject *subject, Mutation *mutation, const char *words, const char *expression)
+{
+    ADD_GUARD(
+        mutation, SQL("%s is always one of " GUARD_BLANK, words),
+        SQL("%s NOT IN (" GUARD_BLANK ")", expression), .of = expression,
+        .lookup =
+            SQL("CASE WHEN count(value) <= %d THEN string_agg(quote_literal(value), ', ' ORDER BY value) END",
+                MOST_CATEGORIES));
+}
+
 static void guard_categories(Subject *subject, Mutation *mutation)
 {
-    const char *column = mutation->attribute->sql;
-    ADD_GUARD(mutation, SQL("%s is always one of " GUARD_BLANK, column),
-              SQL("%s::text NOT IN (" GUARD_BLANK ")", column),
-              .lookup =
-                  SQL("CASE WHEN count(%s) <= %d THEN string_agg(quote_literal(%s), ', ' ORDER BY %s) END",
-                      column, MOST_CATEGORIES, column, column));
+    guard_one_of(subject, mutation, mutation->attribute->sql, SQL("%s::text", mutation->attribute->sql));
 }
 
 static void plan_constant_text(Planner *planner, Attribute *attribute, const char *text)
@@ -188,17 +231,19 @@ static void plan_constant_text(Planner *planner, Attribute *attribute, const cha
         plan_value(planner, attribute, sql_text(subject, text),
                    "treat this value as the current version does, though no row has it yet.");
     if (mutation)
-        guard_equal(subject, mutation, sql_text(subject, text));
+        guard_equal(subject, mutation, text);
 }
 
-static void plan_spellings(Planner *planner, Attribute *attribute)
+/* `text` is SQL, or "@" for a real value. */
+static void plan_spellings(Planner *planner, Attribute *attribute, const char *text)
 {
     Subject *subject = planner->subject;
     const char *column = attribute->sql;
     const char *hint = "clean the text as the current version does, with TRIM, UPPER or LOWER, before it is "
                        "grouped or compared.";
-    Mutation *mutation =
-        plan_value(planner, attribute, "CASE WHEN @ = upper(@) THEN lower(@) ELSE upper(@) END", hint);
+    Mutation *mutation = plan_value(
+        planner, attribute,
+        SQL("CASE WHEN %s = upper(%s) THEN lower(%s) ELSE upper(%s) END", text, text, text, text), hint);
     static const char *const CASES[][2] = {
         {"upper", "in upper case"}, {"lower", "in lower case"}, {"initcap", "capitalized"}};
     for (size_t i = 0; mutation && i < G_N_ELEMENTS(CASES); i++)
@@ -211,9 +256,26 @@ static void plan_spellings(Planner *planner, Attribute *attribute)
         ADD_GUARD(mutation, SQL("%s is never all in upper case", column),
                   SQL("%s = upper(%s) AND %s <> lower(%s)", column, column, column, column));
     }
-    if ((mutation = plan_value(planner, attribute, "@ || ' '", hint)))
+    if ((mutation = plan_value(planner, attribute, SQL("%s || ' '", text), hint)))
         ADD_GUARD(mutation, SQL("%s never has spaces around it", column),
                   SQL("%s <> btrim(%s)", column, column));
+}
+
+/* A text that holds a constant without being it shows a test for a part, a prefix or a suffix. */
+static void plan_longer(Planner *planner, Attribute *attribute, const char *constant)
+{
+    Subject *subject = planner->subject;
+    const char *column = attribute->sql, *text = sql_text(subject, constant);
+    for (int in_front = 0; in_front < 2; in_front++) {
+        Mutation *mutation =
+            plan_value(planner, attribute, sql_text(subject, SQL(in_front ? "7%s" : "%s7", constant)),
+                       "match the text as the current version does: whole, at its start, or anywhere in it.");
+        if (!mutation)
+            continue;
+        guard_categories(subject, mutation);
+        ADD_GUARD(mutation, SQL("%s never has anything %s %s", column, in_front ? "before" : "after", text),
+                  SQL("strpos(%s(%s, %d), %s) > 0", in_front ? "right" : "left", column, -1, text));
+    }
 }
 
 static void plan_texts(Planner *planner, Attribute *attribute)
@@ -228,9 +290,18 @@ static void plan_texts(Planner *planner, Attribute *attribute)
     if (mutation) {
         guard_categories(subject, mutation);
         ADD_GUARD(mutation, SQL("%s never has more than " GUARD_BLANK " characters", column),
-                  SQL("length(%s) > " GUARD_BLANK, column), .lookup = SQL("max(length(%s))", column));
-        plan_spellings(planner, attribute);
+                  SQL("length(%s) > " GUARD_BLANK, column), .of = SQL("max(length(%s))", column),
+                  .lookup = "max(value)");
+        plan_spellings(planner, attribute, "@");
         plan_constant_text(planner, attribute, "");
+    }
+    EACH (char, constant, attribute->constants) {
+        guint first = planner->mutations->len;
+        if (!*constant || constant_index >= MOST_LOOSE || strchr(constant, '@'))
+            continue;
+        plan_spellings(planner, attribute, sql_text(subject, constant));
+        plan_longer(planner, attribute, constant);
+        mark_optional(planner, constant_index ? first : planner->mutations->len);
     }
     g_autoptr(PGresult) labels = subject_ask(subject, SQL("SELECT enumlabel FROM pg_catalog.pg_enum WHERE "
                                                           "enumtypid = to_regtype(%s) ORDER BY enumsortorder",
@@ -245,15 +316,68 @@ static void plan_texts(Planner *planner, Attribute *attribute)
 static void plan_instant(Planner *planner, Attribute *attribute, const char *constant)
 {
     Subject *subject = planner->subject;
-    const char *text = sql_text(subject, constant), *instant = SQL("%s::timestamp", text);
+    const char *text = sql_constant(subject, attribute, constant), *instant = SQL("%s::timestamp", text);
     Mutation *mutation = plan_value(planner, attribute, instant, EDGE_HINT);
     if (mutation)
-        guard_equal(subject, mutation, text);
+        guard_equal(subject, mutation, constant);
     if ((mutation =
              plan_value(planner, attribute, SQL("%s + interval '12 hours'", instant),
                         "a date stands for its midnight. To take in a whole day, use < with the next one.")))
         guard_never(subject, mutation, SQL("in the day that follows %s", text),
                     SQL("> %s AND %s < %s + interval '1 day'", text, attribute->sql, instant));
+}
+
+/* The same day in the year after the last, the next day whose ISO week is another year's, the next year's
+ * first day, and the next leap day. */
+static void plan_years(Planner *planner, Attribute *attribute)
+{
+    Subject *subject = planner->subject;
+    const char *column = attribute->sql, *last = SQL("%s::timestamp", sql_text(subject, attribute->max));
+    const struct {
+        const char *value, *words, *test; /* with no value, it is the next day that passes the test */
+    } days[] = {
+        {SQL("@ + (extract(year FROM %s) - extract(year FROM @) + 1) * interval '1 year'", last), NULL, NULL},
+        {NULL, "in an ISO week of another year", "extract(isoyear FROM #) <> extract(year FROM #)"},
+        {SQL("date_trunc('year', %s) + interval '1 year'", last), NULL, NULL},
+        {NULL, "on 29 February", "to_char(#, 'MM-DD') = '02-29'"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(days); i++) {
+        const char *value = days[i].value
+                                ? days[i].value
+                                : SQL("(SELECT day FROM generate_series(%s, %s + interval '8 years', '1 "
+                                      "day') AS day WHERE %s LIMIT 1)",
+                                      last, last, arena_replace(subject->arena, days[i].test, "#", "day"));
+        Mutation *mutation = plan_value(planner, attribute, value,
+                                        "keep the year wherever the current version does, and type in no "
+                                        "range of dates. An ISO week goes with ISOYEAR or IYYY.");
+        if (mutation && days[i].test)
+            ADD_GUARD(mutation, SQL("%s is never %s", column, days[i].words),
+                      arena_replace(subject->arena, days[i].test, "#", column));
+        else if (mutation)
+            ADD_GUARD(mutation, SQL("%s is never after the year " GUARD_BLANK, column),
+                      SQL("extract(year FROM %s) > " GUARD_BLANK, column),
+                      .of = SQL("extract(year FROM max(%s))", column), .lookup = "max(value)");
+    }
+}
+
+/* Each hour, weekday or month that no row has yet. */
+static void plan_unseen(Planner *planner, Attribute *attribute, const char *part, const char *unit, int least,
+                        int most)
+{
+    Subject *subject = planner->subject;
+    const char *expression = SQL("extract(%s FROM %s)::int", part, attribute->sql);
+    g_autoptr(PGresult) unseen = subject_ask(
+        subject, SQL("SELECT generate_series(%d, %d) EXCEPT (SELECT %s FROM %s LIMIT %d) ORDER BY 1", least,
+                     most, expression, attribute->table->label, ROWS_SEEN));
+    for (int i = 0; unseen && i < PQntuples(unseen); i++) {
+        Mutation *mutation =
+            plan_value(planner, attribute,
+                       SQL("@ + (%s - extract(%s FROM @)) * interval '1 %s'%s", PQgetvalue(unseen, i, 0),
+                           part, unit, least ? "" : " + interval '1 second'"),
+                       "number and bound hours, weekdays and months as the current version does. DOW counts "
+                       "from Sunday, and pandas from Monday.");
+        if (mutation)
+            guard_one_of(subject, mutation, SQL("the %s of %s", part, attribute->sql), expression);
+    }
 }
 
 static void plan_times(Planner *planner, Attribute *attribute)
@@ -272,156 +396,66 @@ static void plan_times(Planner *planner, Attribute *attribute)
          mutation && *unit; unit++)
         ADD_GUARD(mutation, SQL("%s is always a whole %s", column, *unit),
                   SQL("%s <> date_trunc('%s', %s)", column, *unit, column));
-    /* The same day in the year after the last, and that year's first day, which may be in the week before. */
-    const char *last = SQL("%s::timestamp", sql_text(subject, attribute->max));
-    const char *later[] = {
-        SQL("@ + (extract(year FROM %s) - extract(year FROM @) + 1) * interval '1 year'", last),
-        SQL("date_trunc('year', %s) + interval '1 year'", last)};
-    for (size_t i = 0; i < G_N_ELEMENTS(later); i++)
-        if ((mutation = plan_value(
-                 planner, attribute, later[i],
-                 "keep the year wherever the current version does, and type in no range of dates.")))
-            ADD_GUARD(mutation, SQL("%s is never after the year " GUARD_BLANK, column),
-                      SQL("extract(year FROM %s) > " GUARD_BLANK, column),
-                      .lookup = SQL("extract(year FROM max(%s))", column));
+    plan_years(planner, attribute);
+    guint first = planner->mutations->len;
+    if (!g_str_equal(attribute->type, "date"))
+        plan_unseen(planner, attribute, "hour", "hour", 0, 23);
+    plan_unseen(planner, attribute, "isodow", "day", 1, 7);
+    plan_unseen(planner, attribute, "month", "month", 1, 12);
+    mark_optional(planner, first);
+}
+
+/* Puts a column on, under and over one that it is compared with, in its own row or in a partner. */
+static void plan_rival(Planner *planner, Attribute *attribute, const Attribute *rival)
+{
+    static const struct {
+        const char *sign, *words;
+        int offset;
+    } SIDES[] = {{"=", "equal to", 0}, {"<", "under", -3}, {">", "over", 3}};
+    Subject *subject = planner->subject;
+    const Link *path = NULL;
+    EACH (Link, link, subject->links)
+        if (link->tables[0] != link->tables[1] &&
+            link->tables[link->tables[0] == attribute->table] == rival->table &&
+            link->tables[link->tables[0] != attribute->table] == attribute->table)
+            path = link;
+    if (path ? rival->table->size > attribute->table->size
+             : rival->table != attribute->table || strcmp(rival->name, attribute->name) < 0)
+        return;
+    for (size_t i = 0; i < G_N_ELEMENTS(SIDES); i++) {
+        Mutation *mutation = mutation_begin(planner, CHANGE_VALUE, attribute->table, attribute);
+        const Row *row = !mutation ? NULL
+                         : path    ? rival->table->slots[mutation->slot]->pdata[0]
+                                   : mutation->row;
+        if (!row || !mutation_set(subject, mutation, attribute,
+                                  SQL("%s::%s::%s + %d%s", sql_text(subject, row_value(row, rival)),
+                                      rival->type, attribute->type, SIDES[i].offset,
+                                      attribute->kind == KIND_TIME ? " * interval '1 day'" : "")))
+            continue;
+        const char *name = path ? SQL("its %s in %s", rival->sql, rival->table->label) : rival->sql;
+        const char *cast = attribute->kind == KIND_TIME ? SQL("::%s", attribute->type) : "";
+        const char *test = path ? SQL("%s.%s %s partner.%s%s", attribute->table->alias, attribute->sql,
+                                      SIDES[i].sign, rival->sql, cast)
+                                : SQL("%s %s %s%s", attribute->sql, SIDES[i].sign, rival->sql, cast);
+        mutation->words =
+            SQL("%s is %s %s in a row of %s", attribute->sql, SIDES[i].words, name, attribute->table->label);
+        mutation->hint =
+            "compare the two as the current version does, whichever is greater and when they are equal.";
+        ADD_GUARD(mutation, SQL("%s is never %s %s", attribute->sql, SIDES[i].words, name),
+                  path ? link_has_partner(subject, path, path->tables[0] != attribute->table, test) : test,
+                  .joins = path != NULL);
+        list_add(planner->mutations, mutation);
+    }
 }
 
 void plan_values(Planner *planner, Attribute *attribute)
 {
+    EACH (Attribute, rival, attribute->rivals)
+        plan_rival(planner, attribute, rival);
     if (attribute->kind == KIND_NUMBER && attribute->min)
         plan_numbers(planner, attribute);
     else if (attribute->kind == KIND_TEXT)
         plan_texts(planner, attribute);
     else if (attribute->kind == KIND_TIME && attribute->min)
         plan_times(planner, attribute);
-}
-
-/* Removes all rows of one step in a series: the one in the middle. `step` is an expression that numbers them.
- */
-static void plan_gap(Planner *planner, Table *table, const char *step, const char *unit, const char *name)
-{
-    Subject *subject = planner->subject;
-    Mutation *mutation = mutation_begin(planner, CHANGE_ABSENCE, table, NULL);
-    const char *middle = subject_value(
-        subject, SQL("SELECT min(step) + (max(step) - min(step))::int / 2 FROM (SELECT %s AS step FROM %s "
-                     "LIMIT 100000) AS steps "
-                     "HAVING max(step) - min(step) > 1 AND count(DISTINCT step) > max(step) - min(step)",
-                     step, table->label));
-    if (!mutation || !middle)
-        return;
-    mutation->row = NULL;
-    mutation->removed = SQL("%s = %s", step, sql_text(subject, middle));
-    mutation->words = SQL("%s has no row with %s", table->label, mutation->removed);
-    mutation->hint =
-        "fill gaps as the current version does, with generate_series or in the script. A window over "
-        "ROWS, and LAG, take no notice of a gap.";
-    ADD_GUARD(
-        mutation, SQL("%s has rows for every %s from its first %s to its last", table->label, unit, name),
-        .whole = SQL("SELECT step AS gap_after, next AS gap_before FROM (SELECT step, lead(step) OVER (ORDER "
-                     "BY step) AS next "
-                     "FROM (SELECT DISTINCT %s AS step FROM %s) AS steps) AS pairs WHERE next > step + 1",
-                     step, table->label));
-    list_add(planner->mutations, mutation);
-}
-
-static const Attribute *used_number(const Table *table, const char *name)
-{
-    const Attribute *attribute = table_attribute(table, name);
-    return attribute && attribute->used && attribute->kind == KIND_NUMBER ? attribute : NULL;
-}
-
-void plan_dates(Planner *planner, Table *table)
-{
-    Subject *subject = planner->subject;
-    gboolean in_parts =
-        used_number(table, "year") && used_number(table, "month") && used_number(table, "day");
-    if (in_parts)
-        plan_gap(planner, table, "make_date(year::int, month::int, 1) + (day::int - 1)", "day", "date");
-    EACH (Attribute, attribute, table->used) {
-        const char *column = attribute->sql;
-        if (attribute->kind == KIND_TIME) {
-            plan_gap(planner, table, SQL("%s::date", column), "day", column);
-            plan_gap(planner, table,
-                     SQL("(12 * extract(year FROM %s) + extract(month FROM %s))::int", column, column),
-                     "month", column);
-        } else if (attribute->kind == KIND_NUMBER && !attribute->constrained &&
-                   strstr(attribute->type, "int") && !in_parts) {
-            plan_gap(planner, table, column, "whole number", column);
-        }
-    }
-}
-
-/* Looks among the sampled rows for one that a single new value puts right on the threshold. */
-static gboolean plan_solved(Planner *planner, const Threshold *threshold, Attribute *attribute)
-{
-    Subject *subject = planner->subject;
-    for (guint tries = 0; tries < subject->slots && attribute->kind == KIND_NUMBER; tries++) {
-        Mutation *mutation = mutation_begin(planner, CHANGE_VALUE, attribute->table, attribute);
-        if (!mutation)
-            return FALSE;
-        GPtrArray *columns = arena_list(subject->arena);
-        EACH (Attribute, other, threshold->attributes)
-            list_add(columns,
-                     SQL("%s::%s AS %s",
-                         other == attribute ? "tried" : sql_text(subject, row_value(mutation->row, other)),
-                         other->type, other->sql));
-        const char *old =
-            SQL("round(%s::numeric)::bigint", sql_text(subject, row_value(mutation->row, attribute)));
-        const char *value = subject_value(
-            subject,
-            SQL("SELECT %s FROM (SELECT %s FROM generate_series(%s - %d, %s + %d) AS tried WHERE tried <> 0 "
-                "ORDER BY abs(tried - %s) OFFSET 0) AS rows WHERE %s = %s LIMIT 1",
-                attribute->sql, arena_join(subject->arena, ", ", columns), old, SOLVING_RANGE, old,
-                SOLVING_RANGE, old, threshold->expression, threshold->number));
-        if (!value || !mutation_set(subject, mutation, attribute, value))
-            continue;
-        mutation->words = SQL("%s is exactly %s in a row of %s", threshold->expression, threshold->number,
-                              attribute->table->label);
-        mutation->hint = EDGE_HINT;
-        const char *condition = SQL("%s = %s", threshold->expression, threshold->number);
-        ADD_GUARD(mutation, SQL("%s is never exactly %s", threshold->expression, threshold->number),
-                  condition);
-        list_add(planner->mutations, mutation);
-        return TRUE;
-    }
-    return FALSE;
-}
-
-/* One row, repeated as often as a count must be, is a group whose mean, least and greatest are its own value.
- */
-static void plan_group(Planner *planner, Table *table, const Threshold *threshold)
-{
-    Subject *subject = planner->subject;
-    Attribute *attribute =
-        !threshold->counts && threshold->attributes->len == 1 ? threshold->attributes->pdata[0] : NULL;
-    Mutation *mutation =
-        attribute || threshold->counts
-            ? mutation_begin(planner, CHANGE_GROUP, attribute ? attribute->table : table, attribute)
-            : NULL;
-    if (!mutation || (attribute && !mutation_set(subject, mutation, attribute, threshold->number)))
-        return;
-    double copies = threshold->counts ? g_ascii_strtod(threshold->number, NULL) : 1;
-    EACH (Threshold, other, table->thresholds)
-        if (other->counts && attribute)
-            copies = MAX(copies, g_ascii_strtod(other->number, NULL) + 1);
-    if (copies > MOST_COPIES)
-        return;
-    while ((double)json_array_size(mutation->rows) < copies)
-        mutation_copy_row(subject, mutation, NULL);
-    mutation->words = SQL("%s is exactly %s in a group", threshold->expression, threshold->number);
-    mutation->hint = EDGE_HINT;
-    ADD_GUARD(mutation, SQL("%s is never exactly %s in a group", threshold->expression, threshold->number),
-              .whole = SQL("%s %s = %s", threshold->groups, threshold->expression, threshold->number));
-    list_add(planner->mutations, mutation);
-}
-
-void plan_thresholds(Planner *planner, Table *table)
-{
-    EACH (Threshold, threshold, table->thresholds) {
-        gboolean planned = threshold->groups != NULL;
-        if (planned)
-            plan_group(planner, table, threshold);
-        EACH (Attribute, attribute, threshold->attributes)
-            planned = planned || plan_solved(planner, threshold, attribute);
-    }
 }

@@ -93,6 +93,17 @@ LARGE_SQL = (
     "SELECT CASE WHEN quantity * price {} 600 THEN 'large' ELSE 'small' END AS label,"
     " count(*) AS value FROM orders GROUP BY 1"
 )
+BEST_CUSTOMERS = (
+    "SELECT customer, price FROM orders",
+    totals('df["customer"]', 'df["price"].astype(float)')
+    + 'out = out.sort_values(["value", "label"], ascending=[False, True]).head(3)\n',
+    "SELECT customer AS label, sum(price) AS value FROM orders GROUP BY 1 ORDER BY 2 DESC, {} LIMIT 3",
+)
+BY_WEEK = (
+    "SELECT placed FROM orders",
+    totals('df["placed"].dt.strftime("%G-%V")', "1"),
+    "SELECT to_char(placed, '{}-IW') AS label, count(*) AS value FROM orders GROUP BY 1",
+)
 
 CASES = {
     "a foreign key allows an inner join": Case(*(part.format("customer") for part in BY_COUNTRY)),
@@ -166,5 +177,47 @@ CASES = {
         totals('df["channel"].str.lower()', "1"),
         "SELECT channel AS label, count(*) AS value FROM orders GROUP BY 1",
         change("channel = 'Web'"),
+    ),
+    "a tie at the cut-off": Case(*BEST_CUSTOMERS[:2], BEST_CUSTOMERS[2].format("1")),
+    "a tie that is broken the other way": Case(
+        *BEST_CUSTOMERS[:2],
+        BEST_CUSTOMERS[2].format("1 DESC"),
+        "UPDATE orders_all SET price = 0",
+    ),
+    "an ISO week": Case(*BY_WEEK[:2], BY_WEEK[2].format("IYYY")),
+    "an ISO week in the calendar's year": Case(
+        *BY_WEEK[:2], BY_WEEK[2].format("YYYY"), change("placed = '2024-12-31'")
+    ),
+    "a half is rounded away from zero": Case(
+        "SELECT channel, price FROM orders",
+        totals('df["channel"]', 'df["price"].astype(float).round()'),
+        "SELECT channel AS label, sum(round(price)) AS value FROM orders GROUP BY 1",
+        change("price = 10.5"),
+    ),
+    "an edge in one category only": Case(
+        "SELECT channel, status, price FROM orders",
+        totals('df["channel"]', '((df["status"] == "refunded") & (df["price"] >= 50)) * 1'),
+        "SELECT channel AS label, count(*) FILTER (WHERE status = 'refunded' AND price > 50) AS value"
+        " FROM orders GROUP BY 1",
+        change("status = 'refunded', price = 50"),
+    ),
+    "a group with no row that passes": Case(
+        "SELECT status, quantity FROM orders",
+        totals('df["status"]', '(df["quantity"] > 1) * 1'),
+        "SELECT status AS label, count(*) AS value FROM orders WHERE quantity > 1 GROUP BY 1",
+        change("status = 'refunded', quantity = 1"),
+    ),
+    "a gap within one group": Case(
+        "SELECT quantity, placed FROM orders",
+        'days = df.groupby(["placed", "quantity"]).size().unstack(fill_value=0)\n'
+        'out = days.mean().rename_axis("label").reset_index(name="value")\n',
+        "SELECT quantity AS label, count(*)::float8 / count(DISTINCT placed) AS value FROM orders GROUP BY 1",
+        "DELETE FROM orders_all WHERE quantity = 3 AND placed = '2024-01-20 08:00'",
+    ),
+    "one column against another": Case(
+        "SELECT channel, quantity, price FROM orders",
+        totals('df["channel"]', '(df["price"] > df["quantity"]) * 1'),
+        "SELECT channel AS label, count(*) FILTER (WHERE price >= quantity) AS value FROM orders GROUP BY 1",
+        change("price = 4, quantity = 4"),
     ),
 }

@@ -19,3 +19,12 @@ json_t *hold_reasons(const char *job_dir)
     }
     return reasons;
 }
+
+void hold_complete_finding(json_t *finding, const json_t *reply)
+{
+    size_t i;
+    json_t *whole;
+    json_array_foreach (json_object_get(reply, "findings"), i, whole)
+        if (json_equal(json_object_get(whole, "guard"), json_object_get(finding, "guard")))
+            json_copy_keys(finding, whole, (const char *[]){"rows", "hint", NULL});
+}

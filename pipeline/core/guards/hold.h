@@ -9,3 +9,7 @@
 
 /* A new list of such reasons, which is empty for most jobs. */
 json_t *hold_reasons(const char *job_dir);
+
+/* The ledger keeps only a finding's first line. This gives an open one its `rows` and `hint` again, from the
+ * reply of its job. Either may be NULL. */
+void hold_complete_finding(json_t *finding, const json_t *reply);

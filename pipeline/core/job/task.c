@@ -10,7 +10,8 @@ json_t *task_reject_current(Job *job, const Task *task, const char *cause)
     return job_hint(job_reject(job, CODE_CURRENT_VERSION_FAILS,
                                "the %s is not at fault, but there is nothing to compare it with: in the "
                                "current version, v%d, %s",
-                               task->kind == REQUEST_CANDIDATE ? "candidate" : "edit", task->version, cause),
+                               task->kind == REQUEST_CANDIDATE ? "candidate" : "edit",
+                               task_current_version(task), cause),
                     "send it as an edit: a recipe with `replaces`, no `optimization`, and the reason in "
                     "`changes_results`.");
 }
@@ -41,6 +42,7 @@ Task *task_load(const Job *job)
         .kind = job->kind,
         .analysis = g_strdup(json_text(json, "analysis")),
         .version = (int)json_count(json, "version"),
+        .compared_with = (int)json_count(json, "compared_with"),
         .dry_run = json_flag(json, "dry_run"),
         .recipe = recipe_from_json(json_object_get(json, "recipe")),
         .current = current ? recipe_from_json(current) : NULL,
@@ -73,6 +75,8 @@ void task_publish(const Job *job, const Task *task)
                                   task->last_good_run, "recipe", recipe_to_json(task->recipe), "current",
                                   task->current ? recipe_to_json(task->current) : NULL);
     json_put(json, "reduce_time", task->reduce_time ? json_true() : NULL);
+    if (task->compared_with)
+        json_object_set_new(json, "compared_with", json_integer(task->compared_with));
     json_put(json, "target", task->target);
     json_put(json, "also_on", task->also_on);
     json_put(json, "dataset", task->dataset);

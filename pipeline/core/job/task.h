@@ -10,8 +10,9 @@ typedef struct {
     char *analysis; /* NULL for a first save */
     int version;    /* the version to run, or the one being replaced; 0 for a first save */
     gboolean dry_run;
-    Recipe *recipe;  /* the new recipe, or for a run the saved one */
-    Recipe *current; /* the version being replaced; NULL for a first save and for a run */
+    Recipe *recipe;    /* the new recipe, or for a run the saved one */
+    Recipe *current;   /* the version being replaced; NULL for a first save and for a run */
+    int compared_with; /* the older version that `current` is instead (see core/guards/source.h), or 0 */
     /* A table map, never NULL: what a run runs on, or the new version's `tables`. It names
      * only tables that were asked for or, when inherited, that `recipe` still reads. */
     json_t *tables;
@@ -35,6 +36,12 @@ typedef struct {
 
 /* Its `target`, or NULL if that is in another database, where the same names mean other tables. */
 const json_t *task_target_here(const Task *task);
+
+/* The number of the version that `current` is. */
+static inline int task_current_version(const Task *task)
+{
+    return task->compared_with ? task->compared_with : task->version;
+}
 
 /* Refuses a request that cannot be compared, since the current version fails. Returns the reason. */
 json_t *task_reject_current(Job *job, const Task *task, const char *cause);

@@ -11,6 +11,7 @@ assay_SOURCES += \
 	pipeline/front/web/pages/job.c \
 	pipeline/front/web/pages/pages.h \
 	pipeline/front/web/pages/operation.c \
+	pipeline/front/web/pages/rows.c \
 	pipeline/front/web/pages/version.c \
 	pipeline/front/web/site.c pipeline/front/web/site.h \
 	pipeline/front/web/visit.c pipeline/front/web/visit.h

@@ -83,3 +83,25 @@ GArray *sql_group_keys(const SqlQuery *query)
     }
     return expressions;
 }
+
+SqlSpan sql_key_expression(const SqlQuery *query, SqlSpan key)
+{
+    g_autoptr(GArray) outputs = read_outputs(query, key.first);
+    return expression_of(query, key, outputs);
+}
+
+guint sql_after_column(const SqlQuery *query, guint column)
+{
+    while (sql_kind(query, column + 1) == '.')
+        column += 2;
+    return column + 1;
+}
+
+guint sql_equated_with(const SqlQuery *query, guint column)
+{
+    guint sign = sql_after_column(query, column);
+    sign += sql_kind(query, sign) == TOKEN(NOT);
+    if (sql_kind(query, sign) == TOKEN(IN_P) && sql_kind(query, sign + 2) == TOKEN(SELECT))
+        return sign + 3 + (sql_kind(query, sign + 3) == TOKEN(DISTINCT));
+    return sql_kind(query, sign) == '=' ? sign + 1 : NO_TOKEN;
+}

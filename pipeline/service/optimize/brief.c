@@ -1,11 +1,14 @@
 #include "service/optimize/brief.h"
 
 #include "core/base/outcome.h"
+#include "core/guards/hold.h"
+#include "core/guards/source.h"
 #include "core/spool/catalog.h"
 #include "core/spool/store.h"
 #include "core/spool/summary.h"
 #include "core/template/template.h"
 #include "postgres/db/compatible.h"
+#include "service/client/story.h"
 
 /* `database` is that of the finding's dataset, or NULL for the spool's. */
 static json_t *describe_tables(const Settings *settings, const char *database, const Recipe *recipe,
@@ -51,6 +54,7 @@ static json_t *candidate_to_fill_in(const json_t *recipe, const json_t *analysis
     /* The conversation may be long, and does not help with a rewrite. answer_make_candidate() puts it
      * back. */
     json_object_del(candidate, "conversation");
+    json_object_del(candidate, "assumptions");
     return candidate;
 }
 
@@ -95,7 +99,18 @@ json_t *brief_new(const Spool *spool, const char *id, const char *finding, GErro
                     id, finding, id);
         return NULL;
     }
+    json_auto_t *run =
+        json_text(picked, "guard") ? story_of_job(spool, json_text(picked, "job"), NULL) : NULL;
+    hold_complete_finding(picked, run);
+    json_auto_t *source = assumptions_source(spool, stored, error);
+    if (!source)
+        return NULL;
     g_autoptr(json_t) brief = gather(spool, id, stored, picked);
+    if (source != stored) {
+        json_t *standard = json_object();
+        json_copy_keys(standard, source, (const char *[]){"version", "inputs", "script", NULL});
+        json_object_set_new(brief, "compared_with", standard);
+    }
     g_autofree char *text = render(brief, error);
     json_put_text(brief, "text", text);
     return text ? g_steal_pointer(&brief) : NULL;

@@ -9,8 +9,8 @@ typedef struct {
 } ApplyOptions;
 
 /* Each of `paths` is a recipe's folder, or has such folders below it. A folder that cannot be read, or two
- * for one analysis, is an error before anything is sent. Returns an array of {folder, name, action, note, reply},
- * where `action` is "unchanged", which has no reply, "create" or "update". */
+ * for one analysis, is an error before anything is sent. Returns an array of {folder, name, action, note,
+ * reply}, where `action` is "unchanged", which has no reply, "create" or "update". */
 json_t *apply_folders(const Spool *spool, const json_t *paths, const ApplyOptions *options, GError **error);
 
 /* Writes a folder below `dir` for each analysis that is not archived and has the `tag`, which may be NULL.

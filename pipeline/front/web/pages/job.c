@@ -63,8 +63,11 @@ static gboolean runs_current(const json_t *trial)
 /* The heading for a trial that a candidate was held against. */
 static json_t *name_expected(const json_t *story, const char *trial)
 {
-    if (trial && !runs_current(find_named(json_object_get(story, "trials"), trial)))
+    if (trial && !g_str_has_prefix(trial, JOB_SEARCH_TRIAL) &&
+        !runs_current(find_named(json_object_get(story, "trials"), trial)))
         return json_sprintf("Its %s trial", trial);
+    if (json_count(story, "compared_with"))
+        return json_sprintf("Version %d", (int)json_count(story, "compared_with"));
     /* A saved edit's reply names the version that it made. */
     gboolean saved = g_strcmp0(json_text(story, "status"), "saved") == 0;
     return json_sprintf("Version %d", (int)json_count(json_object_get(story, "analysis"), "version") - saved);
@@ -138,28 +141,6 @@ static void prepare_differences(const json_t *story, json_t *notes)
     }
 }
 
-void page_add_selected(json_t *note, const json_t *source)
-{
-    json_t *selected = json_object_get(source, "rows"), *row, *value;
-    if (!json_array_size(selected))
-        return;
-    json_t *columns = json_array(), *rows = json_array();
-    size_t i;
-    const char *column;
-    json_array_foreach (selected, i, row) {
-        json_t *cells = json_array();
-        json_object_foreach (row, column, value) {
-            if (i == 0)
-                json_array_append_new(columns, json_string(column));
-            json_array_append_new(cells, json_is_null(value) ? json_string("NULL") : json_incref(value));
-        }
-        json_array_append_new(rows, cells);
-    }
-    gboolean has_more = g_str_has_suffix(json_text_or(source, "message", ""), "\n  and more");
-    json_object_set_new(note, "selected",
-                        json_pack("{so so sb}", "columns", columns, "rows", rows, "has_more", has_more));
-}
-
 /* A held run has each cause as a reason and as a finding, and the page shows it once. */
 static void prepare_guards(json_t *story)
 {
@@ -191,6 +172,7 @@ gboolean page_job(Visit *visit, GError **error)
     prepare_guards(story);
     prepare_differences(story, json_object_get(story, "reasons"));
     prepare_differences(story, json_object_get(json_object_get(story, "difference"), "changes"));
+    page_prepare_assumptions(story);
     json_object_set_new(story, "pairs", side_by_side(story));
     if (request_kind_named(json_text(story, "kind")) != REQUEST_KINDS)
         json_object_set_new(story, "stages", list_stages(story));

@@ -16,6 +16,9 @@ gboolean page_operation(Visit *visit, GError **error);
  * rows. */
 void page_add_selected(json_t *note, const json_t *source);
 
+/* Gives each of the `assumptions` of `owner` its `row_tables`, for rows.html. */
+void page_prepare_assumptions(json_t *owner);
+
 /* actions.c: the buttons, and where they lead. */
 gboolean page_run(Visit *visit, GError **error);
 gboolean page_revert(Visit *visit, GError **error);

@@ -47,6 +47,7 @@ gboolean page_version(Visit *visit, GError **error)
     json_t *data = json_object_get(summary, "recipe");
     if (!data || !add_diff(visit, data, (int)version, error))
         return FALSE;
+    page_prepare_assumptions(data);
     json_int_t current = json_count(summary, "version");
     json_object_update_new(
         data, json_pack("{ss sI sI sI}", "section", "analyses", "older", (json_int_t)version - 1, "newer",
