@@ -9,7 +9,6 @@ libassay_a_SOURCES += \
 	pipeline/sandbox/variation.c pipeline/sandbox/variation.h
 
 assay_SOURCES += \
-	pipeline/front/cli/setup.c \
 	pipeline/sandbox/installer.c pipeline/sandbox/installer.h \
 	pipeline/sandbox/setup.c pipeline/sandbox/setup.h
 

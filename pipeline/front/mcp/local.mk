@@ -1,5 +1,4 @@
 assay_SOURCES += \
-	pipeline/front/cli/mcp.c \
 	pipeline/front/mcp/paging.c pipeline/front/mcp/paging.h \
 	pipeline/front/mcp/protocol.c pipeline/front/mcp/protocol.h \
 	pipeline/front/mcp/tools.c pipeline/front/mcp/tools.h \

@@ -1,5 +1,4 @@
 assay_SOURCES += \
-	pipeline/front/cli/serve.c \
 	pipeline/front/web/guard.c pipeline/front/web/guard.h \
 	pipeline/front/web/http.c pipeline/front/web/http.h \
 	pipeline/front/web/pages/actions.c \

@@ -10,14 +10,4 @@ assay_SOURCES += \
 	pipeline/service/audit/replay_copy.c pipeline/service/audit/replay_copy.h \
 	pipeline/service/audit/runs.c pipeline/service/audit/runs.h \
 	pipeline/service/audit/saved.c pipeline/service/audit/saved.h \
-	pipeline/service/audit/verify.c pipeline/service/audit/verify.h \
-	pipeline/front/cli/diff.c \
-	pipeline/front/cli/entries.c pipeline/front/cli/entries.h \
-	pipeline/front/cli/gc.c \
-	pipeline/front/cli/log.c \
-	pipeline/front/cli/replay.c \
-	pipeline/front/cli/revert.c \
-	pipeline/front/cli/show.c pipeline/front/cli/show.h \
-	pipeline/front/cli/show_analysis.c \
-	pipeline/front/cli/show_job.c \
-	pipeline/front/cli/verify.c
+	pipeline/service/audit/verify.c pipeline/service/audit/verify.h

@@ -8,6 +8,3 @@ assay_SOURCES += \
 	pipeline/service/client/story.c pipeline/service/client/story.h \
 	pipeline/service/client/reply.c \
 	pipeline/service/client/search.c pipeline/service/client/search.h
-
-include pipeline/service/operations/local.mk
-include pipeline/service/portfolio/local.mk

@@ -1,5 +1,4 @@
 assay_SOURCES += \
-	pipeline/front/cli/slurm_task.c \
 	pipeline/service/nightly/batch.c pipeline/service/nightly/batch.h \
 	pipeline/service/nightly/lending.c pipeline/service/nightly/lending.h \
 	pipeline/service/nightly/nightly.c pipeline/service/nightly/nightly.h \

@@ -13,6 +13,7 @@ assay_SOURCES += \
 	pipeline/service/operations/offline.h \
 	pipeline/service/operations/operation.h \
 	pipeline/service/operations/operations.def \
+	pipeline/service/operations/portfolio.c \
 	pipeline/service/operations/query.c \
 	pipeline/service/operations/reading.c \
 	pipeline/service/operations/requests.c \

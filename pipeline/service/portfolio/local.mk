@@ -1,5 +1,4 @@
 assay_SOURCES += \
-	pipeline/service/operations/portfolio.c \
 	pipeline/service/portfolio/apply.c pipeline/service/portfolio/apply.h \
 	pipeline/service/portfolio/datasets.c pipeline/service/portfolio/datasets.h \
 	pipeline/service/portfolio/grid.c pipeline/service/portfolio/grid.h \
