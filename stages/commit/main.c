@@ -79,9 +79,9 @@ static Fd claim_name(Job *job, const Task *task, const char *id)
     return lock;
 }
 
-/* The place (see store.h) whose latest/ this job may update. NULL if a newer version has been saved
- * meanwhile. That does not apply on a dataset: saving a version does not run it there, so a run of the older
- * version is still the newest report. */
+/* Returns the place (see store.h) whose latest/ this job may update, or NULL if a newer version has been
+ * saved meanwhile. A run on a dataset may always update it: saving a version does not run that version on the
+ * datasets, so a run of the older version is still their newest report. */
 static char *find_place(const Job *job, const Task *task, const char *id)
 {
     gboolean saves = task->kind != REQUEST_RUN;

@@ -7,8 +7,8 @@ enum {
     NAME,
 };
 
-/* Functions of the database's users that may read a table: those of that name that do not come with
- * PostgreSQL. Most recipes call none, and this costs far less to plan than behind.sql. */
+/* Finds whether any of the called names is a user-defined function, which might read a table. Most recipes
+ * call none, and this query costs far less to plan than behind.sql. */
 static const char ANY_FUNCTION[] =
     "SELECT FROM pg_catalog.pg_proc WHERE proname = ANY ($1::name[]) AND oid >= 16384 LIMIT 1";
 
@@ -39,7 +39,8 @@ static char *list_shared_views(const Fit *fit, Binding *binding, const Dataset *
     return views->len ? relations_array(views) : NULL;
 }
 
-/* A call that gives no schema has "" for one. */
+/* Appends the schema and the name of each function that is called. The schema is "" if the call gives
+ * none. */
 static void list_calls(const Binding *binding, GPtrArray *schemas, GPtrArray *names)
 {
     for (guint i = 0; i < binding->queries->len; i++) {

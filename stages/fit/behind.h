@@ -1,5 +1,5 @@
-/* A dataset moves only the tables that the SQL names. A view or a function that it leaves in place goes on
- * reading what it was defined to read, and that may be another customer's. */
+/* A dataset replaces only the tables that the SQL names. A view or a function that is not replaced still
+ * reads the tables in its definition, and those may belong to another customer. */
 #pragma once
 
 #include "postgres/db/placement.h"

@@ -6,22 +6,23 @@ typedef struct {
     Settings settings; /* borrows from the job's */
     Db *db;
     GPtrArray *relations;
-} Visit;
+} Database;
 
-static void visit_free(gpointer data)
+static void database_free(gpointer data)
 {
-    Visit *visit = data;
-    g_clear_pointer(&visit->db, db_free);
-    g_clear_pointer(&visit->relations, g_ptr_array_unref);
-    g_free(visit);
+    Database *database = data;
+    g_clear_pointer(&database->db, db_free);
+    g_clear_pointer(&database->relations, g_ptr_array_unref);
+    g_free(database);
 }
 
 GHashTable *databases_new(void)
 {
-    return g_hash_table_new_full(g_str_hash, g_str_equal, NULL, visit_free);
+    return g_hash_table_new_full(g_str_hash, g_str_equal, NULL, database_free);
 }
 
-/* Of every table that either version may read, wherever the job tries it. */
+/* The names of all the tables that either version may read, under any table map or dataset that the job
+ * tries. */
 static GPtrArray *list_names(const Fit *fit)
 {
     const Task *task = fit->task;
@@ -43,7 +44,8 @@ static GPtrArray *list_names(const Fit *fit)
     return names;
 }
 
-/* A rewrite that could not be tried there is not known to be right, so the job goes no further. */
+/* Reports a failure to open a database. That stops the job even if the database is only a dataset's, because
+ * a rewrite that cannot be tried on a dataset is not known to be right for it. */
 static void report_failure(Job *job, const Db *db, const Dataset *dataset)
 {
     json_t *note = db_report(job, db, NULL, NULL);
@@ -55,20 +57,20 @@ static void report_failure(Job *job, const Db *db, const Dataset *dataset)
     job_hint(note, "if that database is gone for good, run `assay dataset remove %s`.", dataset->name);
 }
 
-static void open_database(const Fit *fit, Visit *visit, const Dataset *dataset)
+static void open_database(const Fit *fit, Database *database, const Dataset *dataset)
 {
     if (dataset->database)
-        visit->settings.database.conninfo = (char *)dataset->database;
-    Db *db = visit->db = db_new(&visit->settings);
-    db->seconds = visit->settings.database.count_seconds;
+        database->settings.database.conninfo = (char *)dataset->database;
+    Db *db = database->db = db_new(&database->settings);
+    db->seconds = database->settings.database.count_seconds;
     gboolean begun = db_begin(db, NULL);
-    if (begun && !visit->relations) {
+    if (begun && !database->relations) {
         g_autoptr(GPtrArray) names = list_names(fit);
-        visit->relations = relations_load(db, names, FALSE);
+        database->relations = relations_load(db, names, FALSE);
     }
     if (!dataset->database)
         db_record(fit->job, db);
-    if (!begun || !visit->relations || !db_mark(db))
+    if (!begun || !database->relations || !db_mark(db))
         report_failure(fit->job, db, dataset);
 }
 
@@ -76,24 +78,24 @@ gboolean databases_enter(Fit *fit, const json_t *definition)
 {
     Dataset dataset = dataset_read(definition);
     const char *key = dataset.database ? dataset.database : "";
-    Visit *visit = g_hash_table_lookup(fit->databases, key);
-    if (!visit) {
-        visit = g_new(Visit, 1);
-        *visit = (Visit){.settings = *fit->job->settings};
-        g_hash_table_insert(fit->databases, (char *)key, visit);
+    Database *database = g_hash_table_lookup(fit->databases, key);
+    if (!database) {
+        database = g_new(Database, 1);
+        *database = (Database){.settings = *fit->job->settings};
+        g_hash_table_insert(fit->databases, (char *)key, database);
     }
-    if (!visit->db)
-        open_database(fit, visit, &dataset);
+    if (!database->db)
+        open_database(fit, database, &dataset);
     fit->database = dataset.database;
-    fit->db = visit->db;
-    fit->relations = visit->relations;
+    fit->db = database->db;
+    fit->relations = database->relations;
     return !job_failed(fit->job);
 }
 
 void databases_leave(Fit *fit)
 {
-    Visit *visit = fit->database ? g_hash_table_lookup(fit->databases, fit->database) : NULL;
-    if (visit && g_strcmp0(fit->database, dataset_read(fit->task->dataset).database) != 0)
-        g_clear_pointer(&visit->db, db_free);
+    Database *database = fit->database ? g_hash_table_lookup(fit->databases, fit->database) : NULL;
+    if (database && g_strcmp0(fit->database, dataset_read(fit->task->dataset).database) != 0)
+        g_clear_pointer(&database->db, db_free);
     fit->db = NULL;
 }

@@ -6,9 +6,9 @@
 /* For Fit.databases. */
 GHashTable *databases_new(void);
 
-/* Gives the fit the `database`, `db` and `relations` of a dataset or, for NULL, of the job. Returns FALSE
- * after a failure. */
+/* Sets the fit's `database`, `db` and `relations` to those of the dataset in `definition`, or to the job's
+ * own if that is NULL. Connects if necessary. Returns FALSE after a failure. */
 gboolean databases_enter(Fit *fit, const json_t *definition);
 
-/* Takes its `db` away again, and closes that unless it is the job's own or its target's. */
+/* Clears the fit's `db`. The connection is closed, unless it is to the job's own database or its target's. */
 void databases_leave(Fit *fit);

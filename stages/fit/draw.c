@@ -3,7 +3,8 @@
 #include "postgres/db/measure.h"
 #include "postgres/sql/names.h"
 
-/* A relation that would keep fewer rows than this is a lookup: its few keys would make a poor sample. */
+/* A relation that would keep fewer rows than this is treated as a lookup table, and follows no leader. With
+ * so few keys, the sample would be a poor one. */
 enum {
     FEWEST_KEYS = 30
 };
@@ -27,30 +28,32 @@ static char *content_key(const Relation *relation)
     return g_strdup_printf("pg_catalog.hash_record(ROW(%s))", fields->str);
 }
 
-/* Only a stored row has a place. A foreign table makes one up, and may give every row the same. */
-static gboolean find_whether_placed(Db *db, const Relation *relation, gboolean *placed)
+/* Finds whether a ctid identifies each of the relation's rows. Only stored rows have a real one: a foreign
+ * table makes its ctids up, and may give every row the same. Returns FALSE if the database fails. */
+static gboolean find_has_ctid(Db *db, const Relation *relation, gboolean *has_ctid)
 {
-    *placed = strchr("rpm", relation->kind) && relation->readable;
-    if (!*placed || !relation->has_children)
+    *has_ctid = strchr("rpm", relation->kind) && relation->readable;
+    if (!*has_ctid || !relation->has_children)
         return TRUE;
     g_autoptr(PGresult) foreign =
         db_query_file(db, "stages/fit/foreign_children.sql", (const char *[]){relation->qualified, NULL});
-    *placed = foreign && *PQgetvalue(foreign, 0, 0) == 'f';
+    *has_ctid = foreign && *PQgetvalue(foreign, 0, 0) == 'f';
     return foreign != NULL;
 }
 
-/* A row's place is the cheapest key. Each partition numbers its own. */
+/* The cheapest key is a hash of the row's ctid. Partitions repeat each other's ctids, so there the
+ * partition's oid is mixed in. */
 static Draw *draw_new(Db *db, const Relation *relation)
 {
     g_autofree char *sql = g_strconcat("SELECT FROM ", relation->qualified, NULL);
     Estimate estimate;
-    gboolean placed;
-    if (!measure_estimate(db, sql, &estimate) || !find_whether_placed(db, relation, &placed))
+    gboolean has_ctid;
+    if (!measure_estimate(db, sql, &estimate) || !find_has_ctid(db, relation, &has_ctid))
         return NULL;
     Draw *draw = g_new(Draw, 1);
     *draw = (Draw){.relation = relation,
                    .rows = MAX(estimate.rows, 1),
-                   .by_content = !placed,
+                   .by_content = !has_ctid,
                    .leader = draw,
                    .share = 1};
     if (draw->by_content)
@@ -99,7 +102,8 @@ Draw *draws_find(const GPtrArray *draws, const Relation *relation)
     return NULL;
 }
 
-/* As text, so that an integer and a bigint agree. A row that joins nothing keeps its own key. */
+/* Keys the draw by its joining column. The value is hashed as text, so that an integer and a bigint get the
+ * same key. A row whose value is NULL joins nothing, and keeps its own key. */
 static void follow(Draw *draw, Draw *leader, const char *column)
 {
     g_autofree char *name = sql_name(column), *own = draw->key;
@@ -109,7 +113,7 @@ static void follow(Draw *draw, Draw *leader, const char *column)
     draw->leader = leader;
 }
 
-/* The draw at the far end of a join, if it is free to follow and no lookup. */
+/* The draw at the far end of a join. NULL if it already has a leader, or is a lookup table. */
 static Draw *far_draw(const GPtrArray *draws, const JoinEnd *far, double share)
 {
     Draw *draw = draws_find(draws, far->relation);
@@ -133,7 +137,8 @@ static const char *pick_column(const GPtrArray *draws, const GArray *joins, cons
     return column;
 }
 
-/* Brings in all that is joined to the draw's column, and to theirs. */
+/* Gives the draw's leader to every relation that is joined to the draw's column, directly or through
+ * others. */
 static void bring_partners(const GPtrArray *draws, const GArray *joins, const Draw *draw, double share)
 {
     for (guint i = 0; i < 2 * joins->len; i++) {

@@ -21,7 +21,7 @@ static Recipe *copy_recipe(const Fit *fit, const Recipe *recipe)
     return copy;
 }
 
-/* `name` is one parameter to give `value`, or NULL. */
+/* Binds a copy of `recipe` as `dataset` runs it. Unless `name` is NULL, that parameter is set to `value`. */
 static Binding *bind_copy(const Fit *fit, const Recipe *recipe, const json_t *dataset, const char *name,
                           const json_t *value, GError **error)
 {
@@ -50,8 +50,9 @@ static void resolve(const Fit *fit)
     g_free(casts_apply(fit->current));
 }
 
-/* The current version goes first, since the rewrite answers only for what that one can do. It takes
- * `description`, which may be NULL for the usual one. */
+/* Adds an optional trial of each version, and a check that the two agree. The current version's trial comes
+ * first, because the rewrite has to run only where that one does. Takes ownership of `description`, which may
+ * be NULL for the default. */
 static PlanCheck *add_pair(Fit *fit, const char *name, TrialRole role, Side side, char *description)
 {
     g_autoptr(Data) data = data_new(fit, side);
@@ -84,14 +85,15 @@ static void add_value_pair(Fit *fit, const char *name, json_t *value, int number
         ->unlike = plan_first_in_role(fit->plan, ROLE_ORIGINAL);
 }
 
-/* {name: [value]} */
+/* The values to try for each parameter, as {name: [value, ...]}. */
 static json_t *list_other_values(Fit *fit)
 {
     json_t *all = json_object(), *declaration;
     const char *name;
     json_object_foreach (fit->task->current->parameters, name, declaration) {
-        json_auto_t *found =
-            parameter_is_text(declaration) ? texts_beside(fit, json_text(declaration, "default")) : NULL;
+        json_auto_t *found = parameter_is_text(declaration)
+                                 ? texts_find_alternatives(fit, json_text(declaration, "default"))
+                                 : NULL;
         json_object_set_new(all, name, parameter_other_values(declaration, found));
     }
     return all;
@@ -118,11 +120,11 @@ typedef struct {
     json_t *tables;
     double cost; /* of the current version's queries, by the planner's estimates */
     gboolean chosen;
-} Served;
+} ServedDataset;
 
 static void served_clear(gpointer data)
 {
-    Served *served = data;
+    ServedDataset *served = data;
     fit_clear(&served->fit);
     json_decref(served->tables);
 }
@@ -138,8 +140,9 @@ static const char *find_missing(const Binding *binding, const json_t *tables)
     return NULL;
 }
 
-/* The planner's cost of a version's queries, or -1 if one cannot be planned: then the Db says why. Going back
- * to the mark also gives up the locks, of which a thousand datasets would take too many. */
+/* The planner's cost of a version's queries, or -1 if one cannot be planned, and then db->problem says why.
+ * It always rolls back to the Db's mark to release the tables' locks, because a thousand datasets would
+ * otherwise hold too many. */
 static double plan_cost(Fit *fit, const Binding *binding)
 {
     double cost = 0;
@@ -168,14 +171,14 @@ static void check_rewrite_runs(Fit *there, const Placement *placement)
                    there->dataset, there->db->problem.message);
 }
 
-/* Both versions with their guards, which is what a dataset has to place. */
+/* Both versions, bound together with their guards, because a dataset must map the guards' tables too. */
 typedef struct {
     Binding *recipe, *current;
 } Versions;
 
-/* Fills in `served`, whose fit is in the dataset's database. Returns whether the current version runs there.
- */
-static gboolean try_dataset(Served *served, const Versions *versions)
+/* Fills in `served`, whose fit must have entered the dataset's database. Returns whether the current version
+ * runs on the dataset. */
+static gboolean try_dataset(ServedDataset *served, const Versions *versions)
 {
     Fit *there = &served->fit;
     Dataset dataset = dataset_read(served->json);
@@ -191,16 +194,17 @@ static gboolean try_dataset(Served *served, const Versions *versions)
     return TRUE;
 }
 
-static void consider(const Fit *fit, const Versions *versions, const json_t *json, GArray *all,
-                     GString *broken)
+static void add_if_served(const Fit *fit, const Versions *versions, const json_t *json, GArray *all,
+                          GString *broken)
 {
-    /* As the batch decides it, so that a database that has nothing to do with the analysis is left alone. */
+    /* Decide whether the dataset applies as the nightly batch does, in the job's own database. That avoids
+     * connecting to a database that has nothing to do with the analysis. */
     Dataset dataset = dataset_read(json);
     g_auto(Placement) here = placement_of(versions->current, fit->relations, &dataset, NULL);
     if (!here.applies)
         return;
     g_autoptr(GError) unsuited = NULL;
-    Served served = {.json = json, .fit = fit_on_dataset(fit, json, NULL, &unsuited)};
+    ServedDataset served = {.json = json, .fit = fit_on_dataset(fit, json, NULL, &unsuited)};
     gboolean runs = !unsuited && databases_enter(&served.fit, json) && try_dataset(&served, versions);
     databases_leave(&served.fit);
     if (runs) {
@@ -213,14 +217,14 @@ static void consider(const Fit *fit, const Versions *versions, const json_t *jso
 
 static int smallest_first(gconstpointer a, gconstpointer b)
 {
-    double first = ((const Served *)a)->cost, second = ((const Served *)b)->cost;
+    double first = ((const ServedDataset *)a)->cost, second = ((const ServedDataset *)b)->cost;
     return (first > second) - (first < second);
 }
 
-static gboolean is_like_a_chosen_one(const GArray *served, const Served *one, const char *key)
+static gboolean is_like_a_chosen_one(const GArray *served, const ServedDataset *one, const char *key)
 {
     for (guint i = 0; i < served->len; i++) {
-        const Served *other = &g_array_index(served, Served, i);
+        const ServedDataset *other = &g_array_index(served, ServedDataset, i);
         json_t *own = json_object_get(one->json, key), *theirs = json_object_get(other->json, key);
         if (other->chosen && (own == theirs || json_equal(own, theirs)))
             return TRUE;
@@ -228,20 +232,21 @@ static gboolean is_like_a_chosen_one(const GArray *served, const Served *one, co
     return FALSE;
 }
 
-/* The smallest, the middle one and the largest, then those of another zone or other values, then any. */
+/* Chooses the datasets to compare on: the cheapest, the median and the most costly, then those with a time
+ * zone or parameter values that no chosen one has, and then any others up to the limit. */
 static void choose_spread(GArray *served)
 {
     g_array_sort(served, smallest_first);
     int count = 0;
     for (guint i = 0; i < served->len; i++) {
-        Served *one = &g_array_index(served, Served, i);
+        ServedDataset *one = &g_array_index(served, ServedDataset, i);
         one->chosen = i == 0 || i == served->len / 2 || i == served->len - 1;
         count += one->chosen;
     }
     const char *const keys[] = {"timezone", "parameters", NULL};
     for (size_t key = 0; key < G_N_ELEMENTS(keys); key++) {
         for (guint i = 0; i < served->len && count < MAX_DATASET_TRIALS; i++) {
-            Served *one = &g_array_index(served, Served, i);
+            ServedDataset *one = &g_array_index(served, ServedDataset, i);
             if (one->chosen || (keys[key] && is_like_a_chosen_one(served, one, keys[key])))
                 continue;
             one->chosen = TRUE;
@@ -252,7 +257,7 @@ static void choose_spread(GArray *served)
 
 void plan_other_datasets(Fit *fit)
 {
-    g_autoptr(GArray) all = g_array_new(FALSE, FALSE, sizeof(Served));
+    g_autoptr(GArray) all = g_array_new(FALSE, FALSE, sizeof(ServedDataset));
     g_array_set_clear_func(all, served_clear);
     g_autoptr(Binding) recipe = binding_with_guards(fit->task->recipe);
     g_autoptr(Binding) current = binding_with_guards(fit->task->current);
@@ -262,7 +267,7 @@ void plan_other_datasets(Fit *fit)
     /* The target has trials of its own. */
     json_object_foreach (fit->datasets, name, dataset)
         if (!job_failed(fit->job) && !json_equal(dataset, fit->task->dataset))
-            consider(fit, &(Versions){recipe, current}, dataset, all, broken);
+            add_if_served(fit, &(Versions){recipe, current}, dataset, all, broken);
     if (job_failed(fit->job))
         return;
     if (broken->len)
@@ -271,7 +276,7 @@ void plan_other_datasets(Fit *fit)
                  broken->str);
     choose_spread(all);
     for (guint i = 0, planned = 0; i < all->len; i++) {
-        Served *served = &g_array_index(all, Served, i);
+        ServedDataset *served = &g_array_index(all, ServedDataset, i);
         g_autofree char *trial = served->chosen ? g_strdup_printf("dataset-%u", ++planned) : NULL;
         if (trial)
             add_pair(&served->fit, trial, ROLE_REFERENCE, MAPPED_TABLES, NULL);

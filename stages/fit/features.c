@@ -15,7 +15,7 @@ static void add(GPtrArray *values, char *value)
         g_free(value);
 }
 
-/* What has no order of its own goes by the start of its text. */
+/* A value of a type that may have no ordering is compared by the start of its text. */
 static char *as_text(const char *expression)
 {
     return g_strdup_printf("(pg_catalog.substr((%s)::text, 1, 64) COLLATE \"C\")", expression);

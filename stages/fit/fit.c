@@ -6,7 +6,8 @@ enum {
     MAX_TABLES_NAMED = 4
 };
 
-/* On the mapped side, the tables that the map brings in say it all. */
+/* Names the tables that the binding reads, for messages. On the mapped side it names only the replacement
+ * tables, if there are any. */
 static char *describe(const Binding *binding, Side side)
 {
     g_autoptr(GPtrArray) labels = g_ptr_array_new();

@@ -4,16 +4,17 @@
 #include "core/job/plan.h"
 #include "postgres/db/binding.h"
 
-/* The job under one table map. A rewrite whose `tables` is not its target has two, which share the rest. */
+/* The job under one table map. A rewrite whose `tables` differ from its target has a Fit for each, and the
+ * two share the job, the task and the plan. */
 typedef struct {
     Job *job;
     const Task *task;
     Plan *plan;
-    GHashTable *databases; /* those that have been visited: see databases.h */
+    GHashTable *databases; /* the ones opened so far: see databases.h */
     const char *database;  /* as in Trial.database */
     Db *db;                /* with a mark to recover to */
     GPtrArray *relations;
-    const char *dataset; /* the name of the dataset by which messages call its tables; may be NULL */
+    const char *dataset; /* if not NULL, messages name this dataset rather than its tables */
     json_t *datasets;    /* see settle_read_datasets() */
     GPtrArray *recipes;  /* owns the copies that bindings under other values need */
     const json_t *tables;
@@ -39,12 +40,13 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Data, data_free)
 /* An array of each Relation that either version reads. */
 GPtrArray *fit_relations_read(const Fit *fit, Side side);
 
-/* Has fetch lock what the versions read. `needed` is FALSE where the job can go on without those tables. */
+/* Adds the relations that either version reads to those that the fetch stage locks. Pass FALSE for `needed`
+ * if the job can go on without them; unreadable ones are then left out. */
 void fit_lock(const Fit *fit, Side side, gboolean needed);
 
-/* A trial of the new recipe, or of the current version if `binding` is that. */
+/* Adds a trial to the plan. `binding` is fit->recipe or fit->current. */
 Trial *fit_add_trial(Fit *fit, const char *name, TrialRole role, const Binding *binding, const Data *data);
 
-/* After a failed statement: TRUE when the SQL was to blame and the session can go on, with db->problem as it
- * was. Otherwise the problem is reported. */
+/* Call after a failed statement. Returns TRUE if the SQL was to blame and the session can go on, and leaves
+ * db->problem unchanged. Otherwise it reports the problem and returns FALSE. */
 gboolean fit_recover(Fit *fit);

@@ -1,5 +1,5 @@
-/* The columns by which the relations of either version are joined, so that a sample can keep joined rows
- * together. A wrong guess makes no wrong verdict pass: both versions still read the same rows. */
+/* Finds the columns by which the relations of either version are joined, so that a sample can keep joined
+ * rows together. A wrong guess only makes a poorer sample, since both versions still read the same rows. */
 #pragma once
 
 #include "stages/fit/fit.h"

@@ -31,7 +31,8 @@ static gboolean estimate_inputs(Fit *fit, const Data *whole, Load *load)
     return TRUE;
 }
 
-/* Returns how many rows there are at least. A count that fails is left for fetch to meet, with more time. */
+/* Replaces the estimates in `load` with counts where it can, and returns a lower bound on the total. A failed
+ * count is not reported here: the fetch stage runs the same query, with a longer time limit. */
 static double count_inputs(Fit *fit, const Data *whole, Load *load)
 {
     double least = 0;
@@ -68,7 +69,8 @@ Load load_measure(Fit *fit, const Data *whole, const Overruns *overruns)
         load.excess = g_strdup_printf("the inputs have %s%s rows in all on %s, over the limit of %s "
                                       "(limits.reference_rows)",
                                       load.counted ? "" : "at least ", rows, whole->description, most);
-    /* Fetch has seen too many rows, whatever the planner or a count says. */
+    /* An earlier fetch got too many rows, so shrink the sample even though the estimate or the count now
+     * fits. */
     if (overruns->rows && load.total <= load.most_rows)
         load.most_share = MIN(load.most_share, 0.5);
     return load;

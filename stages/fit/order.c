@@ -24,7 +24,8 @@ static gboolean same_word(const SqlQuery *query, guint a, guint b)
                0;
 }
 
-/* The place in the select list of the item that is written as the tokens from `first` up to `end` are. */
+/* The position, from 1, of the item in the select list that is spelled like the tokens from `first` up to
+ * `end`. NULL if there is none. */
 static json_t *place_in_select_list(const SqlQuery *query, guint first, guint end)
 {
     guint token = 0;
@@ -46,8 +47,9 @@ static json_t *place_in_select_list(const SqlQuery *query, guint first, guint en
     return NULL;
 }
 
-/* NULL unless the key is one word or an item of the select list. A word that names no column of the result
- * leaves no order free. */
+/* The ORDER BY key at `token`, as a column's name or position. NULL unless the key is one word or an item of
+ * the select list. A word may turn out to name no column of the result, and then the whole order counts as
+ * fixed. */
 static json_t *key_at(const SqlQuery *query, guint token)
 {
     guint end = sql_step(query, token);
@@ -71,8 +73,8 @@ json_t *order_sort_keys(const SqlQuery *query)
         token = sql_step(query, token);
     g_autoptr(json_t) keys = json_array();
     if (!sql_kind(query, token)) {
-        /* SQL promises nothing of a subquery's or a window's order, but it comes through, and authors rely on
-         * it. */
+        /* SQL does not promise that a subquery's or a window's order reaches the result. In practice it does,
+         * and authors rely on that, so the whole order counts as fixed. */
         for (guint i = 0; sql_kind(query, i); i++)
             if (is_order_by(query, i))
                 return NULL;

@@ -4,5 +4,5 @@
 #include "core/base/json.h"
 #include "postgres/sql/query.h"
 
-/* PlanInput.sort_keys. */
+/* Returns the value for PlanInput.sort_keys, which plan.h describes. */
 json_t *order_sort_keys(const SqlQuery *query);

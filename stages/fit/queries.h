@@ -4,8 +4,9 @@
 
 #include "stages/fit/fit.h"
 
-/* Each query parses, and its columns can be a Parquet file's. */
+/* Checks that each query parses, and that its columns have names that a Parquet file can hold. */
 void check_queries_run(Fit *fit, const Data *data);
 
-/* Each query can be planned, and the role may run it. Fills in the `estimate`s of `trial`, unless NULL. */
+/* Checks that each query can be planned, and that the role may run it. Fills in the `estimate` of each input
+ * of `trial`, which may be NULL. */
 void check_queries_plan(Fit *fit, const Data *data, Trial *trial);

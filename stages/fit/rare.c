@@ -73,7 +73,8 @@ static char *beyond(const PGresult *usual, int row, const char *value, int end)
     return g_strdup_printf("%s %c %s", value, end == LOWEST ? '<' : '>', PQgetvalue(usual, row, end));
 }
 
-/* Adds the column's part of the queue, and of the test for an unusual row. */
+/* Appends one feature's SQL: to `arms` the query that ranks its rare rows, and to `test` the condition that
+ * makes a row unusual. */
 static void append_column(GString *arms, GString *test, const char *template, const PGresult *usual, int row)
 {
     g_autofree char *value = g_strdup_printf("v%d", row);

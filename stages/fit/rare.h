@@ -4,7 +4,7 @@
 
 #include "stages/fit/draw.h"
 
-/* Adds at most `most` rare keys to those of the draw's leader, going by `features` (Features.values). It
- * takes two scans: a small pilot sample shows what is usual, and the second finds what is not. After FALSE
- * none are added, and the session needs recovering. */
+/* Adds at most `most` keys of rare rows to the draw's leader, judging by `features` (Features.values). It
+ * scans the relation twice: a small pilot sample shows which values are usual, and a second scan finds the
+ * rows with other values. If it returns FALSE, no keys were added and the caller must call fit_recover(). */
 gboolean rare_find(Db *db, const Draw *draw, const GPtrArray *features, gint64 most);

@@ -57,8 +57,8 @@ static guint count_mentions(const Sampler *sampler, guint input, const Draw *lea
     return count;
 }
 
-/* The draws that may thin the input, in the order in which to try them: the target's own tables first, then
- * the larger, and no lookups. */
+/* The draws that can reduce the input's rows, in the order in which to try them: first the tables that the
+ * table map brings in, then the others, each from the largest down. Lookup tables are left out. */
 static GPtrArray *draws_of(const Sampler *sampler, guint input)
 {
     GPtrArray *draws = g_ptr_array_new();
@@ -95,7 +95,8 @@ static gboolean add_rare_rows(Sampler *sampler, const Draw *draw, gint64 most)
     return TRUE;
 }
 
-/* Rare keys may be a tenth of the sample. The smallest relation has about as many rows as there are keys. */
+/* Adds the rare keys of every relation that follows `leader`, up to a tenth of the keys in the sample. The
+ * rows of the smallest of those relations serve as an estimate of the number of keys. */
 static gboolean add_rare_keys(Sampler *sampler, Draw *leader)
 {
     g_autoptr(GPtrArray) members = g_ptr_array_new();
@@ -158,7 +159,8 @@ static gboolean thin_input(Sampler *sampler, guint input)
     return rows >= 0 && (thinning_fits(rows, limit) || find_shares(sampler, input, draws, rows, limit));
 }
 
-/* After an overrun of time or memory, which no count can foresee. */
+/* Limits the share of each input's main table to `most_share`. This is needed after an earlier pass ran out
+ * of time or memory, which counting rows cannot predict. */
 static gboolean cap_shares(Sampler *sampler)
 {
     for (guint input = 0; input < sampler->fit->current->queries->len; input++) {
@@ -173,8 +175,9 @@ static gboolean cap_shares(Sampler *sampler)
     return TRUE;
 }
 
-/* A table that only the new recipe reads, in place of a sampled one, may sum up all that one's rows. */
-static gboolean both_read(Sampler *sampler, const Draw *draw)
+/* Whether the two versions can be given the same rows of a sampled relation. They cannot if the new recipe
+ * reads another table in its place, because that table may be a summary of all the relation's rows. */
+static gboolean can_share_rows(Sampler *sampler, const Draw *draw)
 {
     const Fit *fit = sampler->fit;
     Side side = sampler->load->side;
@@ -201,7 +204,7 @@ static Data *finish(Sampler *sampler)
         const Draw *draw = draw_at(sampler->draws, i), *leader = draw->leader;
         if (leader->share >= 1)
             continue;
-        if (!both_read(sampler, draw))
+        if (!can_share_rows(sampler, draw))
             return NULL;
         data->share = MIN(data->share, leader->share);
         g_string_append_printf(description, "%sa %.2g%% sample of %s", description->len ? " and " : "",

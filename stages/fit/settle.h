@@ -1,4 +1,4 @@
-/* What lint had to leave open in the task, since only the database can tell it. */
+/* Fills in the parts of the task that the lint stage left open because they need the database. */
 #pragma once
 
 #include "stages/fit/fit.h"
@@ -11,6 +11,6 @@ json_t *settle_read_datasets(const Job *job, const Task *task);
 /* Gives a first save with no `timezone` the database's own. */
 gboolean settle_timezone(Fit *fit, Task *task);
 
-/* Puts the tables of the task's dataset, if it has one, in its `tables` or its `target`. `fit` is in that
- * dataset's database. */
+/* If the task has a dataset, puts the dataset's table map in the task's `tables` or `target`. `fit` must have
+ * entered that dataset's database. */
 gboolean settle_dataset(Fit *fit, Task *task);

@@ -3,7 +3,7 @@
 
 #include "stages/fit/fit.h"
 
-/* Every table exists, and each entry of the table map is used and has the columns that are needed. */
+/* Checks that every table exists, and that each entry of the table map is used and has the needed columns. */
 void check_tables(Fit *fit);
 
 /* Reports db->problem for an input of the new recipe. Where PostgreSQL names the first missing column, this

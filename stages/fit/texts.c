@@ -8,7 +8,7 @@ enum {
     TEXTS_WANTED = 2,
 };
 
-json_t *texts_beside(Fit *fit, const char *usual)
+json_t *texts_find_alternatives(Fit *fit, const char *usual)
 {
     json_t *texts = json_array();
     g_autoptr(GArray) needs = needs_of(fit->current, OWN_TABLES);

@@ -3,6 +3,6 @@
 
 #include "stages/fit/fit.h"
 
-/* An array of the commonest other texts in the columns that the current version reads and that hold `usual`.
- */
-json_t *texts_beside(Fit *fit, const char *usual);
+/* Looks for the text `usual` in the columns that the current version reads, and returns an array of the
+ * commonest other texts in the columns that have it. */
+json_t *texts_find_alternatives(Fit *fit, const char *usual);

@@ -7,7 +7,7 @@ enum {
     ROUNDS_PER_FURTHER_DRAW = 2,
 };
 
-/* Parts of the limit. */
+/* Fractions of the limit. The search aims at AIM, and stops at any count from ENOUGH to MOST. */
 static const double ENOUGH = 0.7, AIM = 0.9, MOST = 0.98;
 
 static const double LEAST_POWER = 0.25, MOST_POWER = 4;
@@ -59,12 +59,13 @@ void thinning_learn(Thinning *thinning, double rows)
 {
     double power = log((rows + 1) / (thinning->rows + 1)) / log(thinning->trying / thinning->factor);
     gboolean fits = thinning_fits(rows, thinning->limit);
-    if (fits && rows > 0) /* on no rows, any two versions agree */
+    if (fits && rows > 0) /* an empty sample is useless: any two versions agree on it */
         thinning->best = MAX(thinning->best, thinning->trying);
     thinning->factor = thinning->trying;
     thinning->rows = rows;
     thinning->power = isfinite(power) ? CLAMP(power, LEAST_POWER, MOST_POWER) : 1;
-    /* Thinning has all but stopped helping, as in a UNION: the rows come from another table too. */
+    /* Thinning has nearly stopped helping, so the rows must come from another table too, as in a UNION. Start
+     * again with one more table. */
     if (!fits && !thinning->best && power < LEAST_POWER && thinning->thinned < thinning->draws->len)
         restart(thinning, 1);
 }

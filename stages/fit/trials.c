@@ -30,7 +30,8 @@ Plan *plan_screened(const Job *job)
     return plan;
 }
 
-/* Whether its rows may be other than those of the recipe's own tables. */
+/* Whether the fit has a table map or a dataset, and so may read other rows than the recipe's own tables
+ * give. */
 static gboolean has_map(const Fit *fit)
 {
     return fit && (fit->dataset || json_object_size(fit->tables) > 0);
@@ -42,7 +43,7 @@ static void set_result(Plan *plan, const Trial *trial)
     plan->result = g_strdup(trial->name);
 }
 
-/* A trial of the new recipe that must run. */
+/* Adds a trial of the new recipe, and a check that it runs. */
 static Trial *add_new(Fit *fit, const char *name, TrialRole role, const Data *data)
 {
     Trial *trial = fit_add_trial(fit, name, role, fit->recipe, data);
@@ -77,7 +78,8 @@ static void plan_target(Fit *fit, gboolean is_result)
     g_autoptr(Data) whole = data_new(fit, MAPPED_TABLES);
     Trial *trial = add_new(fit, "target", ROLE_TARGET, whole);
     limit_movement(fit, trial);
-    /* An edit does not claim to fit the tables on which a finding is open. */
+    /* Unlike a candidate, an edit does not have to stay within the limits on the tables of an open
+     * finding. */
     trial->optional = !is_result && fit->task->kind != REQUEST_CANDIDATE;
     if (is_result)
         set_result(fit->plan, trial);
@@ -85,7 +87,7 @@ static void plan_target(Fit *fit, gboolean is_result)
         plan_comparison(fit, trial, whole, &ON_TARGET, TRUE);
 }
 
-/* The new version's `tables`, where those are not its target. */
+/* Plans a trial on the new version's `tables`, for when those differ from its target. */
 static void plan_default_tables(Fit *fit)
 {
     g_autoptr(Data) whole = data_new(fit, MAPPED_TABLES);
@@ -95,7 +97,8 @@ static void plan_default_tables(Fit *fit)
         plan_comparison(fit, trial, whole, &ON_TABLES, FALSE);
 }
 
-/* An edit is how a version that fails gets mended, so nothing hangs on this trial. */
+/* Plans a trial of the current version, to show what an edit changes. It is optional, because the edit may be
+ * the repair of a version that no longer runs. */
 static void plan_difference(Fit *fit)
 {
     g_autoptr(Data) whole = data_new(fit, MAPPED_TABLES);
@@ -123,7 +126,8 @@ static void plan_rewrite(Fit *fit, Fit *target)
 void plan_trials(Fit *fit, Fit *target)
 {
     if (fit->task->kind == REQUEST_RUN) {
-        /* In another database, the tables' names do not say whose they are. */
+        /* Tables in another database may have the same names as ours, so messages name the dataset
+         * instead. */
         Dataset dataset = dataset_read(fit->task->dataset);
         fit->dataset = dataset.database ? dataset.name : NULL;
         g_autoptr(Data) whole = data_new(fit, MAPPED_TABLES);

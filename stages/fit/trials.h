@@ -3,9 +3,10 @@
 
 #include "stages/fit/fit.h"
 
-/* `fit` has the map of the task's `tables`. `target` has that of its target: it is `fit` itself when the two
- * are equal, and NULL when the results may change. */
+/* `fit` has the task's `tables` as its table map, and `target` has the task's target. `target` is `fit`
+ * itself when the two maps are equal, and NULL when the request may change the results. */
 void plan_trials(Fit *fit, Fit *target);
 
-/* The trials that an earlier pass has screened, and their checks. Before that, an empty plan. */
+/* A plan with the trials that an earlier pass has screened, and their checks. On the first pass it is
+ * empty. */
 Plan *plan_screened(const Job *job);

@@ -20,7 +20,8 @@ static char *lift(const char *sql, guint number)
     return sql_without_cut(query, &g_array_index(cuts, SqlCut, number));
 }
 
-/* It has the reference's budget, since a cut may be all that keeps an input small. */
+/* Adds a copy of `trial` with the cut lifted. The copy gets a reference's budget, because the cut may be all
+ * that kept an input small. */
 static const Trial *add_lifted(Fit *fit, const Trial *trial, const Cut *cut)
 {
     g_autofree char *name = g_strdup_printf("%s-uncut-%u", trial->name, cut->serial);

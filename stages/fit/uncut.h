@@ -1,5 +1,6 @@
-/* A LIMIT, or a head() in the script, may drop nothing on a sample and much of the whole tables. So where
- * only a sample is compared, each cut is tried lifted: see CHECK_UNCUT. */
+/* A cut is a LIMIT in the SQL, or something like head() in the script. A cut may drop no rows of a sample but
+ * many rows of the whole tables. So when the versions are compared only on a sample, the new recipe is also
+ * tried with each cut lifted: see CHECK_UNCUT. */
 #pragma once
 
 #include "stages/fit/fit.h"

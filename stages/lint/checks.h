@@ -1,5 +1,5 @@
-/* The checks of a new recipe's code. Each reports every problem that it finds, and copes with a recipe whose
- * shape was already faulted: it passes over an empty query, script or filename. */
+/* The checks of a new recipe's code. Each reports every problem that it finds. They skip an empty query,
+ * script or filename, because the check of the request's shape has already reported it. */
 #pragma once
 
 #include "core/job/task.h"

@@ -62,7 +62,8 @@ const json_t *finding_for_rewrite(const json_t *summary, const Request *request)
 
 gboolean settle_target_dataset(Job *job, Task *task, const Request *request, const json_t *open)
 {
-    /* A brief's candidate may spell out the tables of its finding. */
+    /* A candidate that was written from a brief may repeat the finding's tables as its target. That counts as
+     * naming no target. */
     gboolean follows = json_object_size(request->target) == 0 ||
                        json_equal(request->target, json_object_get(open, "tables"));
     const char *name = request->target_dataset ? request->target_dataset

@@ -3,9 +3,9 @@
 
 #include "core/job/task.h"
 
-/* Settles what the task takes over from `stored`, the version that it replaces, and which version a candidate
- * is compared with. */
+/* Sets the assumptions that the task inherits from `stored`, the version that it replaces. For a candidate,
+ * also chooses the version to compare it with. */
 void inherit_guards(Job *job, Task *task, json_t *stored);
 
-/* Each is one read-only SELECT. */
+/* Checks that the SQL of each check and assumption is one read-only SELECT. */
 void check_guards(Job *job, const Recipe *recipe);

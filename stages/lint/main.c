@@ -34,7 +34,8 @@ static void lint(Job *job)
     /* A saved version was checked when it was saved. */
     if (task->kind != REQUEST_RUN)
         check_recipe(job, task);
-    /* A dataset's own run that fails here still leaves that dataset's report stale. */
+    /* A regular run on a dataset needs task.json even if it failed here, so that the commit stage can mark
+     * that dataset's report as stale. */
     if (job_failed(job) && !(task->kind == REQUEST_RUN && task->dataset && task->default_tables))
         return;
     json_put(job->reply, "tables", task->tables);

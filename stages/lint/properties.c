@@ -16,7 +16,7 @@ enum {
 Recipe *recipe_inheriting(const json_t *request, const json_t *stored)
 {
     json_auto_t *whole = json_object();
-    /* A version of format 1 names no zone. */
+    /* A stored version of format 1 has no "timezone", and runs in UTC. */
     json_put_text(whole, "timezone", stored ? "UTC" : NULL);
     json_copy_keys(
         whole, stored,
@@ -99,7 +99,8 @@ static json_t *find_placeholders(Job *job, const Recipe *recipe)
     return used;
 }
 
-/* No choice of values is sure to show a dropped parameter, so that much is checked by name. */
+/* Rejects a candidate that no longer uses a parameter. This goes by the parameter's name, because trials with
+ * other values are not sure to reveal it. */
 static void check_still_used(Job *job, const Task *task, const json_t *used)
 {
     json_auto_t *before = find_placeholders(NULL, task->current);

@@ -1,4 +1,4 @@
-/* Each query is one read-only SELECT of tables. */
+/* Checks that each query is one read-only SELECT that reads tables. */
 #include <math.h>
 
 #include "postgres/sql/names.h"
@@ -54,7 +54,7 @@ static void report_no_table(Job *job, const char *filename, const SqlQuery *quer
     job_hint(job_locate(note, filename, start->line, start->column), "select the values from a table.");
 }
 
-/* A parameter is read as a NULL, since its value is no literal of the recipe's. */
+/* Parses the query with NULL for each parameter, so that a parameter's value is not taken for a literal. */
 static SqlQuery *parse_input(const Recipe *recipe, guint index)
 {
     g_autofree char *sql = placeholders_fill(((const RecipeInput *)recipe->inputs->pdata[index])->sql,
@@ -79,7 +79,8 @@ void check_queries(Job *job, const Recipe *recipe)
             report_problem(job, input->filename, &g_array_index(query->problems, SqlProblem, j));
         if (query->problems->len)
             continue;
-        /* Beside real data, the altered trial tells typed-in results from a lookup. */
+        /* If any query reads real data, a query of constants may be a lookup table. The altered trial will
+         * show whether it holds typed-in results. */
         if (!reads_data && lists_numbers(query))
             report_no_table(job, input->filename, query);
         for (guint j = 0; j < query->literals->len; j++)

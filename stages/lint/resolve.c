@@ -141,8 +141,9 @@ static void also_compare_on(Task *task, const json_t *tables)
     json_array_append_new(task->also_on, tables_merge(NULL, tables));
 }
 
-/* The sender picks the target, but not which of the tables in use escape the comparison. A dataset's are
- * left to the fit stage. */
+/* Lists the other tables on which the analysis is in use: those of its open findings, and its default ones.
+ * The rewrite is compared on these too, whatever target the sender picks. Datasets are left to the fit
+ * stage. */
 static void list_tables_in_use(Task *task, const json_t *summary, const json_t *inherited)
 {
     size_t i;
@@ -158,7 +159,8 @@ static gboolean is_slowness(Code finding)
     return finding == CODE_SLOW_QUERY || finding == CODE_SLOW_SCRIPT;
 }
 
-/* An open finding supplies a missing kind or target, and its limit holds whatever the request says. */
+/* Sets a candidate's finding and target. If the request leaves either out, it comes from the open finding.
+ * The candidate must meet that finding's limit on rows or time, whichever finding the request names. */
 static void resolve_target(Job *job, Task *task, const Request *request, const json_t *inherited)
 {
     json_auto_t *summary = read_summary(job, task->analysis);
@@ -207,7 +209,7 @@ static void resolve_edit(Job *job, Task *task, const Request *request)
     json_put_text(job->reply, "changes_results", task->changes_results);
     json_auto_t *summary = task->changes_results ? NULL : read_summary(job, task->analysis);
     const json_t *open = summary_finding_to_answer(summary, NULL);
-    /* Under a broken assumption, the current results are no standard to keep. */
+    /* When an assumption is broken, the current results may be wrong, so the edit need not keep them. */
     if (!open || code_named(json_text(open, "kind")) == CODE_ASSUMPTION_BROKEN)
         return;
     task->keeps_results = TRUE;

@@ -1,4 +1,4 @@
-/* Settling what a request leaves to the store: the version, the tables, and a candidate's target. */
+/* Fills in what a request leaves out from the store: the version, the tables, and a candidate's target. */
 #pragma once
 
 #include "core/job/task.h"

@@ -34,7 +34,7 @@ static gboolean collect(Script *script, int outputs, G_GNUC_UNUSED int cwd)
     return TRUE;
 }
 
-/* The line as Python counts them, for a message. */
+/* Returns line `number` of the script for a message, counting lines as Python does. */
 static char *quote_line(const char *source, int number)
 {
     g_autoptr(GString) text = g_string_new(text_without_bom(source));

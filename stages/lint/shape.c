@@ -8,12 +8,12 @@
 typedef enum {
     ANY,
     TEXT,
-    SHORT_TEXT, /* it goes into the ledger */
+    SHORT_TEXT, /* limited in length, because it goes into the ledger */
     FLAG,
     VERSION,
     TABLE_MAP,
-    OBJECT, /* with `members`, or with any */
-    LIST,   /* of such objects */
+    OBJECT, /* its keys are those of `members`, or any if that is NULL */
+    LIST,   /* of objects, each checked as for OBJECT */
 } Type;
 
 typedef struct Key {
@@ -77,7 +77,7 @@ static const Key RECIPE_KEYS[] = {
     {"base_version", VERSION, FALSE, NULL},
     {"dry_run", FLAG, FALSE, NULL},
     {"optimization", OBJECT, FALSE, OPTIMIZATION_KEYS},
-    /* What a stored version adds, so that it can be sent back as it is. */
+    /* Keys that only a stored version has. They are allowed so that one can be sent back unchanged. */
     {"version", VERSION, FALSE, NULL},
     {"id", ANY, FALSE, NULL},
     {"created_at", ANY, FALSE, NULL},

@@ -20,7 +20,8 @@ typedef struct {
 
     const char *text; /* the value when it is no number, else NULL */
     double number;    /* NAN when the value is text or missing */
-    /* for a printed number, the value of its last digit: 0.1 for "25.2". Otherwise 0. Not kept in the file */
+    /* For a printed number, the value of its last digit: 0.1 for "25.2". Otherwise 0. Not kept in the
+     * file. */
     double unit;
     guint part; /* a number that the facts of one trace or table share. Not kept in the file */
     FactSource source;

@@ -1,4 +1,5 @@
-/* A dataset: a named place to run. The ledger holds their definitions (see catalog_datasets()). */
+/* A dataset: a named set of tables, parameter values and time zone on which any analysis can be run. The
+ * ledger holds the definitions (see catalog_datasets()). */
 #pragma once
 
 #include "core/request/recipe.h"
@@ -6,8 +7,8 @@
 /* Borrows from the JSON that it was read from. What is not set is NULL. */
 typedef struct {
     const char *name;
-    json_t *schemas;    /* from the schema in which a recipe's tables resolve to the dataset's own */
-    json_t *tables;     /* a table map, which comes before `schemas` */
+    json_t *schemas;    /* maps the schema of a recipe's tables to the dataset's own schema */
+    json_t *tables;     /* a table map, which takes precedence over `schemas` */
     json_t *parameters; /* values as text, for the recipes that declare them */
     const char *timezone;
     const char *database; /* a connection string, in place of the spool's */
@@ -17,7 +18,8 @@ typedef struct {
 Dataset dataset_read(const json_t *json);
 json_t *dataset_write(const Dataset *dataset);
 
-/* Puts in `values` those of the dataset's that are `declared`. The error names the dataset. */
+/* Puts the dataset's value in `values` for each parameter that is `declared`, and ignores its other values.
+ * The error names the dataset. */
 gboolean dataset_set_parameters(const Dataset *dataset, const json_t *declared, json_t *values,
                                 GError **error);
 

@@ -14,7 +14,7 @@ gboolean name_is_valid(const char *text)
 
 gboolean timezone_is_known(const char *name)
 {
-    /* The folder's other files, such as "localtime", start in lower case. */
+    /* Files in the zoneinfo folder that are not zones, such as "localtime", start in lower case. */
     if (!name || !g_ascii_isupper(*name) ||
         name[strspn(name, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_+-/")])
         return FALSE;

@@ -72,7 +72,7 @@ static json_t *read_moment(Type type, const char *text)
     return day ? json_string(trimmed) : NULL;
 }
 
-/* NULL when it is not of that type. */
+/* Returns `value` as a JSON value of `type`, or NULL if it is not valid for that type. */
 static json_t *read_value(Type type, const json_t *value)
 {
     const char *text = json_string_value(value);
@@ -226,7 +226,7 @@ static json_t *values_around(Type type, const json_t *usual)
     case BOOLEAN:
         return json_pack("[b]", !json_is_true(usual));
     case TEXT:
-        /* As a rule, these match no row, and under LIKE every row. */
+        /* The first text usually matches no row. The second matches every row when it is used with LIKE. */
         return json_pack("[s+s]", text, "~", "%");
     default:
         return json_pack("[o*o*o*o*]", days_later(text, 1), days_later(text, -40), days_later(text, 40 * 365),

@@ -9,12 +9,12 @@ gboolean parameters_check(const json_t *declared, GError **error);
 
 json_t *parameters_defaults(const json_t *declared);
 
-/* Checks `value` and puts it in `values`. Any type may be given as text, as it is typed in a command or form.
- */
+/* Checks `value` and puts it in `values`. A value of any type may be given as text, because that is how it
+ * arrives from a command or a form. */
 gboolean parameters_set(const json_t *declared, json_t *values, const char *name, const json_t *value,
                         GError **error);
 
-/* The value as a constant of its type, in brackets. A NULL `value` gives a NULL of that type. */
+/* The value as an SQL constant of its type, in brackets. A NULL `value` gives a NULL of that type. */
 char *parameter_as_sql(const json_t *declaration, const json_t *value);
 
 gboolean parameter_is_text(const json_t *declaration);

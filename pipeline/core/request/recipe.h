@@ -12,7 +12,7 @@ typedef struct {
     json_t *conversation; /* kept as sent; NULL when there is none */
     GPtrArray *inputs;    /* of RecipeInput */
     GPtrArray *outputs;   /* of filenames */
-    gboolean allow_empty; /* an empty report is a right one, so its runs are not held */
+    gboolean allow_empty; /* an empty report is a valid result, so it does not hold a run back */
     /* Each is NULL when the request or the version does not have the key. */
     json_t *checks;      /* of {sql, message} */
     json_t *assumptions; /* see core/guards/assumption.h */
@@ -25,15 +25,17 @@ typedef struct {
     json_t *thresholds; /* in place of the settings under [findings] */
     json_t *parameters; /* as declared: see parameters.h */
 
-    json_t *values; /* what the parameters are in this job: at first their defaults. Never NULL, nor stored */
+    /* The parameters' values in this job, which start as their defaults. Never NULL, and never stored. */
+    json_t *values;
 } Recipe;
 
-/* Reads the recipe in a request or a stored version. What is missing or of the wrong type becomes empty:
- * the lint stage is what finds fault. */
+/* Reads the recipe in a request or a stored version. What is missing or of the wrong type becomes empty.
+ * Reporting such mistakes is left to the lint stage. */
 Recipe *recipe_from_json(const json_t *json);
 json_t *recipe_to_json(const Recipe *recipe);
 
-/* A query or a script without what git and editors change unasked: line ends, and space at the end. */
+/* A copy of a query or a script with Unix line ends and no space at its end. Git and editors change both
+ * unasked, so compare code in this form. */
 char *recipe_plain_code(const char *code);
 
 void recipe_free(Recipe *recipe);

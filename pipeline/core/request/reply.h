@@ -30,7 +30,7 @@ typedef struct {
     const char *comparison, *change;
     const char *dataset;
     json_t *parameters;
-    json_t *acknowledged;                  /* the kinds of finding that need not be brought up */
+    json_t *acknowledged;                  /* the kinds of open finding that someone has acknowledged */
     json_t *reasons, *warnings, *findings; /* arrays of notes (see job.h) */
     const char *code;                      /* the first reason's; not written */
     json_t *tables, *outputs, *last_good_run, *optimization_note;
