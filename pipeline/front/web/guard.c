@@ -78,7 +78,8 @@ static gboolean is_browser_tab(const Exchange *exchange)
 }
 
 /* A browser sends a cookie to every port of a host, but a password only to the port that asked for it. So the
- * token becomes one: the tab is sent to an address that holds it, is asked for it there, and remembers it. */
+ * token is turned into a password. The tab is redirected to an address that contains it, the server asks for
+ * it there, and the browser remembers it. */
 static void begin_login(Exchange *exchange, const char *host, const char *token)
 {
     g_autofree char *address = http_address_without(exchange, "token");
@@ -90,19 +91,21 @@ void guard_finish_login(Exchange *exchange)
 {
     const char *next = http_field(exchange, "next");
     g_autofree char *address = g_uri_escape_string(next && *next == '/' ? next : "/", "/?&=%", FALSE);
-    /* In full, since a relative address would keep the password in the address bar. */
+    /* Redirect to an absolute address, since a relative one would keep the password in the address bar. */
     http_redirect(exchange, "http://%s%s", http_header(exchange, "Host"), address);
 }
 
 static void protect(Exchange *exchange, const char *host)
 {
-    /* frame-src also holds when a report navigates its own frame, which can thus only go to a report. */
+    /* frame-src also applies when a report navigates its own frame, so the frame can only go to another
+     * report. */
     http_set_header(exchange, POLICY,
                     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
                     "connect-src 'self'; form-action 'self'; frame-src http://%s/reports/; "
                     "frame-ancestors 'none'; base-uri 'none'",
                     host);
-    /* The first address holds the token. With no-referrer, a form's Origin would be "null". */
+    /* The first address holds the token, so a referrer must not include the query. no-referrer would not do,
+     * because it makes a form's Origin "null". */
     http_set_header(exchange, "Referrer-Policy", "strict-origin");
     http_set_header(exchange, "Cross-Origin-Resource-Policy", "same-origin");
     http_set_header(exchange, "X-Content-Type-Options", "nosniff");

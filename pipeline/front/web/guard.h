@@ -23,5 +23,5 @@ const char *guard_admit(Exchange *exchange, const char *token);
 /* Sends a browser on from GUARD_LOGIN to the page that it first asked for. */
 void guard_finish_login(Exchange *exchange);
 
-/* Makes the response a report's: an origin of its own, which can load nothing. */
+/* Sets the headers for a report, which give it an origin of its own and forbid it to load anything. */
 void guard_sandbox(Exchange *exchange);

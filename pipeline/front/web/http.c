@@ -153,7 +153,8 @@ static enum MHD_Result on_request(void *server, struct MHD_Connection *connectio
     return MHD_YES;
 }
 
-/* Our own socket, so that a failure can name its cause. Sets `port` to the one that was bound. */
+/* We open the socket ourselves, because libmicrohttpd would not tell us why it failed. Sets `port` to the one
+ * that was bound. */
 static Fd listen_on_loopback(int *port, GError **error)
 {
     struct sockaddr_in address = {

@@ -25,7 +25,7 @@ Call *visit_new_call(const Visit *visit, const char *operation);
  * NULL. */
 json_t *visit_call(const Visit *visit, const char *operation, GError **error, ...) G_GNUC_NULL_TERMINATED;
 
-/* The same with each argument taken from the request's field of that name. */
+/* Like visit_call(), but takes each argument from the request's field of that name. */
 json_t *visit_call_with_fields(const Visit *visit, const char *operation, GError **error);
 
 /* Adds `running` and `optimization` to `data`: those of one analysis, or of any when that is NULL. */
@@ -42,5 +42,5 @@ void visit_refuse(Visit *visit, unsigned status, const char *message);
 /* Reads a field as a whole number from 1, leaving `number` alone when the field is lacking. */
 gboolean visit_number(const Visit *visit, const char *field, gint64 *number, GError **error);
 
-/* Whether an open page is asking for its live parts, and so has no use for the rest. */
+/* Whether the request is an open page's automatic refresh, which needs only the parts that change. */
 gboolean visit_is_refresh(const Visit *visit);

@@ -101,7 +101,8 @@ static gboolean locate_jobs(Batch *batch, GError **error)
     return ids != NULL;
 }
 
-/* It looks in the order in which a request moves, so that one on its way is not missed. */
+/* Looks in incoming/, work/ and the replies in the order in which a request passes through them, so that a
+ * request that moves meanwhile is not missed. */
 gboolean batch_locate(Batch *batch, GError **error)
 {
     for (guint i = 0; i < batch->runs->len; i++) {

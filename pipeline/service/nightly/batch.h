@@ -40,7 +40,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Batch, batch_free)
 /* A file in the folder of the batch `id`; with a NULL `name`, the folder. */
 char *batch_path(const Spool *spool, const char *id, const char *name);
 
-/* Finds each unanswered run's request, job or reply. A run with none of them has not been sent. */
+/* Updates each run's `queued`, `job` and `reply` from the spool. A run with none of them has not been
+ * sent. */
 gboolean batch_locate(Batch *batch, GError **error);
 
 /* The text of a run's request. */
@@ -50,5 +51,6 @@ char *run_request(const Run *run);
 void batch_note_reply(Batch *batch, Run *run, json_t *reply);
 void batch_show_progress(const Batch *batch);
 
-/* Ends the batch with its report, and removes its runs' replies, which that holds. */
+/* Ends the batch by publishing its report. Then removes the runs' reply files, since the report has
+ * copies. */
 gboolean batch_close(const Batch *batch, const json_t *report, GError **error);

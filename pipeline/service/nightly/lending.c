@@ -29,7 +29,7 @@ static GPtrArray *list_lent(const Batch *batch)
     return lent;
 }
 
-/* A lent job is locked only for a moment, by a process that is letting go of it. */
+/* Takes the lock of a lent job. It simply waits if the job is busy, because the holder is about to let go. */
 static Work *adopt_lent(const Spool *spool, const char *id, GError **error)
 {
     for (gboolean busy;; g_usleep(BUSY_INTERVAL)) {
@@ -39,7 +39,8 @@ static Work *adopt_lent(const Spool *spool, const char *id, GError **error)
     }
 }
 
-/* A job that cannot be concluded now is no longer lent, so a watcher tries again. */
+/* Commits and records a job that a task has checked. The job stops being lent even if that fails, so that a
+ * watcher tries again. */
 static gboolean conclude(Batch *batch, Run *run, GError **error)
 {
     g_autoptr(Work) work = adopt_lent(batch->spool, run->job, NULL);
@@ -51,7 +52,7 @@ static gboolean conclude(Batch *batch, Run *run, GError **error)
     return TRUE;
 }
 
-/* Takes the runs that it concludes out of `lent`. */
+/* Concludes each run in `lent` that Slurm has finished with, and removes it from the array. */
 static gboolean conclude_checked(Batch *batch, GPtrArray *lent, GError **error)
 {
     for (guint i = 0; i < lent->len;) {
@@ -64,8 +65,9 @@ static gboolean conclude_checked(Batch *batch, GPtrArray *lent, GError **error)
     return TRUE;
 }
 
-/* Reading a folder makes a network file system forget that a name was missing from it. */
-static void look_afresh(const Batch *batch, const GPtrArray *lent)
+/* Lists each job's folder. A network file system caches the absence of a file, and listing the folder clears
+ * that, so that we see what the tasks wrote last. */
+static void refresh_folders(const Batch *batch, const GPtrArray *lent)
 {
     for (guint i = 0; i < lent->len; i++) {
         g_autofree char *dir = spool_work_path(batch->spool, ((const Run *)lent->pdata[i])->job);
@@ -73,7 +75,8 @@ static void look_afresh(const Batch *batch, const GPtrArray *lent)
     }
 }
 
-/* A controller that does not answer is asked again, as often as a job that waits is tried. */
+/* Sets `active` to whether any task is left. If Slurm's controller does not answer, the array counts as
+ * active, until that has happened retry.attempts times in a row. */
 static gboolean poll_array(const Batch *batch, gboolean *active, gint64 *failures, GError **error)
 {
     g_autoptr(GError) problem = NULL;
@@ -103,14 +106,15 @@ gboolean lending_collect(Batch *batch, GError **error)
         if (!poll_array(batch, &active, &failures, error))
             return FALSE;
         if (!active)
-            look_afresh(batch, lent);
+            refresh_folders(batch, lent);
         next_poll = now + MIN((now - began) / 4, LONGEST_POLL);
     }
     return FALSE;
 }
 
-/* Leaves alone a run that a watcher has taken. */
-static gboolean hold(const Batch *batch, Run *run, GError **error)
+/* Makes or claims the run's job, and marks it as lent. Does nothing if a watcher has already taken the
+ * run. */
+static gboolean lend_run(const Batch *batch, Run *run, GError **error)
 {
     const Spool *spool = batch->spool;
     g_autofree char *text = run_request(run);
@@ -178,7 +182,7 @@ gboolean lending_run(Batch *batch, GError **error)
     for (guint i = 0; i < batch->runs->len; i++) {
         Run *run = batch->runs->pdata[i];
         progress_show("preparing run %u of %u", i + 1, batch->runs->len);
-        if (!run->reply && !hold(batch, run, error))
+        if (!run->reply && !lend_run(batch, run, error))
             return FALSE;
     }
     g_autoptr(GPtrArray) lent = list_lent(batch);

@@ -4,19 +4,21 @@
  *
  *   batches/ID/shares.json   an array, for each task, of job ids
  *
- * The functions that take a Batch need it located. */
+ * Call batch_locate() before any function here that takes a Batch. */
 #pragma once
 
 #include "service/nightly/batch.h"
 
-/* Waits for the tasks that an interrupted process left at work, and concludes what they checked. */
+/* Waits for any tasks that are still running, such as those of an interrupted `assay run --all`, and commits
+ * and records each job that they have checked. */
 gboolean lending_collect(Batch *batch, GError **error);
 
-/* Lends every unanswered run that no watcher is working on, and collects. What is left has its `loss`. */
+/* Lends every unanswered run that no watcher is working on, submits the array, and waits as lending_collect()
+ * does. Each run that no task finished gets its `loss`. */
 gboolean lending_run(Batch *batch, GError **error);
 
-/* After lending_collect(), each hands the jobs that are still lent to this host's watchers: to be run, or to
- * be recorded as failed. */
+/* Call one of these after lending_collect(), for the jobs that are still lent. lending_recall() hands them
+ * back to this host's watchers to run. lending_give_up() has them recorded as failed. */
 gboolean lending_recall(const Batch *batch, GError **error);
 gboolean lending_give_up(const Batch *batch, GError **error);
 

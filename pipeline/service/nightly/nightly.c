@@ -55,8 +55,10 @@ static gboolean run_here(Batch *batch, int workers, GError **error)
     return client_wait_all(batch->spool, tickets, prefix, workers, note_reply, batch, error);
 }
 
-/* Lent runs that are still undone go back to Slurm or come home, unless the batch is `overdue`. */
-static json_t *see_through(Batch *batch, const NightlyOptions *options, gboolean overdue, GError **error)
+/* Takes the batch to its end and returns its report. Runs that are still lent are submitted to Slurm again
+ * with --slurm, and otherwise run on this host. If the batch is `overdue`, they are recorded as failed
+ * instead. */
+static json_t *finish_batch(Batch *batch, const NightlyOptions *options, gboolean overdue, GError **error)
 {
     gboolean done = batch_locate(batch, error) && lending_collect(batch, error) &&
                     (overdue          ? lending_give_up(batch, error)
@@ -70,15 +72,17 @@ static json_t *see_through(Batch *batch, const NightlyOptions *options, gboolean
     return json_incref(report);
 }
 
-/* Resuming last night's batch must not stand in for tonight's. */
+/* Whether the batch is too old to resume. Otherwise finishing last night's batch would replace tonight's. */
 static gboolean is_overdue(const Batch *batch)
 {
     double hours = (double)(g_get_real_time() - text_parse_time(batch->started_at)) / G_TIME_SPAN_HOUR;
-    /* One that seems to start in the future was started while the clock was ahead. */
+    /* A start in the future means that the clock was ahead then, so the batch's age is unknown. */
     return hours < 0 || hours > batch->spool->settings->batch.resume_hours;
 }
 
-/* Deals with the newest batch, and returns its report if that is also this call's. */
+/* Finishes the newest batch if it was interrupted. Returns its report if no new batch is needed: because it
+ * was resumed in time, or because it ended while we waited for the lock. `waiting_since` is 0 if we did not
+ * wait. */
 static json_t *settle_newest(const Spool *spool, const NightlyOptions *options, gint64 waiting_since,
                              GError **error)
 {
@@ -95,7 +99,7 @@ static json_t *settle_newest(const Spool *spool, const NightlyOptions *options, 
     batch->resumed = TRUE;
     complain(OUTCOME_OK, "%s batch %s, which was interrupted%s", overdue ? "ending" : "resuming", batch->id,
              overdue ? ", before a new one starts" : "");
-    json_auto_t *report = see_through(batch, options, overdue, error);
+    json_auto_t *report = finish_batch(batch, options, overdue, error);
     return overdue ? NULL : json_incref(report);
 }
 
@@ -113,5 +117,5 @@ json_t *nightly_run(const Spool *spool, const NightlyOptions *options, GError **
         return NULL;
     }
     g_autoptr(Batch) batch = report ? NULL : batch_begin(spool, error);
-    return batch ? see_through(batch, options, FALSE, error) : report;
+    return batch ? finish_batch(batch, options, FALSE, error) : report;
 }

@@ -1,4 +1,4 @@
-/* `assay run --all`: one batch at a time on a spool, seen through to its report. */
+/* `assay run --all`: runs a batch and returns its report. A spool has only one batch at a time. */
 #pragma once
 
 #include "core/spool/spool.h"
@@ -8,6 +8,7 @@ typedef struct {
     gboolean slurm;
 } NightlyOptions;
 
-/* Returns the report (see report.h) of the batch that another process is running, once that ends; else of
- * the interrupted one, resumed; else of a new one. A batch that lost a Slurm task counts as interrupted. */
+/* Returns a batch's report (see report.h). If another process is running a batch, it waits for that one.
+ * Otherwise it resumes an interrupted batch, or starts a new one. A batch that lost a Slurm task counts as
+ * interrupted. */
 json_t *nightly_run(const Spool *spool, const NightlyOptions *options, GError **error);

@@ -43,7 +43,7 @@ static const char *ending_of(const Reply *run)
     return run->status == STATUS_RAN || run->status == STATUS_LOST ? status_name(run->status) : "failed";
 }
 
-static gboolean has_news(const Reply *run)
+static gboolean has_unacknowledged_finding(const Reply *run)
 {
     for (size_t i = 0; i < json_array_size(run->findings); i++)
         if (!reply_has_acknowledged(run, json_array_get(run->findings, i)))
@@ -62,7 +62,7 @@ json_t *report_build(const Batch *batch)
         count_one(counts, ending_of(&reply));
         if (reply.change)
             count_one(counts, reply.change);
-        if (has_news(&reply))
+        if (has_unacknowledged_finding(&reply))
             count_one(counts, "with_findings");
         json_array_append_new(runs, run);
     }
@@ -77,8 +77,8 @@ gboolean report_all_ran(const json_t *report)
     return json_count(counts, "ran") == json_count(counts, "analyses");
 }
 
-/* The first line of each reason or finding, unless the text has it already from `start` on: what holds a run
- * back is both. */
+/* Appends the first line of each reason or finding, unless `text` already has that line after `start`. The
+ * cause of a held run is both a reason and a finding, and should be shown once. */
 static void append_notes(GString *text, gsize start, const json_t *notes, const char *code_key)
 {
     size_t i;
@@ -143,7 +143,7 @@ char *report_text(const Spool *spool, const json_t *report)
         json_t *run;
         json_array_foreach (json_object_get(report, "runs"), i, run) {
             Reply reply = reply_read(run);
-            if (reply.reasons ? failures : !failures && has_news(&reply))
+            if (reply.reasons ? failures : !failures && has_unacknowledged_finding(&reply))
                 append_run(text, spool, &reply);
         }
     }

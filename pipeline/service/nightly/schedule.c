@@ -4,7 +4,8 @@
 #include "core/spool/summary.h"
 #include "service/portfolio/survey.h"
 
-/* Weeks and months are the calendar's, so that a night that is missed or fails is made up for by the next. */
+/* A weekly or monthly analysis is due until it has a good run in the current calendar week or month. So a
+ * night that is missed or fails is made up for by the next. */
 static gboolean is_due(const char *schedule, const json_t *state)
 {
     if (g_str_equal(schedule, "off") || g_str_equal(schedule, "daily"))
@@ -40,7 +41,7 @@ json_t *schedule_due(const Spool *spool, GError **error)
     g_autoptr(Survey) survey = survey_new(spool, error);
     if (!survey)
         return NULL;
-    /* With the database away, each run says so itself, and is tried again. */
+    /* Ignore a failure here. If the database is down, each run reports that itself, and is retried. */
     if (json_object_size(survey->datasets) > 0)
         survey_find_tables(survey, spool, NULL);
     json_t *due = json_object();

@@ -1,10 +1,11 @@
-/* What the pages' buttons start and do not wait for: requests and optimizations, each in a thread. Either is
- * only requests in the spool, so nothing is lost if the server stops first. */
+/* Work that the pages' buttons start and do not wait for: requests and optimizations, which run in threads.
+ * Both act only through requests in the spool, so nothing is lost if the server stops first. */
 #pragma once
 
 #include "service/client/client.h"
 
-/* Sees to it that the request is answered even when no watcher runs. Takes over `ticket`. */
+/* Waits for the reply in another thread, which gets the request answered even when no watcher is running.
+ * Takes ownership of `ticket`. */
 void background_await(const Spool *spool, Ticket *ticket);
 
 /* Starts the agent's loop on `brief`, unless one is at work on that analysis. */
@@ -14,5 +15,5 @@ void background_optimize(const Spool *spool, json_t *brief);
  * it is over, {status, message}. See optimize/optimize.h. */
 json_t *background_optimization(const char *id);
 
-/* Goes up whenever an optimization moves on. */
+/* A counter that goes up whenever an optimization starts, finishes a try, or ends. */
 guint background_progress(void);

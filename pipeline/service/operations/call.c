@@ -146,7 +146,8 @@ gint64 call_number(const Call *call, const char *name, gint64 fallback)
     return json_object_get(call->arguments, name) ? json_count(call->arguments, name) : fallback;
 }
 
-/* So that an analysis's name works wherever its id does, and no operation need know. */
+/* Replaces an analysis's name by its id in each argument whose placeholder starts with "ID". That way a name
+ * works wherever an id does, and the operations see only ids. */
 static void resolve_names(Call *call)
 {
     for (const Argument *argument = call->operation->arguments; argument->name; argument++) {

@@ -3,7 +3,7 @@
 #include "report/explain/files.h"
 #include "service/operations/functions.h"
 
-/* As for the setting of the same name. */
+/* The same upper bound as the tolerance has in the settings. */
 #define MAX_TOLERANCE 0.5
 
 json_t *op_compare(Call *call, GError **error)

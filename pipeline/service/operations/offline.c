@@ -2,7 +2,8 @@
 
 #include "sandbox/runtime.h"
 
-/* From any CDN or folder. The bounds keep the search linear on a report full of unclosed tags. */
+/* A script tag that loads plotly.js from any CDN or folder. The bounds keep the search linear on a report
+ * full of unclosed tags. */
 #define LIBRARY_TAG                                                                                          \
     "<script\\s[^<>]{0,500}?\\bsrc\\s*=\\s*[\"']?[^\"'<>\\s]{0,500}?plotly[^<>]{0,1000}+>\\s{0,100}</"       \
     "script\\s*>"
@@ -44,7 +45,8 @@ static GString *with_own_library(const Settings *settings, const char *html, siz
     return g_string_append_len(report, html + end, (gssize)size - end);
 }
 
-/* Any other library that is loaded by address is refused by the frame, and its chart would just be blank. */
+/* Adds a notice if the report loads another library from the network. The report's frame blocks that, and the
+ * chart would otherwise be blank with no explanation. */
 static void explain_blank(GString *report, const char *html, size_t size)
 {
     g_autoptr(GRegex) tag = g_regex_new(OTHER_SCRIPT, G_REGEX_CASELESS | G_REGEX_RAW, 0, NULL);

@@ -22,7 +22,7 @@ typedef enum {
 
 typedef enum {
     OPTION,   /* on the command line, --name */
-    OPTIONAL, /* there, this and the next are given by position */
+    OPTIONAL, /* on the command line, OPTIONAL and REQUIRED arguments are given by position */
     REQUIRED,
 } ArgumentUse;
 
@@ -94,7 +94,7 @@ struct Call {
 
     /* Set by call_run() and the operation. */
     Spool *spool;
-    Outcome outcome; /* of a result, such as REJECT for a reply that says so */
+    Outcome outcome; /* the exit status that goes with the result: REJECT for a rejection, say */
     char *text;      /* the result in words and safe for a terminal, if the operation has its own */
     GString *file;   /* the bytes of the file that was asked for */
 };

@@ -47,7 +47,7 @@ json_t *op_export(Call *call, GError **error)
     return folders ? json_pack("{so}", "recipes", folders) : NULL;
 }
 
-/* The arguments go into history as they are. */
+/* The arguments are recorded in history unchanged, so each text must be valid UTF-8 and of bounded length. */
 static gboolean check_arguments(const Call *call, GError **error)
 {
     const char *name;
@@ -170,7 +170,8 @@ json_t *op_trend(Call *call, GError **error)
 {
     json_t *trend = trend_of(call->spool, call_text(call, "analysis"), call_text(call, "dataset"),
                              call_text(call, "value"), call_number(call, "runs", DEFAULT_RUNS), error);
-    /* Only a page has a use for the list, and `values` gives it elsewhere. */
+    /* Only the page needs the names of all values, for its picker. Elsewhere the `values` operation lists
+     * them. */
     if (call->door != DOOR_PAGES)
         json_object_del(trend, "values");
     return trend;

@@ -149,7 +149,7 @@ json_t *op_query(Call *call, GError **error)
         query && spool_prepare_writes(call->spool, error) ? db_open(call->spool->settings, error) : NULL;
     if (!db)
         return NULL;
-    /* A recipe that is saved from this query will take the database's zone too. */
+    /* Use the database's own time zone, as a recipe that is saved from this query will by default. */
     if (!db_command(db, "SET LOCAL TimeZone TO DEFAULT")) {
         db_fail(db, error);
         return NULL;

@@ -154,7 +154,7 @@ json_t *op_diff(Call *call, GError **error)
     return diff_runs(call->spool, first, second, error);
 }
 
-/* `pulse` is how an open page learns, cheaply, that it may be out of date. */
+/* `pulse` is a hash of the progress of all jobs. An open page polls it, and refreshes when it changes. */
 json_t *op_status(Call *call, G_GNUC_UNUSED GError **error)
 {
     const Spool *spool = call->spool;

@@ -38,7 +38,8 @@ static json_t *await_reply(Call *call, const Ticket *ticket, GError **error)
     Waiting waiting = {call, ticket, FALSE};
     json_t *reply =
         client_follow(call->spool, ticket, call->on_progress ? on_progress : NULL, &waiting, error);
-    /* The job may have ended just before it was asked to, and then nothing else would remove the mark. */
+    /* Remove our request to cancel. If the job ended just before that request was made, nothing else
+     * would. */
     if (reply && waiting.has_asked_to_cancel) {
         json_auto_t *envelope = json_pack("{ss ss ss}", "kind", request_kind_name(ticket->kind), "job",
                                           json_text(reply, "job"), "name", ticket->name);
@@ -158,7 +159,7 @@ json_t *op_revert(Call *call, GError **error)
     json_put(edit, "tables", json_object_get(stored, "tables"));
     json_object_set_new(edit, "changes_results", json_sprintf("a revert to version %d", version));
     json_put(edit, "dry_run", call_flag(call, "dry_run") ? json_true() : NULL);
-    /* The name is what tells the ledger's reader that this edit was a revert. */
+    /* The request's filename is what shows a reader of the ledger that this edit was a revert. */
     g_autofree char *unique = spool_new_job_id();
     g_autofree char *name = g_strdup_printf(INCOMING_OWN_PREFIX "revert-to-v%d-%s.json", version, unique);
     return send_json(call, REQUEST_RECIPE, name, edit, error);

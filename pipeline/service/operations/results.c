@@ -53,7 +53,7 @@ static char *default_trial(const ChosenTrial *chosen)
     return g_strdup(json_text_or(plan, "result", ""));
 }
 
-/* Follows the arguments `id` and `trial`. */
+/* Finds the trial that the call's `id`, `dataset` and `trial` arguments name. */
 static gboolean choose_trial(const Call *call, ChosenTrial *chosen, GError **error)
 {
     const char *id = call_text(call, "id");

@@ -10,27 +10,28 @@
 #include "service/client/client.h"
 #include "service/client/folder.h"
 
-/* A version as its folder would give it. */
+/* A stored version's recipe, in the form that reading its folder would give. */
 static json_t *recipe_of(const json_t *stored)
 {
     g_autoptr(Recipe) recipe = recipe_from_json(stored);
     json_t *json = recipe_to_json(recipe);
     json_put(json, "tables", json_object_get(stored, "tables"));
-    /* A version of format 1 names no zone. */
+    /* A stored version of format 1 has no "timezone", and runs in UTC. */
     json_put_text(json, "timezone", recipe->timezone ? NULL : "UTC");
     return json;
 }
 
-/* What an edit would inherit. A folder says all, so where it leaves one of these out there is to be none. */
-static json_t *plain_values(void)
+/* The default values of a recipe's optional keys. An edit inherits some of these keys if it leaves them out.
+ * A folder is a complete description, so a key that it leaves out must be sent with its default value. */
+static json_t *default_values(void)
 {
     return json_pack("{s[] s[] ss s{} s{} s{} ss ss sb}", "tags", "checks", "schedule", "daily", "parameters",
                      "thresholds", "tables", "description", "", "question", "", "allow_empty", FALSE);
 }
 
-static json_t *without_plain_values(const json_t *recipe)
+static json_t *without_default_values(const json_t *recipe)
 {
-    json_auto_t *plain = plain_values();
+    json_auto_t *plain = default_values();
     json_t *rest = json_object(), *value;
     const char *key;
     json_object_foreach ((json_t *)recipe, key, value)
@@ -45,14 +46,14 @@ static void make_code_plain(json_t *holder, const char *key)
     json_put_text(holder, key, plain);
 }
 
-/* A copy that is equal for two ways to write one recipe. */
+/* A copy in a normal form, so that two ways of writing the same recipe compare equal. */
 static json_t *normalize(const json_t *recipe)
 {
     static const char *const NOT_OF_THE_RECIPE[] = {
         "author",  "reason", "replaces", "base_version", "changes_results", "optimization",
         "dry_run", "id",     "version",  "created_at",   "updated_at",      "optimization_note"};
     json_auto_t *copy = json_deep_copy(recipe);
-    json_t *json = without_plain_values(copy), *inputs = json_object_get(json, "inputs");
+    json_t *json = without_default_values(copy), *inputs = json_object_get(json, "inputs");
     for (size_t i = 0; i < G_N_ELEMENTS(NOT_OF_THE_RECIPE); i++)
         json_object_del(json, NOT_OF_THE_RECIPE[i]);
     if (json_is_array(json_object_get(json, "assumptions")) &&
@@ -68,7 +69,7 @@ static json_t *normalize(const json_t *recipe)
 static gboolean says_the_same(const json_t *request, const json_t *stored)
 {
     json_auto_t *current = recipe_of(stored);
-    /* An edit that changed nothing else would inherit these. */
+    /* These keys are inherited when a request leaves them out, so leaving one out is not a difference. */
     for (const char *const *key = (const char *[]){"timezone", "name", "assumptions", NULL}; *key; key++)
         if (!json_object_get(request, *key) || json_is_null(json_object_get(request, *key)))
             json_object_del(current, *key);
@@ -103,7 +104,7 @@ static GPtrArray *list_folders(const json_t *paths, GError **error)
         guint before = folders->len;
         if (!find_folders(path, folders, error))
             return NULL;
-        /* So that `assay apply recipes/ *` passes over a README. */
+        /* Among several paths, a plain file is skipped. A shell pattern may well match a README too. */
         if (folders->len == before &&
             (json_array_size(paths) == 1 || !g_file_test(path, G_FILE_TEST_IS_REGULAR))) {
             g_set_error(error, ASSAY_ERROR, OUTCOME_USAGE, "there is no " FOLDER_RECIPE " in or below %s",
@@ -133,8 +134,8 @@ static const char *name_of(const json_t *request)
     return json_text_or(request, "replaces", json_text_or(request, "name", ""));
 }
 
-/* Notes in `claimed` that the folder is that of the request's analysis. Returns the analysis's id or, if it
- * is not saved, its name. NULL when another folder is that analysis's already. */
+/* Records in `claimed` that `folder` holds the request's analysis. Returns the analysis's id or, if it is not
+ * saved yet, its name. It is an error if another folder already holds that analysis. */
 static char *claim(const Spool *spool, json_t *claimed, const char *folder, const json_t *request,
                    GError **error)
 {
@@ -150,7 +151,7 @@ static char *claim(const Spool *spool, json_t *claimed, const char *folder, cons
 
 static void prepare_request(json_t *request, const json_t *stored, const ApplyOptions *options)
 {
-    json_auto_t *plain = plain_values();
+    json_auto_t *plain = default_values();
     const char *key;
     json_t *value;
     json_object_foreach (plain, key, value)
@@ -163,7 +164,7 @@ static void prepare_request(json_t *request, const json_t *stored, const ApplyOp
     json_put_text(request, "reason", options->reason);
 }
 
-/* What the folder's keeper may not know of the analysis, or NULL. */
+/* A note for the user if the analysis is archived, or if this update may undo a rewrite. Otherwise NULL. */
 static const char *find_note(const Spool *spool, const json_t *stored, gboolean is_same)
 {
     json_auto_t *summary = is_same ? catalog_get(spool, json_text(stored, "id"), NULL) : NULL;
@@ -267,7 +268,7 @@ static char *choose_folder(const char *dir, const json_t *stored, const json_t *
     if (json_text(claimed, id))
         return g_strdup(json_text(claimed, id));
     g_autofree char *named = g_build_filename(dir, json_text_or(stored, "name", id), NULL);
-    /* What is there is another analysis's folder, or has some below it. */
+    /* If the name is taken, it is by another analysis's folder or by a parent of such folders. */
     return file_exists(named) ? g_strconcat(named, "-", id, NULL) : g_steal_pointer(&named);
 }
 
@@ -280,7 +281,7 @@ static json_t *export_one(const Spool *spool, const char *dir, const char *id, c
     g_autofree char *folder = choose_folder(dir, stored, claimed);
     json_auto_t *present = read_named(folder, NULL);
     json_auto_t *whole = recipe_of(stored);
-    json_auto_t *recipe = without_plain_values(whole);
+    json_auto_t *recipe = without_default_values(whole);
     /* Without a name, only this ties the folder to its analysis. */
     json_put_text(recipe, "replaces", json_text(stored, "name") ? NULL : id);
     gboolean written = !present || !says_the_same(present, stored);

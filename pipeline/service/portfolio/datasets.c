@@ -79,7 +79,8 @@ static const char *nearest_key(const json_t *object, const char *name)
     return keys->len ? text_nearest(name, (const char *const *)keys->pdata) : "none";
 }
 
-/* Sets `starred` to the key of the one schema that is a pattern. The others must be there. */
+/* Finds the one entry of wanted->schemas whose value is a pattern, if any, and sets `starred` to its key.
+ * Every other schema must exist in the database. */
 static gboolean check_schemas(const Dataset *wanted, const json_t *schemas, const char **starred,
                               GError **error)
 {
@@ -108,12 +109,12 @@ typedef struct {
     const Dataset *wanted;
     gboolean replace;
     json_t *present; /* the spool's datasets, by name */
-    json_t *added;   /* the same for those that it names */
+    json_t *added;   /* the datasets that this command defines, by name */
     json_t *warnings;
 } Adding;
 
-/* The dataset that already leads from `from` to that schema, or NULL. One named after the schema comes first.
- */
+/* The dataset that already maps `from` to `schema`, or NULL. It prefers one that is named after the
+ * schema. */
 static const char *find_serving(const Adding *adding, const char *from, const char *schema)
 {
     const char *name, *found = NULL;
@@ -127,7 +128,8 @@ static const char *find_serving(const Adding *adding, const char *from, const ch
     return found;
 }
 
-/* A pattern is repeated to pick up new customers, so it must not undo what was done for one by hand. */
+/* Adds the dataset for a schema that matches the pattern. People run the same pattern again to pick up new
+ * customers, so a dataset that was adjusted by hand is left alone unless --replace is given. */
 static gboolean add_match(Adding *adding, const char *from, const char *schema, GError **error)
 {
     const char *serving = find_serving(adding, from, schema);
@@ -174,8 +176,9 @@ static gboolean expand(Adding *adding, json_t *schemas, GError **error)
     return any || refuse(error, "no schema matches \"%s\"", pattern);
 }
 
-/* A value must suit every analysis that will take it. A mapping may suit only some, so the rest get a
- * warning. */
+/* Checks the dataset against the saved analyses. A parameter value that is not valid for one of them is an
+ * error. A table map that does not suit one only gives a warning, because the dataset may be meant for
+ * others. */
 static gboolean try_on_analyses(const Survey *survey, const Dataset *dataset, json_t *warnings,
                                 GError **error)
 {

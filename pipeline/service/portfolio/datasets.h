@@ -4,9 +4,10 @@
 #include "core/request/dataset.h"
 #include "core/spool/spool.h"
 
-/* Adds `wanted` or, where one of its schemas has a `*`, a dataset for each schema that matches, named after
- * it. One that exists and differs is refused unless `replace`. Returns {job, datasets: their names,
- * warnings}, with no `job` when all were there already. `asked` is as for lifecycle_record(). */
+/* Adds `wanted`. If one of its schemas has a `*`, it adds a dataset for each matching schema instead, named
+ * after that schema. A dataset that exists with another definition is changed only with `replace`. Returns
+ * {job, datasets: their names, warnings}, with no `job` if nothing changed. `asked` is as for
+ * lifecycle_record(). */
 json_t *datasets_add(const Spool *spool, const Dataset *wanted, gboolean replace, const json_t *asked,
                      GError **error);
 

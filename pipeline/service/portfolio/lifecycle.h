@@ -3,7 +3,8 @@
 
 #include "core/spool/event.h"
 
-/* Lets one such change at a time see the catalog and add to it, until the descriptor is closed. */
+/* Takes the lock that lets one such change at a time read the catalog and add to it. Closing the descriptor
+ * releases it. */
 Fd lifecycle_lock(const Spool *spool, GError **error);
 
 /* Records an event of the status "recorded" under that lock, and returns {job}. `asked` is what the caller
@@ -11,7 +12,7 @@ Fd lifecycle_lock(const Spool *spool, GError **error);
 json_t *lifecycle_record(const Spool *spool, const char *kind, const json_t *asked, Manifest manifest,
                          GError **error);
 
-/* Each returns {job, analysis}, with no `job` when things were so already. */
+/* Each returns {job, analysis}, with no `job` if nothing had to change. */
 json_t *lifecycle_archive(const Spool *spool, const char *id, gboolean archived, const json_t *asked,
                           GError **error);
 /* `dataset` may be NULL. A finding that is not open there is an OUTCOME_REJECT error. */

@@ -23,7 +23,8 @@ static gboolean is_the_column(const Question *question, const char *name)
     return !question->column || table_name_matches(question->column, &(SqlTable){.name = name});
 }
 
-/* Whether it reads what was asked for on that side. Adds the columns as keys of `columns`. */
+/* Whether the binding reads the table or column on that side. Adds each column that it reads of the table as
+ * a key of `columns`. */
 static gboolean reads(const Question *question, const Binding *binding, Side side, json_t *columns)
 {
     g_autofree gboolean *inputs = g_new0(gboolean, binding->queries->len + 1);
@@ -34,7 +35,8 @@ static gboolean reads(const Question *question, const Binding *binding, Side sid
     g_autoptr(GArray) needs = reads_table ? needs_of(binding, side) : NULL;
     for (guint i = 0; needs && i < needs->len; i++) {
         const Need *need = &g_array_index(needs, Need, i);
-        /* A column that is gone may have been any table's in its query. */
+        /* A column that no longer exists cannot be traced to a table, so it counts for every table in its
+         * query. */
         if (!(need->mention ? is_asked_for(question, need->mention, side) : inputs[need->input]))
             continue;
         json_object_set(columns, need->name, json_true());

@@ -50,7 +50,8 @@ static gboolean go_to_request(Visit *visit, json_t *sent)
 
 gboolean page_run(Visit *visit, GError **error)
 {
-    /* An unknown analysis is "not found" here, rather than a rejected job in history. */
+    /* Look the analysis up first, so that an unknown one gives "not found" rather than a rejected job in
+     * history. */
     g_autoptr(json_t) known = visit_call(visit, "recipe", error, "analysis", visit->parts[0], NULL);
     g_autoptr(json_t) tables = known ? picked_tables(visit->exchange, error) : NULL;
     g_autoptr(json_t) values = given_values(visit->exchange);
@@ -70,7 +71,7 @@ gboolean page_revert(Visit *visit, GError **error)
                                            http_field(visit->exchange, "dry_run"), NULL));
 }
 
-/* Stands for a request until a watcher has taken it. */
+/* The page for a queued request. It redirects to the job once a watcher has taken the request. */
 gboolean page_request(Visit *visit, GError **error)
 {
     g_autoptr(json_t) found = visit_call(visit, "find-request", error, "name", visit->parts[0], NULL);

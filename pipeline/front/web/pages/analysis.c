@@ -7,7 +7,7 @@ enum {
     MAX_FINDINGS = 4,
 };
 
-/* `tabs` and the `report` that is shown: the one asked for, else the first. */
+/* Adds `tabs`, and the `report` to show: the one that was asked for, or else the first. */
 static void add_reports(const Visit *visit, json_t *data)
 {
     const char *wanted = http_field(visit->exchange, "output");
@@ -96,7 +96,8 @@ static void add_detail(const Visit *visit, json_t *finding)
     }
 }
 
-/* A dataset whose last run failed still has the report before it. */
+/* Gives each dataset whose last run failed a `good_job`, so that its cell can link to the last good
+ * report. */
 static void add_good_jobs(json_t *data)
 {
     size_t i;

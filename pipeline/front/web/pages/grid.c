@@ -62,7 +62,7 @@ static void lay_out(json_t *data)
         first = fmin(first, time);
         last = fmax(last, time);
     }
-    /* A value that never moved lies between two labels that differ. */
+    /* If the value never moved, widen the range so that the axis has two different labels. */
     double margin = most > least ? 0 : fmax(fabs(most) / 100, 1);
     least -= margin;
     most += margin;

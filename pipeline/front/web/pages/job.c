@@ -22,7 +22,8 @@ static const char *stage_state(const json_t *story, const json_t *stage)
     return g_strcmp0(json_text(story, "stage"), json_text(stage, "name")) == 0 ? "failed" : "passed";
 }
 
-/* Every stage, whether or not the job got to it. Not every job has a search, so that shows once it starts. */
+/* Lists every stage, whether or not the job reached it. The search for counterexamples is listed only once it
+ * has started, because not every job has one. */
 static json_t *list_stages(const json_t *story)
 {
     json_t *stages = json_array();
@@ -60,7 +61,7 @@ static gboolean runs_current(const json_t *trial)
     return g_strcmp0(json_text(trial, "recipe"), "current") == 0;
 }
 
-/* The heading for a trial that a candidate was held against. */
+/* The heading for a trial that a candidate was compared with. */
 static json_t *name_expected(const json_t *story, const char *trial)
 {
     if (trial && !g_str_has_prefix(trial, JOB_SEARCH_TRIAL) &&
@@ -68,7 +69,7 @@ static json_t *name_expected(const json_t *story, const char *trial)
         return json_sprintf("Its %s trial", trial);
     if (json_count(story, "compared_with"))
         return json_sprintf("Version %d", (int)json_count(story, "compared_with"));
-    /* A saved edit's reply names the version that it made. */
+    /* A saved edit's reply names the new version, so the one that it was compared with is one less. */
     gboolean saved = g_strcmp0(json_text(story, "status"), "saved") == 0;
     return json_sprintf("Version %d", (int)json_count(json_object_get(story, "analysis"), "version") - saved);
 }
