@@ -3,7 +3,7 @@
 #include <string.h>
 
 enum {
-    /* Past this many values on a page, its scripts are only text. */
+    /* After this many values on a page, the rest of its scripts is treated as code rather than data. */
     MAX_VALUES = 20000000,
     MAX_ARGUMENTS = 3,
     MAX_WORDS_OF_TARGET = 20
@@ -34,7 +34,8 @@ void calls_free(Calls *calls)
     g_free(calls);
 }
 
-/* Takes a literal that is all of its expression, or leaves the cursor alone. `[1, 2].map(f)` is not one. */
+/* Takes a literal if it makes up the whole expression, which the array in `[1, 2].map(f)` does not. Otherwise
+ * it returns NULL and leaves the cursor before the expression. */
 static Literal *take_literal(Calls *calls, Cursor *cursor)
 {
     cursor_peek(cursor);
@@ -76,7 +77,7 @@ static void skip_word(Calls *calls, Cursor *cursor)
         g_hash_table_add(calls->other_names, name);
     char *template = cursor_peek(cursor) == '`' ? cursor->at : NULL;
     cursor_skip(cursor);
-    /* Any word of a template may be in its code. */
+    /* A template string can contain code, so treat every word in it as a name that the code uses. */
     for (Cursor inside = {.at = template, .end = cursor->at}; template && inside.at < inside.end;) {
         char *word = g_ascii_isspace(*inside.at) || *inside.at == '/' ? NULL : cursor_take_name(&inside);
         calls->other_calls |= g_strcmp0(word, "Plotly") == 0;
@@ -136,7 +137,7 @@ static void read_embed(Calls *calls, Cursor *cursor)
     const char *name;
     json_object_foreach (values[1], name, option)
         calls->other_embeds |= !g_strv_contains((const char *[]){"mode", "actions", "renderer", NULL}, name);
-    /* A chart in a variable stands on the page once, where it is declared. */
+    /* Drop the arguments that only name a variable. That chart is already a literal where it is declared. */
     for (guint i = calls->literals->len; i-- > first;) {
         const Literal *literal = &g_array_index(calls->literals, Literal, i);
         if (*literal->start != '{')
@@ -167,7 +168,7 @@ void calls_read(Calls *calls, const Token *script)
     }
 }
 
-gboolean calls_own_variables(const Calls *calls)
+gboolean calls_variables_are_private(const Calls *calls)
 {
     const char *name;
     json_t *variable;

@@ -18,9 +18,9 @@ typedef struct {
 
 typedef struct {
     GArray *literals; /* of Literal, in the source's order */
-    GArray *plots;    /* of PlotCall, likewise */
+    GArray *plots;    /* of PlotCall, in the source's order */
     LiteralScope scope;
-    GHashTable *other_names; /* those that the rest of the code uses */
+    GHashTable *other_names; /* the set of names that the rest of the code uses */
     gboolean other_calls;    /* the page calls Plotly in a way that can change a figure once it is drawn */
     gboolean other_embeds;   /* it may give vegaEmbed() code, or wait for the chart that it returns */
 } Calls;
@@ -32,5 +32,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Calls, calls_free)
 /* Reads the page's next script. */
 void calls_read(Calls *calls, const Token *script);
 
-/* Whether the variables' data can reach nothing but those libraries. */
-gboolean calls_own_variables(const Calls *calls);
+/* Whether no other code mentions the variables that hold data, so that only Plotly and vegaEmbed() can read
+ * them. */
+gboolean calls_variables_are_private(const Calls *calls);

@@ -6,13 +6,14 @@
 
 typedef struct {
     char *at, *end; /* a NUL follows somewhere at or after `end` */
-    char last;      /* of the word before, which tells a regular expression from a division */
+    char last;      /* the previous word's last character, which tells a regular expression from a division */
 } Cursor;
 
 /* Moves past space and comments. Returns the next character, or NUL at the end. */
 char cursor_peek(Cursor *cursor);
 
-/* Each moves past what it finds next. */
+/* If the next word is of the kind asked for, each of these moves past it. Otherwise it returns FALSE or
+ * NULL. */
 gboolean cursor_take(Cursor *cursor, const char *word);
 char *cursor_take_name(Cursor *cursor);
 

@@ -30,8 +30,9 @@ Document *document_new(const char *bytes, size_t size)
     return adopt(g_string_free(g_string_new_len(bytes, (gssize)size), FALSE), size, NULL);
 }
 
-/* Copying plotly.js would take longer than comparing it. What is written to the mapping never reaches the
- * file. NULL unless the rest of its last page gives it a NUL to end in. */
+/* Maps the file privately, because copying plotly.js would take longer than comparing it. The source must end
+ * in a NUL, which the zeros that fill the last memory page provide. So this returns NULL if the file's size
+ * is an exact multiple of the page size. */
 static GMappedFile *map_file(const char *path)
 {
     int fd = open(path, O_RDONLY | O_CLOEXEC);

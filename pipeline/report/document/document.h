@@ -28,7 +28,7 @@ typedef struct {
 typedef struct {
     json_t *traces;
     json_t *layout, *frames; /* each may be NULL */
-    guint token;             /* where on the page it is drawn from */
+    guint token;             /* the index of the token where the call that draws it stands */
     gboolean certain;        /* it is made of TOKEN_DATA alone, and no other code can change it */
 } Figure;
 

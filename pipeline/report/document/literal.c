@@ -80,7 +80,7 @@ static json_t *read_object(Cursor *cursor, LiteralScope *scope)
     while (!cursor_take(cursor, "}")) {
         g_autofree char *bare = cursor_take_name(cursor);
         g_autoptr(json_t) key = bare ? json_string(bare) : at_string(cursor) ? read_string(cursor) : NULL;
-        /* The first of two values under one key would be in no token's data. */
+        /* Refuse a repeated key. Its first value would be lost, and so would never be compared. */
         if (!key || json_object_get(object, json_string_value(key)) || !cursor_take(cursor, ":") ||
             json_object_set_new(object, json_string_value(key), literal_read(cursor, scope)) != 0 ||
             (!cursor_take(cursor, ",") && cursor_peek(cursor) != '}'))

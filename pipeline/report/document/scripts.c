@@ -12,7 +12,7 @@ enum {
 typedef struct {
     Document *document;
     Calls *calls;
-    gboolean own_variables;
+    gboolean private_variables;
     guint next_literal, next_plot;
     char *code;        /* where the code that is in no token yet starts */
     char *tried_to;    /* a figure's JSON was looked for up to here, which keeps the search linear */
@@ -77,7 +77,7 @@ static void add_plots_before(Splitter *splitter, const char *place)
         if (call.place > place)
             return;
         call.figure.certain &=
-            !splitter->calls->other_calls && (splitter->own_variables || !call.by_variable);
+            !splitter->calls->other_calls && (splitter->private_variables || !call.by_variable);
         add_figure(splitter, call.figure);
     }
 }
@@ -87,7 +87,8 @@ static gboolean is_figure(const json_t *value)
     return json_is_array(json_object_get(value, "data")) && json_is_object(json_object_get(value, "layout"));
 }
 
-/* One that calls_read() found. Where other code can read it, its spelling may matter, so it stays code. */
+/* Makes a data token of the literal at the cursor, if calls_read() found one there. If other code can read
+ * the literal, its exact spelling may matter, so it usually stays code. */
 static gboolean take_literal(Splitter *splitter, Cursor *cursor)
 {
     const GArray *literals = splitter->calls->literals;
@@ -99,7 +100,7 @@ static gboolean take_literal(Splitter *splitter, Cursor *cursor)
         gboolean drawn = is_figure(literal->value) && *literal->start == '{' &&
                          g_hash_table_contains(splitter->drawn, json_object_get(literal->value, "data"));
         if (literal->start == cursor->at &&
-            (!literal->by_variable || splitter->own_variables || drawn || data_is_vega(literal->value))) {
+            (!literal->by_variable || splitter->private_variables || drawn || data_is_vega(literal->value))) {
             add_value(splitter, literal->start, literal->end, literal->value);
             *cursor = (Cursor){literal->end, cursor->end, ']'};
             return TRUE;
@@ -108,8 +109,8 @@ static gboolean take_literal(Splitter *splitter, Cursor *cursor)
     return FALSE;
 }
 
-/* A figure or a typed array as Plotly's to_json() writes it, in code that hands it over in a way of its own.
- */
+/* Makes a data token of a figure or a typed array as Plotly's to_json() writes it. This catches scripts that
+ * pass the data to Plotly in a way that calls_read() does not know. */
 static gboolean take_plotly_json(Splitter *splitter, Cursor *cursor)
 {
     gboolean typed = g_str_has_prefix(cursor->at, "{\"dtype\":");
@@ -177,10 +178,10 @@ void scripts_split(Document *document, const GArray *markup)
             calls->other_calls = TRUE;
     Splitter splitter = {.document = document,
                          .calls = calls,
-                         .own_variables = !handlers && calls_own_variables(calls),
+                         .private_variables = !handlers && calls_variables_are_private(calls),
                          .tried_to = document->source,
                          .drawn = drawn};
-    document->vega_certain = splitter.own_variables && !calls->other_embeds;
+    document->vega_certain = splitter.private_variables && !calls->other_embeds;
     for (guint i = 0; i < markup->len; i++) {
         Token token = g_array_index(markup, Token, i);
         if (is_javascript(markup, i)) {

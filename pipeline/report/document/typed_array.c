@@ -83,11 +83,11 @@ json_t *typed_array_expand(const json_t *object, gint64 *budget)
     if (!g_str_equal(text, again) || length % size || (*budget -= (gint64)(length / size)) < 0)
         return NULL;
     g_autoptr(json_t) numbers = json_array();
-    /* Raw rows repeat a few numbers, so a number that was met lately shares its value. */
-    json_t *lately[REMEMBERED] = {0};
+    /* Raw rows repeat the same few numbers, so recent JSON values are cached and shared to save memory. */
+    json_t *recent[REMEMBERED] = {0};
     for (size_t i = 0; i < length; i += size) {
         double number = decode(type, size, bytes + i);
-        json_t **known = &lately[number_hash(number) % REMEMBERED];
+        json_t **known = &recent[number_hash(number) % REMEMBERED];
         if (json_is_real(*known) && json_real_value(*known) == number)
             json_array_append(numbers, *known);
         else

@@ -10,7 +10,7 @@ json_t *typed_array_expand(const json_t *object, gint64 *budget);
 /* JSON has only finite numbers. NaN becomes null, and an infinity {"Infinity": 1} or {"Infinity": -1}. */
 json_t *number_value(double number);
 
-/* Equal for equal numbers. GLib's own drops the fraction in some versions. */
+/* A hash of a double. g_double_hash() is not used because some versions of GLib drop the fraction. */
 guint number_hash(double number);
 
 static inline gboolean is_infinity(const json_t *value)

@@ -36,8 +36,9 @@ void contrast_values(Contrasts *contrasts, const Facts *current, const Facts *ca
 void contrast_words(Contrasts *contrasts, const Reading *current, const Reading *candidate,
                     const Verdict *verdict);
 
-/* The judge's own differences, by attribute. It always finds one. */
+/* The judge's own differences, by attribute or by line of the source. This is the last resort. */
 void contrast_source(Contrasts *contrasts, const Verdict *verdict);
 
-/* What the first place's differences have in common, and so their usual cause. `name` may be left NULL. */
+/* Looks for what the differences in the first figure have in common, and returns a hint about the usual
+ * cause. Sets `name` to the pattern's name, or to NULL if there is no clear pattern. */
 char *pattern_find(const Contrasts *contrasts, const char **name);

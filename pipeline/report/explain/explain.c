@@ -29,7 +29,7 @@ static void contrast_clear(gpointer data)
     json_decref(((Contrast *)data)->candidate);
 }
 
-/* With as many digits as it takes to tell it from the other side's. */
+/* Formats a number, with more digits if it would otherwise look the same as `other`. */
 static char *number_text(double number, const json_t *other)
 {
     g_autofree char *text = fact_number_text(number), *rival = fact_number_text(json_number_value(other));

@@ -1,5 +1,5 @@
-/* The judge alone, on two files. Without reruns it grants no rounding tie, no order left to chance and no own
- * noise. */
+/* Runs the judge on two files. There are no reruns, so it cannot excuse a rounding tie, an order left to
+ * chance or own noise. */
 #pragma once
 
 #include "report/normal/rules.h"

@@ -82,7 +82,7 @@ static char *side_text(const Side *side)
 }
 
 /* Whether the differences that `counts` picks only move things from one place to another. */
-static gboolean are_exchanges(const GArray *differences, gboolean (*counts)(const Difference *))
+static gboolean only_move_things(const GArray *differences, gboolean (*counts)(const Difference *))
 {
     g_autoptr(GPtrArray) ours = g_ptr_array_new_with_free_func(g_free),
                          theirs = g_ptr_array_new_with_free_func(g_free);
@@ -106,7 +106,7 @@ static gboolean is_label(const Difference *difference)
                     difference->path));
 }
 
-static gboolean is_look_of_one(const Difference *difference)
+static gboolean is_style_of_one_mark(const Difference *difference)
 {
     const Token *token = difference->current.token;
     return (token->kind == TOKEN_START_TAG && !tag_is(token, "div") &&
@@ -143,8 +143,8 @@ static Cause cause_of(const Verdict *verdict, const Difference *difference)
         ours->printed.text > token->text + 4 &&
         (memcmp(ours->printed.text - 4, "_row", 4) == 0 || memcmp(ours->printed.text - 4, "_col", 4) == 0))
         return CAUSE_HIGHLIGHT;
-    /* Data that no chart's facts hold: a list in another library's script, a button's, or a reference line.
-     */
+    /* The next three cases are values that no chart's facts hold: a list in another library's script, a form
+     * control or progress bar, and the data of a button, a reference line or a hover. */
     if (token->kind == TOKEN_NUMBER && in_list_of_values(verdict->current, token))
         return CAUSE_VALUE;
     if (token->kind == TOKEN_START_TAG && difference->kind == DIFFERENCE_PRINTED &&
@@ -251,8 +251,8 @@ void contrast_source(Contrasts *contrasts, const Verdict *verdict)
         MAX_LISTED = 40
     };
     const GArray *differences = verdict->differences;
-    gboolean reordered = are_exchanges(differences, is_label),
-             moved = are_exchanges(differences, is_look_of_one);
+    gboolean reordered = only_move_things(differences, is_label),
+             moved = only_move_things(differences, is_style_of_one_mark);
     Cause causes[MAX_LISTED], gravest = CAUSE_LOOK;
     for (guint i = 0; i < MIN(differences->len, MAX_LISTED); i++) {
         const Difference *difference = difference_at(differences, i);
@@ -260,7 +260,7 @@ void contrast_source(Contrasts *contrasts, const Verdict *verdict)
         causes[i] = cause_of(verdict, difference);
         if (reordered && causes[i] != CAUSE_PICTURE)
             causes[i] = aligned && is_label(difference) ? CAUSE_ORDER : CAUSE_LOOK;
-        else if (moved && causes[i] != CAUSE_PICTURE && aligned && is_look_of_one(difference))
+        else if (moved && causes[i] != CAUSE_PICTURE && aligned && is_style_of_one_mark(difference))
             causes[i] = CAUSE_HIGHLIGHT;
         gravest = MIN(gravest, causes[i]);
     }

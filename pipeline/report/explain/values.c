@@ -23,8 +23,9 @@ static GPtrArray *names_in(const Facts *facts, size_t member)
     return names;
 }
 
-/* A title that states a result changes with it. So a name that only the candidate has takes the place of the
- * one that only the current page has, and the values under them can be told apart from the words. */
+/* Matches up figures or series that were renamed, as happens when a title states a result. If each page has a
+ * name at the same position that the other page lacks, the candidate's name is replaced by the current one.
+ * The values under the two names can then be compared. */
 static void align_names(const Facts *current, Facts *candidate, size_t member)
 {
     g_autoptr(GPtrArray) ours = names_in(current, member), theirs = names_in(candidate, member);
@@ -54,7 +55,7 @@ static char *key_of(const Fact *fact, gboolean with_measure)
     return g_strjoin("\n", fact->figure, fact->series, with_measure ? fact->measure : NULL, NULL);
 }
 
-/* Each series, and each measure of each. */
+/* The set of keys of each series, and of each measure of each series. */
 static GHashTable *parts_of(const Facts *facts)
 {
     GHashTable *parts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);

@@ -21,7 +21,8 @@ static GPtrArray *only_in(const Reading *reading, const Reading *other)
     return texts;
 }
 
-/* An axis's or a legend's title is often a library's own wording, such as "sum of flights". */
+/* Whether the difference may be in the author's prose. The titles of axes and legends do not count, because
+ * they are often a library's own wording, such as "sum of flights". */
 static gboolean is_in_prose(const Difference *difference)
 {
     const Token *token = difference->current.token;

@@ -81,7 +81,7 @@ static void read_rows(Trace *trace, const Axis *axis, const json_t *numbers)
 
 void read_boxes(Trace *trace)
 {
-    /* A measure, its key, and the key that stands in for that. */
+    /* Each row has a measure's name, its key in the trace, and the key to use if that one is missing. */
     static const char *const PARTS[][3] = {{"median", "median", ""},
                                            {"q1", "q1", ""},
                                            {"q3", "q3", ""},

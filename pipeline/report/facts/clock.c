@@ -93,7 +93,8 @@ static const char *take_number(Stamp *stamp, const char *at, size_t digits)
     return at + digits + WORD_AMONG(at + digits, "st", "nd", "rd", "th");
 }
 
-/* The place from 1 of the name that the word is, or starts with three letters or more of; else 0. */
+/* The position, from 1, of the name that the word spells or abbreviates to three letters or more. 0 if there
+ * is none. */
 static int name_among(const char *at, size_t letters, const char *const *names, int count)
 {
     for (int i = 0; i < count && letters >= 3; i++)
@@ -144,7 +145,8 @@ static gboolean shows_date(const Stamp *stamp, gint64 local)
     if ((stamp->month && stamp->month != month) ||
         (stamp->weekday && stamp->weekday != (int)g_date_get_weekday(&date)))
         return FALSE;
-    /* Each number must be a field that no other piece is. A lone field says too little. */
+    /* Each number must match a different one of the day, month and year. One field alone is not enough to
+     * count as today's date. */
     int fields[] = {day, stamp->month ? -1 : month, year};
     for (int i = 0; i < stamp->count; i++) {
         int field = 0, number = stamp->numbers[i];
@@ -161,7 +163,8 @@ static gboolean shows_date(const Stamp *stamp, gint64 local)
 static gboolean shows_clock(const Stamp *stamp, const Clock *clock)
 {
     gboolean any_zone = clock->zoned || stamp->has_zone;
-    /* At most three dates are in use at any moment: those of the two ends, and of the middle. */
+    /* Without a time, only the date matters. At most three dates are in use at any moment, so it is enough to
+     * try the westmost zone, the eastmost and the one halfway. */
     int step = stamp->has_time ? ZONE_STEP : (EASTMOST - WESTMOST) / 2;
     for (int offset = any_zone ? WESTMOST : 0; offset <= (any_zone ? EASTMOST : 0); offset += step) {
         for (int skew = -SKEW_SECONDS; skew <= SKEW_SECONDS; skew += 2 * SKEW_SECONDS) {

@@ -11,6 +11,6 @@ typedef struct {
 
 Clock clock_of_recipe(const Wording *wording, gint64 now);
 
-/* The bytes of the longest date, time or both at the start of `text` that shows the clock; else 0. With
- * `in_full`, only both count. */
+/* Returns the length in bytes of the longest date, time, or date and time at the start of `text` that agrees
+ * with the clock, or 0. With `in_full`, it must have both a date and a time. */
 size_t clock_scan(const Clock *clock, const char *text, gboolean in_full);

@@ -10,7 +10,7 @@ enum {
 const char *const MONTH_NAMES[] = {"january", "february", "march",     "april",   "may",      "june",
                                    "july",    "august",   "september", "october", "november", "december"};
 
-/* Each take_ function moves past what it reads, and only then. */
+/* Each take_ function moves `at` past what it reads if it succeeds, and leaves it alone otherwise. */
 static gboolean take_digits(const char **at, int fewest, int most, int *number)
 {
     int count = 0, value = 0;

@@ -16,8 +16,8 @@ static void add_detail(Trace *trace, Detail detail)
         trace->details[trace->detail_count++] = detail;
 }
 
-/* A value goes by its caption, as in "delay=%{customdata[0]}", or else by the words on both sides of it.
- * `start` and `end` enclose it. */
+/* Names the value between `start` and `end` in `text`. The name is its caption, as in
+ * "delay=%{customdata[0]}", or else the words on both sides of it. */
 static const char *name_around(Page *page, const char *text, const char *start, const char *end)
 {
     const char *from = start;
@@ -46,7 +46,8 @@ static void find_custom_data(Trace *trace, const char *key)
     }
 }
 
-/* Two sizes or shades that the script spells out pick marks out, and measure nothing. */
+/* Whether the array only highlights some marks, rather than measuring something. That is so if it has at most
+ * two distinct sizes or shades, and both are constants in the script. */
 static gboolean is_emphasis(const Trace *trace, const json_t *array)
 {
     double first = number_of_json(json_array_get(array, 0)), second = first;

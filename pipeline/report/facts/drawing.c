@@ -105,7 +105,7 @@ static ScriptUse read_script(const Document *document, guint *at, guint *figure)
 Drawing drawing_check(const Document *document)
 {
     int loaded = NO_VERSION, at_last = NO_VERSION;
-    ScriptUse later = {0}; /* all that can wait for the end of the page */
+    ScriptUse later = {0}; /* the needs that can be checked only at the end of the page */
     gboolean too_early = FALSE;
     for (guint at = 0, figure = 0; at < document->tokens->len;) {
         const Token *token = document_token(document, at);

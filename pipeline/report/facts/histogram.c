@@ -19,7 +19,7 @@ typedef struct {
 } Scale;
 
 typedef struct {
-    gint64 key; /* its bin; in two dimensions, the row's bin times 2^32 more */
+    gint64 key; /* its bin; in two dimensions, (row's bin << 32) | column's bin */
     double count, sum, least, most, value;
 } Tally;
 
@@ -54,8 +54,9 @@ static char *bin_group(const Trace *trace, const json_t *json, size_t index, cha
                            json_text_or(json, "yaxis", "y"));
 }
 
-/* Takes what the group's earlier traces left open. */
-static void read_wishes(const json_t *json, char direction, Bins *bins, double *count)
+/* Reads the trace's bin settings into `bins` and `count`, except those that an earlier trace of its group has
+ * set. */
+static void read_bin_settings(const json_t *json, char direction, Bins *bins, double *count)
 {
     const json_t *size = setting(json, "?bins.size", direction);
     const char *text = json_is_string(size) ? json_string_value(size) : "";
@@ -86,7 +87,7 @@ static Bins choose_bins(const Trace *trace, const char *group, char direction)
         g_autofree char *its_group = bin_group(trace, sibling, i, direction);
         if (g_strcmp0(json_text(sibling, "type"), trace->type) != 0 || !g_str_equal(its_group, group))
             continue;
-        read_wishes(sibling, direction, &bins, &count);
+        read_bin_settings(sibling, direction, &bins, &count);
         const json_t *array = setting(sibling, "?", direction);
         json_array_foreach (array, j, item) {
             double position = position_of(item, &bins.dated);
@@ -163,7 +164,7 @@ static Label scale_label(const Scale *scale, gint64 bin)
                               : bins_label(&scale->bins, strings, bin);
 }
 
-/* A heatmap of the same counts labels its cells by their middles. */
+/* Labels a bin by its middle, which is how a heatmap of the same counts would label its cells. */
 static const char *scale_middle(const Scale *scale, gint64 bin)
 {
     Label label = scale_label(scale, bin);
@@ -205,7 +206,7 @@ static int order_tallies(gconstpointer left, gconstpointer right)
     return (a->key > b->key) - (a->key < b->key);
 }
 
-/* An empty bin is a bar of no height. */
+/* Adds a tally for each empty bin, since that is shown as a bar of no height. */
 static void add_empty_bins(GHashTable *tallies, gboolean only_between)
 {
     gint64 first = G_MAXINT64, columns = 0, levels = 0;

@@ -15,7 +15,7 @@ enum {
 /* An open element that starts a new line. */
 typedef struct {
     TagName name;
-    guint first;            /* of the sentences in it */
+    guint first;            /* the index of its first sentence */
     gboolean after_caption; /* it follows a <dt>, a label or a small heading */
     gboolean has_markup;
 } Block;
@@ -25,7 +25,7 @@ typedef struct {
     GString *line; /* the text since the last block began or ended */
     Block open[DEEPEST];
     guint depth;
-    guint settled;          /* the sentences before this one belong to no further card */
+    guint settled;          /* the sentences before this index cannot become part of a card */
     gboolean after_caption; /* for the next block */
 } Walk;
 

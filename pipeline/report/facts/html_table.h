@@ -1,4 +1,4 @@
-/* Reads a <table>, with the tags that a browser would take for granted left out. */
+/* Reads a <table>. Like a browser, it copes with tags that are left out, such as </td>. */
 #pragma once
 
 #include "report/facts/page.h"

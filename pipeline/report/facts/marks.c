@@ -101,7 +101,8 @@ void read_map(Trace *trace)
     }
 }
 
-/* One more coordinate than there are cells gives their edges. */
+/* The heading of a grid's row or column. An axis with one more coordinate than there are cells gives the
+ * cells' edges, and the heading is then the middle of the cell. */
 static const char *cell_heading(const Axis *axis, size_t index, size_t count)
 {
     Label label = axis_label(axis, index);

@@ -60,7 +60,8 @@ void page_add_sentence(Page *page, const char *text, gboolean is_axis_title)
     g_autofree char *plain = squeeze_spaces(g_strdup(text));
     for (const char *at = plain; *at; at += *at == ' ') {
         size_t length = sentence_length(at);
-        /* Paid for now, since its values are found last. */
+        /* Charge the budget now for the sentence's values, although they are only found after the page is
+         * read. */
         if (!page_spend(page, FACT_COST * (1 + length / 2)))
             return;
         Sentence sentence = {g_string_chunk_insert_len(page->strings, at, (gssize)length), is_axis_title};

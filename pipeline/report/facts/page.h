@@ -11,16 +11,17 @@ enum {
     ITEM_COST = 16 /* of a raw row, an empty cell or a trace that is looked at */
 };
 
-/* A run of facts under one figure's name, which is settled last because a title may state a result. */
+/* The consecutive facts of one figure, panel or table. Its name is decided after the whole page is read,
+ * because a title may state a result (see name_figures() in reading.c). */
 typedef struct {
-    guint first;       /* of its facts */
+    guint first;       /* the index of its first fact */
     const char *title; /* of the figure or table */
     const char *panel; /* its own title; may be empty */
 } Section;
 
 typedef struct {
     const char *text;
-    gboolean is_axis_title; /* whose words a library may have made up */
+    gboolean is_axis_title; /* if so, a library may have made up its words */
 } Sentence;
 
 typedef struct {
@@ -30,8 +31,8 @@ typedef struct {
     GStringChunk *strings; /* likewise */
     Fact key;              /* the output, source, series and label of the next fact */
     GArray *sections, *sentences;
-    GHashTable *labels;  /* those that are words, which a sentence may name */
-    const char *heading; /* the latest */
+    GHashTable *labels;  /* the set of labels that are words, which a sentence may name */
+    const char *heading; /* the most recent heading on the page */
     gint64 budget;
 } Page;
 

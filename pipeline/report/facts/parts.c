@@ -49,7 +49,7 @@ static Node *link_nodes(Trace *trace, size_t count)
     return nodes;
 }
 
-/* Ids are the author's own, so a node is known by the labels that lead to it. */
+/* Labels a node by the path of labels that leads to it. Ids are not used, because no reader sees them. */
 static Label path_label(Page *page, const Node *node, const Node *caption)
 {
     const char *path = node->label;

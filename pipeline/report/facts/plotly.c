@@ -109,7 +109,8 @@ static const char *value_title(const Frame *frame, const json_t *json)
     return plain(frame->page, title_of(layout_axis(frame->layout, json, sideways ? 'x' : 'y')));
 }
 
-/* The name of a trace that has its axes to itself stands in for its panel's title. Else "". */
+/* The trace's name if no other trace shares its y axis, and otherwise "". It stands in for a panel's
+ * title. */
 static const char *sole_name(const Frame *frame, const json_t *json)
 {
     const json_t *other, *axis = layout_axis(frame->layout, json, 'y');
@@ -148,7 +149,8 @@ static void start_panel(Frame *frame, const json_t *json, gboolean alone)
     page_start_section(frame->page, FACT_CHART, panel.title, panel.panel);
 }
 
-/* A script may hand one long array to any number of traces, and it takes time even if it draws nothing. */
+/* What reading a trace costs from the budget. A script may give one long array to any number of traces, and
+ * reading each takes time even if it yields no fact. */
 static size_t cost_of(const json_t *json, int depth)
 {
     size_t cost = ITEM_COST + json_array_size(json) * 4 + json_string_length(json);
@@ -181,7 +183,8 @@ static void read_trace(Frame *frame, const json_t *json, size_t index)
     gboolean sums_up = READERS[reader].read == read_histogram || READERS[reader].read == read_boxes;
     (sums_up && page->reading->keeps_rows ? read_arrays : READERS[reader].read)(&trace);
 
-    /* A trace for each bar, named after it, only colours one series. Plotly Express numbers its heatmaps. */
+    /* Drop the series' name where it says nothing: when the trace is a single bar that is named after its
+     * label, and when it is a heatmap that Plotly Express has merely numbered. */
     while (alike < page->facts->len && g_str_equal(page_fact(page, alike)->label, series))
         alike++;
     if (alike == page->facts->len || (trace.is_grid && number_of_text(series) == (double)index))
@@ -243,7 +246,8 @@ static void read_frame(Frame frame, const json_t *traces, const json_t *name)
         make_shares(frame.page, first, g_str_equal(norm, "percent") ? 100 : 1);
 }
 
-/* A frame lists only what it changes in each trace. Those that it changes are struck from `still`. */
+/* Reads one frame of an animation, which lists only what it changes in each trace. Each trace that it changes
+ * is set to null in `still`, so that it is not read a second time. */
 static void read_animation_frame(Frame frame, const json_t *step, json_t *still)
 {
     json_auto_t *changed = json_array();
@@ -313,7 +317,8 @@ static void read_shape(Page *page, const json_t *shape)
     add_guide(page, "end", value_of_json(page, json_equal(from, to) ? NULL : to));
 }
 
-/* How high a note floats is style, so only the label that it points at counts, or its x when it has none. */
+/* Reads an annotation's text and what it points at. Its height is a matter of style, so only the label that
+ * it points at becomes a fact, or its x if neither coordinate is a label. */
 static void read_annotation(Page *page, const json_t *annotation)
 {
     Value x = value_of_json(page, json_object_get(annotation, "x")),

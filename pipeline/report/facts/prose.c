@@ -24,7 +24,7 @@ static size_t scan_moment(Page *page, const char *at, Value *value)
     return length;
 }
 
-/* The longest one. It may end in a full stop or a bracket. */
+/* Finds the longest of `labels` that starts at `at`. A label may end in a full stop or a bracket. */
 static size_t scan_label(const Page *page, GHashTable *labels, const char *at, Value *value)
 {
     size_t found = 0;

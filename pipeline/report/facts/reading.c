@@ -74,7 +74,7 @@ void reading_add(Reading *reading, const char *output, const Document *document)
                  .budget = PAGE_BUDGET};
     html_read(&page, document);
 
-    page.budget = 2 * (gint64)PAGE_BUDGET; /* the sentences are paid for */
+    page.budget = 2 * (gint64)PAGE_BUDGET; /* page_add_sentence() has already charged for these */
     page_start_section(&page, FACT_TEXT, "", "");
     for (guint i = 0; i < sentences->len; i++) {
         const char *pattern = read_sentence(&page, &g_array_index(sentences, Sentence, i));

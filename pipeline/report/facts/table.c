@@ -8,7 +8,7 @@ enum {
 };
 
 typedef struct {
-    const char *text, *suffix; /* the latter after a number, such as "min" */
+    const char *text, *suffix; /* `suffix` is what follows a number, such as "min" */
     double number, unit;
 } Cell;
 
@@ -43,7 +43,8 @@ void rows_set(Page *page, GPtrArray *rows, guint row, guint column, const char *
     cells->pdata[column] = (gpointer)text;
 }
 
-/* " min" or "°C", but not the rest of "9E", "1 to 3" or "10+". */
+/* Whether the text after a number is a unit, such as " min" or "°C". The rest of "9E", "1 to 3" or "10+" is
+ * not. */
 static gboolean is_unit(const Page *page, const char *text)
 {
     const char *unit = text + (*text == ' ');
@@ -136,7 +137,8 @@ static void label_rows(Page *page, const char **labels, Column *columns, guint w
     for (guint i = 0; i + 1 < width && i < KEY_COLUMNS; i++) {
         if (columns[i].is_rank && columns[i + 1].has_text)
             continue;
-        /* Such as the 0.25, 0.5 and 0.75 in front of quantiles. */
+        /* A first column with no heading is an index even if it has fractions, such as the 0.25, 0.5 and 0.75
+         * of quantiles. */
         gboolean is_index = i == 0 && !*columns[0].heading && *columns[1].heading;
         gboolean measured = !columns[i].has_text && ((columns[i].has_fraction && !is_index) || height == 1);
         if (measured || extend_labels(page, labels, height, &columns[i]))

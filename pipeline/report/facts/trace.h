@@ -32,7 +32,7 @@ typedef struct {
 
     /* The latest mark. */
     Label label;
-    guint first; /* of its facts */
+    guint first; /* the index of its first fact */
     gboolean named;
 } Trace;
 
@@ -54,8 +54,8 @@ void mark_start(Trace *trace, Label label);
 /* Leaves out a value that is missing, and then returns FALSE. */
 gboolean mark_add(Trace *trace, const char *measure, Value value);
 
-/* If the mark is one number, adds it onto an earlier such mark with its label. `sums` is a string table that
- * remembers those. */
+/* If the mark has just one fact, a number, adds that to an earlier such mark with the same label and removes
+ * the fact. `sums` is a hash table with string keys in which the function remembers the earlier marks. */
 void mark_stack(Trace *trace, GHashTable *sums);
 
 /* Finds the trace's details, and adds those of one mark. `column` is -1 except in a grid. */

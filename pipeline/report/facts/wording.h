@@ -15,16 +15,17 @@ void wording_add(Wording *wording, const char *source);
 
 gboolean wording_has_number(const Wording *wording, double number);
 
-/* Whether it holds each word of the first `length` bytes of `text`, or of all of it for -1. */
+/* Whether the recipe has each word in the first `length` bytes of `text`, or in all of `text` if that is
+ * -1. */
 gboolean wording_has_words(const Wording *wording, const char *text, gssize length);
 
-/* Whether a regular expression, written in lower case, matches any of it. */
+/* Whether a regular expression, written in lower case, matches anywhere in the recipe's code. */
 gboolean wording_matches(const Wording *wording, const char *pattern);
 
 /* The bytes of the word at the start of `text`: letters and digits, or one ideograph. 0 if there is none. */
 size_t word_length(const char *text);
 
-/* Its words, in lower case. */
+/* The words of `text`, in lower case. */
 GStrv words_of(const char *text);
 
 /* The first place where `word` stands apart from letters and digits, or NULL. In scripts that have no spaces

@@ -1,4 +1,5 @@
-/* The normal forms that need a rerun as proof. Each may_be function says whether one is worth making. */
+/* The differences that can be excused only with a rerun as proof. Each may_be function says whether that
+ * rerun is worth making. */
 #pragma once
 
 #include "report/judge/judge.h"

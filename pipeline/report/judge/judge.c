@@ -25,7 +25,7 @@ typedef struct {
 /* Where a value of the current page stands. */
 typedef struct {
     const json_t *owner;             /* the nearest object around it */
-    const char *key;                 /* under which that has it */
+    const char *key;                 /* the key in `owner` under which the value lies */
     const json_t *list, *other_list; /* the array right around it in each page, or NULL */
     const json_t *rows;              /* the array around that array or object, or NULL */
     size_t index;
@@ -89,7 +89,8 @@ static void compare_texts(Walk *walk, const char *a, size_t a_length, const char
     }
 }
 
-/* Among the values of its array or, in a row of customdata or of a dataset, those of its column. */
+/* The largest magnitude among a value's neighbours. Those are the values of its array or, in a row of
+ * customdata or of a dataset, the values of its column. */
 static double largest_neighbour(const Context *context)
 {
     gboolean by_column = context->rows && (!context->list || g_strcmp0(context->key, "customdata") == 0);
@@ -184,7 +185,7 @@ static void compare_values(Walk *walk, const json_t *a, const json_t *b, const C
         add(walk, DIFFERENCE_DATA);
 }
 
-/* JavaScript has one kind of number, so 3 is 3.0, and has the noise that 3.0 may have. */
+/* JavaScript has one kind of number, so 3 equals 3.0, and is allowed the same float noise as 3.0. */
 static gboolean same_number(const Token *a, const Token *b)
 {
     Printed ours = printed_read(a->text, a->text + a->length),
@@ -214,7 +215,8 @@ static void follow_table(Walk *walk, const Token *tag)
     }
 }
 
-/* In a chart's layout, a button's arguments or a script: wherever it is said, it may be an axis's. */
+/* Whether the page may have a log scale. Any quoted "log" counts, because an axis's type can be set in a
+ * layout, in a button's arguments or in a script. */
 static gboolean mentions_log(const Document *document)
 {
     for (guint i = 0; i < document->tokens->len; i++) {
@@ -255,7 +257,7 @@ GArray *judge(const Document *current, const Document *candidate, const Rules *r
     return walk.differences;
 }
 
-gboolean differences_spare(const GArray *differences, const Difference *place)
+gboolean differences_agree_at(const GArray *differences, const Difference *place)
 {
     for (guint i = 0; i < differences->len; i++) {
         const Difference *other = difference_at(differences, i);

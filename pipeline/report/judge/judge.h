@@ -1,5 +1,5 @@
-/* Sets two normalized pages against each other, token by token. Whatever is not equal is a difference, except
- * what normal/float_noise.h and normal/tolerance.h allow. */
+/* Compares two normalized pages, token by token. Whatever is not equal is a difference, except what
+ * normal/float_noise.h and normal/tolerance.h allow. */
 #pragma once
 
 #include "report/document/document.h"
@@ -9,8 +9,8 @@
 typedef enum {
     DIFFERENCE_STRUCTURE, /* from this token on, the pages are not built alike. It is the last one listed */
     DIFFERENCE_TEXT,      /* in a token's text, or in a string of its data */
-    DIFFERENCE_PRINTED,   /* the same, but in just one number there */
-    DIFFERENCE_DATA,      /* any other in a token's data */
+    DIFFERENCE_PRINTED,   /* like DIFFERENCE_TEXT, but in only one number of that text */
+    DIFFERENCE_DATA,      /* any other difference in a token's data */
 } DifferenceKind;
 
 /* One page's side of a difference. */
@@ -42,5 +42,5 @@ static inline const Difference *difference_at(const GArray *differences, guint i
     return &g_array_index(differences, Difference, index);
 }
 
-/* Whether two other pages, which have these differences, agree at the place of this one. */
-gboolean differences_spare(const GArray *differences, const Difference *place);
+/* `differences` come from comparing another pair of pages. Returns whether that pair agrees at `place`. */
+gboolean differences_agree_at(const GArray *differences, const Difference *place);

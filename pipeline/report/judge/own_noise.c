@@ -1,9 +1,9 @@
 /* Own noise: a number that the current version does not repeat on the same rows, under the same seed and the
- * same clock, such as a stopwatch's.
+ * same clock, such as an elapsed time.
  *
  * Sound because such a number does not follow from the data, so no rewrite can get it wrong. It stops at
- * numbers in sentences: if two runs differ in a chart's data, a table's cell, a picture or a word, the noise
- * may cover results, and none of it is excused. */
+ * numbers in sentences. If two runs differ in a chart's data, a table's cell, a picture or a word, the noise
+ * might hide a wrong result, so nothing is excused. */
 #include "report/judge/excuses.h"
 
 #include "report/document/markup.h"
@@ -38,5 +38,5 @@ gboolean is_own_noise(const Document *current, const Difference *difference, con
     for (guint i = 0; i < between_runs->len; i++)
         if (!may_be_own_noise(current, difference_at(between_runs, i)))
             return FALSE;
-    return difference->kind == DIFFERENCE_PRINTED && !differences_spare(between_runs, difference);
+    return difference->kind == DIFFERENCE_PRINTED && !differences_agree_at(between_runs, difference);
 }

@@ -1,10 +1,10 @@
-/* Rounding tie: 2.675 is printed as 2.67 or as 2.68, by its last bit.
+/* Rounding tie: 2.675 is printed as 2.67 or as 2.68, depending on its last bit.
  *
- * Sound because the candidate itself shows the current figure once the fractions in its inputs are moved by a
- * part in 10^12. Without that proof, version 3.12 would equal 3.13. It stops at whole numbers, and at
- * decimals that are more than one off in their last place, since a nudge can also carry a value over a
- * threshold that the candidate has wrong. A value that the SQL may have rounded is not nudged: its tie would
- * be of the candidate's own making. */
+ * Sound because the candidate itself prints the current figure once the fractions in its inputs are nudged by
+ * a part in 10^12. Without that proof, "version 3.12" would equal "version 3.13". It stops at whole numbers,
+ * and at decimals that are more than one off in their last place, since a nudge can also carry a value over a
+ * threshold that the candidate has wrong. A value that the SQL may have rounded is not nudged, because the
+ * candidate's own rounding would then be what caused the tie. */
 #include "report/judge/excuses.h"
 
 #include <math.h>
@@ -36,5 +36,5 @@ gboolean may_be_rounding_tie(const Difference *difference)
 
 gboolean is_rounding_tie(const Difference *difference, const GArray *against_nudged)
 {
-    return may_be_rounding_tie(difference) && differences_spare(against_nudged, difference);
+    return may_be_rounding_tie(difference) && differences_agree_at(against_nudged, difference);
 }

@@ -51,8 +51,8 @@ static Document *load_rerun(const Pages *pages, const TrialResult *rerun)
     return page;
 }
 
-/* Whether there are none but what a rounding tie or own noise might explain. */
-static gboolean all_slight(const Document *current, const GArray *differences)
+/* Whether every difference might be a rounding tie or own noise. */
+static gboolean all_excusable(const Document *current, const GArray *differences)
 {
     for (guint i = 0; i < differences->len; i++)
         if (!may_be_rounding_tie(difference_at(differences, i)) &&
@@ -63,7 +63,7 @@ static gboolean all_slight(const Document *current, const GArray *differences)
 
 gboolean verdict_wants(const Verdict *verdict, RerunKind kind)
 {
-    if (kind == RERUN_REORDERED || !all_slight(verdict->current, verdict->differences))
+    if (kind == RERUN_REORDERED || !all_excusable(verdict->current, verdict->differences))
         return kind == RERUN_REORDERED && verdict->differences->len;
     for (guint i = 0; i < verdict->differences->len; i++) {
         const Difference *difference = difference_at(verdict->differences, i);
@@ -74,8 +74,8 @@ gboolean verdict_wants(const Verdict *verdict, RerunKind kind)
     return FALSE;
 }
 
-/* Chance may move a mark, or pick one of several that tie. A number that follows the order, as a running
- * total does, is not its to change. */
+/* Whether the charts of a reordered rerun show the same values. Another row order may move a mark, or pick
+ * another of several that tie. If it changes a value, as with a running total, the rerun is not accepted. */
 static gboolean keeps_values(const Document *current, const Document *reordered, const Rules *rules)
 {
     g_autoptr(Reading) before = reading_new(NULL, -1), after = reading_new(NULL, -1);
@@ -96,8 +96,8 @@ static void try_reordered(Verdict *verdict, const Pages *pages, const char *expe
     for (guint i = 0; i < reruns->len && verdict->differences->len; i++) {
         g_autoptr(Document) page = load_rerun(pages, reruns->pdata[i]);
         g_autoptr(GArray) differences = judge(page, verdict->candidate, &pages->rules);
-        if (!all_slight(page, differences) ||
-            (all_slight(verdict->current, verdict->differences) &&
+        if (!all_excusable(page, differences) ||
+            (all_excusable(verdict->current, verdict->differences) &&
              differences->len >= verdict->differences->len) ||
             !keeps_values(verdict->current, page, &pages->rules))
             continue;

@@ -1,9 +1,9 @@
 /* Whether two trials wrote the same report, given the reruns that have been made of them.
  *
- * Order left to chance: if the current version, given its rows in another order that its SQL allows, draws
- * the candidate's very page, then that page is one of its own. Nothing is forgiven for that: the rerun's page
- * takes the current page's place, and must be equal. So an order that the current version fixes must be kept.
- */
+ * Order left to chance: the current version is rerun with its rows in another order that its SQL allows. If
+ * it then draws the same page as the candidate, that page is one that it could have drawn anyway. No
+ * difference is excused for this: the rerun's page replaces the current page, and must match. So a candidate
+ * must keep any order that the current version fixes. */
 #pragma once
 
 #include "core/job/tested.h"

@@ -32,7 +32,7 @@ GPtrArray *evidence_constants_of(const Evidence *evidence, const ShownSeries *se
 /* Where the first of the constants was typed. NULL members are skipped, here and below. */
 Location constants_location(const GPtrArray *constants);
 
-/* The same, and marks them as reported. */
+/* Like constants_location(), but also marks the constants as reported. */
 Location evidence_mark_reported(Evidence *evidence, const GPtrArray *constants);
 
 /* "4637, 4427, 4171, ...": the first few that were typed. */

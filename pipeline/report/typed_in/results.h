@@ -16,7 +16,7 @@ typedef struct {
     GArray *cells;            /* of Cell, by value */
     const char *top, *bottom; /* the labels of the highest and lowest value, signs counted; NULL if unknown */
     gboolean shown;           /* it comes from the report */
-    /* it is likely to be quoted: it is shown, derived from a shown one, or about a whole input */
+    /* Whether it is likely to be quoted: it is shown, derived from a shown one, or about a whole input. */
     gboolean is_main;
     gboolean is_ratio;
     gboolean is_sum;

@@ -7,7 +7,8 @@
 #include "report/typed_in/numerals.h"
 
 enum {
-    /* Fetch leaves whole numbers up to here as they are, so a computed one may stand still. */
+    /* The altered inputs keep whole numbers up to this one, so a computed value this small may stay the
+     * same. */
     LARGEST_UNALTERED = 60,
     /* Any script has numbers up to here, for sizes and positions. */
     LARGEST_COMMON = 12

@@ -10,5 +10,5 @@ const char *words_find_label(const char *text, const char *label);
 /* Whether `text` matches a regular expression, whatever the case. `pattern` must be static. */
 gboolean words_match(const char *text, const char *pattern);
 
-/* The same for the few words that come just before `at`, which lies inside `text`. */
+/* Like words_match(), for the few words that come just before `at`, which lies inside `text`. */
 gboolean words_match_before(const char *text, const char *at, const char *pattern);
