@@ -94,7 +94,7 @@ def test_a_broken_assumption_holds_the_nightly_run_until_it_is_mended(db, tmp_pa
             for path in (f"/analyses/{analysis}/versions/2", f"/jobs/{saved['job']}"):
                 page = pages.fetch(path).text
                 assert f"<h3>{assumption['message']}</h3>" in page
-                assert "Rows of orders" in page and ">NULL</em>" in page
+                assert "Rows of orders" in page and "<td>NULL</td>" in page
                 assert f"tables tried</dt><dd>{saved['search']['tables']}<" in page
 
         good = spool.ask({"analysis": analysis})
@@ -113,7 +113,7 @@ def test_a_broken_assumption_holds_the_nightly_run_until_it_is_mended(db, tmp_pa
                 text in brief for text in (assumption["guard"], '"discount": null', OVER_ALL_ROWS.script)
             )
             with Pages(spool) as pages:
-                assert "<code>web</code>" in pages.fetch(f"/analyses/{analysis}").text
+                assert "<td>web</td>" in pages.fetch(f"/analyses/{analysis}").text
                 assert "refute" not in pages.fetch(f"/jobs/{held['job']}").text
             assert spool.ask({"analysis": analysis, "tables": {"orders": "orders"}})["status"] == "ran"
 
