@@ -227,7 +227,7 @@ def test_the_order_of_vega_lite_rows(name):
     "script, same",
     [
         (
-            "var spec = CHART, el = 1, how = {mode: 'vega-lite'}; vegaEmbed('#c', spec, how).catch(show);",
+            "var spec = CHART; var how = {mode: 'vega-lite'}; vegaEmbed('#c', spec, how).catch(show);",
             True,
         ),
         ("var spec = CHART; spec.encoding.x.sort = null; vegaEmbed('#c', spec);", False),

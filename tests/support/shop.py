@@ -94,10 +94,11 @@ LARGE_SQL = (
     " count(*) AS value FROM orders GROUP BY 1"
 )
 BEST_CUSTOMERS = (
-    "SELECT customer, price FROM orders",
-    totals('df["customer"]', 'df["price"].astype(float)')
+    "SELECT customer, price, quantity FROM orders",
+    totals('df["customer"]', '(df["price"] * df["quantity"]).astype(float).round(2)')
     + 'out = out.sort_values(["value", "label"], ascending=[False, True]).head(3)\n',
-    "SELECT customer AS label, sum(price) AS value FROM orders GROUP BY 1 ORDER BY 2 DESC, {} LIMIT 3",
+    "SELECT customer AS label, sum(price * quantity) AS value FROM orders"
+    " GROUP BY 1 ORDER BY 2 DESC, {} LIMIT 3",
 )
 BY_WEEK = (
     "SELECT placed FROM orders",

@@ -4,6 +4,7 @@ libassay_a_SOURCES += \
 	pipeline/core/base/fields.c pipeline/core/base/fields.h \
 	pipeline/core/base/file.c pipeline/core/base/file.h \
 	pipeline/core/base/install.c pipeline/core/base/install.h \
+	pipeline/core/base/interrupt.c pipeline/core/base/interrupt.h \
 	pipeline/core/base/json.c pipeline/core/base/json.h \
 	pipeline/core/base/message.c pipeline/core/base/message.h \
 	pipeline/core/base/outcome.c pipeline/core/base/outcome.h \

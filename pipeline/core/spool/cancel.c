@@ -1,12 +1,9 @@
 #include "core/spool/cancel.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <limits.h>
-#include <signal.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "core/base/interrupt.h"
 #include "core/spool/incoming.h"
 
 static char *mark_path(const Spool *spool, RequestKind kind, const char *key)
@@ -55,66 +52,8 @@ void cancel_forget(const Spool *spool, const json_t *envelope)
         unlink(*mark);
 }
 
-static gboolean interrupts_enabled;
-static GPtrArray *interrupt_marks; /* their paths; NULL while Ctrl-C has its usual meaning */
-static volatile sig_atomic_t interrupted;
-static struct sigaction usual_action;
-
-static void make_mark(const char *path)
-{
-    int saved = errno, fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0644);
-    if (fd >= 0)
-        close(fd);
-    errno = saved;
-}
-
-static void mark_on_signal(G_GNUC_UNUSED int number)
-{
-    for (guint i = 0; i < interrupt_marks->len; i++)
-        make_mark(interrupt_marks->pdata[i]);
-    interrupted = TRUE;
-}
-
-void cancel_enable_interrupts(void)
-{
-    /* A shell starts a background command with SIGINT ignored, and it should then stay ignored. */
-    interrupts_enabled = sigaction(SIGINT, NULL, &usual_action) == 0 && usual_action.sa_handler != SIG_IGN;
-}
-
 void cancel_on_interrupt(const Spool *spool, RequestKind kind, const char *name)
 {
-    if (!interrupts_enabled)
-        return;
-    /* The handler must not run while its list changes. */
-    sigset_t interrupt, usual_mask;
-    sigemptyset(&interrupt);
-    sigaddset(&interrupt, SIGINT);
-    sigprocmask(SIG_BLOCK, &interrupt, &usual_mask);
-    if (!interrupt_marks) {
-        interrupt_marks = g_ptr_array_new_with_free_func(g_free);
-        sigaction(
-            SIGINT,
-            &(struct sigaction){.sa_handler = mark_on_signal, .sa_flags = (int)(SA_RESETHAND | SA_RESTART)},
-            NULL);
-    }
-    char *path = mark_path(spool, kind, name);
-    g_ptr_array_add(interrupt_marks, path);
-    if (interrupted)
-        make_mark(path);
-    sigprocmask(SIG_SETMASK, &usual_mask, NULL);
-}
-
-void cancel_end_interrupt(gboolean answered)
-{
-    if (!interrupt_marks)
-        return;
-    sigaction(SIGINT, &usual_action, NULL);
-    for (guint i = 0; interrupted && answered && i < interrupt_marks->len; i++)
-        unlink(interrupt_marks->pdata[i]);
-    g_clear_pointer(&interrupt_marks, g_ptr_array_unref);
-}
-
-gboolean cancel_was_interrupted(void)
-{
-    return interrupted;
+    g_autofree char *path = mark_path(spool, kind, name);
+    interrupt_add_mark(path);
 }

@@ -16,17 +16,7 @@ gboolean cancel_is_asked(const char *dir, const json_t *envelope);
 /* Removes the marks of a job that has its outcome. */
 void cancel_forget(const Spool *spool, const json_t *envelope);
 
-/* Ctrl-C. A request that a command has sent would otherwise be saved by the next watcher, long after its
- * sender stopped the command. These functions do nothing until the command line calls
- * cancel_enable_interrupts(), and are then not safe in threads. */
-void cancel_enable_interrupts(void);
-
-/* Adds a request to those that Ctrl-C marks, instead of ending the process. The caller goes on waiting, and
- * gets replies that say `cancelled`. A second Ctrl-C ends the process at once. */
+/* Has Ctrl-C mark a request that this process has sent. It would otherwise be saved by the next watcher, long
+ * after its sender stopped the command. The caller goes on waiting, and gets a reply that says `cancelled`.
+ */
 void cancel_on_interrupt(const Spool *spool, RequestKind kind, const char *name);
-
-/* Gives Ctrl-C its usual meaning again. Unless the requests were `answered`, their marks stay for the next
- * watcher. */
-void cancel_end_interrupt(gboolean answered);
-
-gboolean cancel_was_interrupted(void);

@@ -2,15 +2,8 @@
 #pragma once
 
 #include "core/request/request.h"
+#include "core/request/stages.h"
 #include "core/spool/settings.h"
-
-/* The stages in order, NULL-ended. Only the last one writes outside the job's folder. */
-#define JOB_STAGES                                                                                           \
-    ((const char *const[]){JOB_FIRST_STAGE, "fit", "fetch", "testrun", "compare", JOB_SEARCH_STAGE,          \
-                           JOB_LAST_STAGE, NULL})
-#define JOB_FIRST_STAGE "lint"
-#define JOB_SEARCH_STAGE "refute"
-#define JOB_LAST_STAGE "commit"
 
 /* Whether a job runs this stage. Only a candidate goes through the search for counterexamples, and only if
  * the settings leave that on. */
@@ -40,7 +33,6 @@ static inline gboolean jobdir_has_stage(RequestKind kind, const Settings *settin
 #define JOB_MANIFEST "manifest.json"
 #define JOB_SUMS "SHA256SUMS"
 #define JOB_TRIALS "trials"
-#define JOB_SEARCH_TRIAL "search-" /* the start of the names of the search's trials */
 
 /* The kinds of event (see event.h), and the list of the files that a gc freed. */
 #define JOB_KIND_GC "gc"

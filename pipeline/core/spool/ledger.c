@@ -8,7 +8,6 @@
 #include <unistd.h>
 
 #include "core/base/digest.h"
-#include "core/base/fields.h"
 #include "core/base/outcome.h"
 #include "core/base/text.h"
 
@@ -16,41 +15,6 @@ enum {
     BLOCK = 1 << 14,
     FINGERPRINT_BYTES = 256
 };
-
-#define KEY(member, type)                                                                                    \
-    {                                                                                                        \
-        FIELD_OF(LedgerEntry, member, type)                                                                  \
-    }
-static const Field KEYS[] = {KEY(time, TEXT),
-                             KEY(job, TEXT),
-                             KEY(dir, TEXT),
-                             KEY(sums, TEXT),
-                             KEY(kind, TEXT),
-                             KEY(name, TEXT),
-                             KEY(reason, TEXT),
-                             KEY(stage, TEXT),
-                             KEY(code, TEXT),
-                             KEY(analysis, TEXT),
-                             KEY(version, INT),
-                             KEY(version_sha256, TEXT),
-                             KEY(comparison, TEXT),
-                             KEY(dataset, TEXT),
-                             KEY(tables, JSON),
-                             KEY(default_tables, FLAG),
-                             KEY(other_values, FLAG),
-                             KEY(target, JSON),
-                             KEY(target_dataset, TEXT),
-                             KEY(findings, JSON),
-                             KEY(finding, TEXT),
-                             KEY(accepted, JSON),
-                             {0}};
-
-LedgerEntry ledger_entry_read(const json_t *json)
-{
-    LedgerEntry entry = {.status = status_named(json_text(json, "status")), .json = json};
-    fields_read(KEYS, json, &entry);
-    return entry;
-}
 
 /* Reads backwards from byte `start`, and visits each piece of text between newlines. The first piece is
  * whatever follows the last newline: nothing, or an incomplete line. */

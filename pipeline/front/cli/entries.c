@@ -1,7 +1,7 @@
 #include "front/cli/entries.h"
 
+#include "core/request/ledger_entry.h"
 #include "core/request/tables.h"
-#include "core/spool/ledger.h"
 #include "front/cli/cli.h"
 
 char *entries_time(const char *time)

@@ -12,9 +12,9 @@
 #include <unistd.h>
 
 #include "core/base/install.h"
+#include "core/base/interrupt.h"
 #include "core/base/progress.h"
 #include "core/base/text.h"
-#include "core/spool/cancel.h"
 #include "core/spool/format.h"
 #include "front/cli/commands.h"
 #include "service/operations/sections.h"
@@ -98,7 +98,7 @@ static Outcome run_command(const Operation *operation, const char *spool_dir, in
     if (started != OUTCOME_OK || !operation->run)
         return started;
     g_autoptr(GError) error = NULL;
-    cancel_enable_interrupts();
+    interrupt_enable();
     json_auto_t *result = call_run(call, &error);
     progress_clear();
     if (!result)
@@ -106,7 +106,7 @@ static Outcome run_command(const Operation *operation, const char *spool_dir, in
     print_result(call, result, hooks->print);
     /* After Ctrl-C, end by SIGINT rather than with an exit status, so that a shell script that called us
      * stops too. */
-    if (cancel_was_interrupted() && fflush(stdout) == 0)
+    if (interrupt_happened() && fflush(stdout) == 0)
         raise(SIGINT);
     return call->outcome;
 }

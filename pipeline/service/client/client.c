@@ -4,6 +4,7 @@
 #include <sys/wait.h>
 
 #include "core/base/install.h"
+#include "core/base/interrupt.h"
 #include "core/base/process.h"
 #include "core/base/progress.h"
 #include "core/base/text.h"
@@ -188,7 +189,7 @@ gboolean client_wait_all(const Spool *spool, const GPtrArray *tickets, const cha
 {
     g_auto(OwnWatcher) watcher = {spool, prefix, workers, 0};
     gboolean answered = wait_for_replies(&watcher, tickets, NULL, NULL, replied, data, error);
-    cancel_end_interrupt(answered);
+    interrupt_end(answered);
     return answered;
 }
 
@@ -211,7 +212,7 @@ json_t *client_follow(const Spool *spool, const Ticket *ticket, ClientProgress p
     json_t *reply = NULL;
     wait_for_replies(&watcher, tickets, progress ? progress : show_on_terminal, data, keep_reply, &reply,
                      error);
-    cancel_end_interrupt(reply != NULL);
+    interrupt_end(reply != NULL);
     progress_clear();
     return reply;
 }

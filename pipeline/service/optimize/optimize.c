@@ -1,7 +1,7 @@
 #include "service/optimize/optimize.h"
 
+#include "core/base/interrupt.h"
 #include "core/base/process.h"
-#include "core/spool/cancel.h"
 #include "core/spool/store.h"
 #include "service/client/client.h"
 #include "service/optimize/answer.h"
@@ -51,7 +51,7 @@ static const char *reason_to_stop(const Loop *loop, const char *status)
     const json_t *analysis = json_object_get(loop->brief, "analysis");
     if (g_str_equal(status, "saved"))
         return "The rewrite passed every check, and is the current version.";
-    if (cancel_was_interrupted())
+    if (interrupt_happened())
         return "Nothing was saved: the loop was interrupted.";
     if (g_str_equal(status, "error"))
         return "Nothing was saved: the checks could not be made, through no fault of the candidate.";

@@ -1,6 +1,6 @@
 /* One job: its stages, its reasons, its reports and its trials. */
 #include "core/base/code.h"
-#include "core/spool/jobdir.h"
+#include "core/request/stages.h"
 #include "front/web/pages/pages.h"
 
 static json_t *find_named(const json_t *items, const char *name)
