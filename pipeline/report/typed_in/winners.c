@@ -18,6 +18,7 @@
     "\\b(from|at|in|on|for|of|to|among|within|excluding|without|than|vs\\.?|with)\\s+(the\\s+)?$"
 #define NAMES_A_RANGE "^( (to|through|or|vs\\.?|versus) |[-–]\\w)"
 #define ASIDE "^(.*?)\\(([^()\\n]* [^()\\n]* [^()\\n]*)\\)(.*)$"
+#define TEMPLATE_CODE "\\{[{%][^'\"{}]*([}%]\\})?"
 #define SENTENCE_END "<br ?/?>|</(p|h\\d|li|tr|title)>|\\n|(?<=[a-z]{4})[.!;]\\s|(?<=\\?)\\s|[。！？]"
 
 enum {
@@ -190,9 +191,12 @@ static char *plain_text(const char *html)
     return g_strstrip(g_regex_replace_literal(tags, html, -1, 0, " ", 0, NULL));
 }
 
-/* An aside in brackets is a sentence of its own. */
-static char **split_sentences(const char *text)
+/* An aside in brackets is a sentence of its own. The code in a template is not text, but its strings are. */
+static char **split_sentences(const char *source)
 {
+    g_autoptr(GRegex) code = g_regex_new(TEMPLATE_CODE, 0, 0, NULL);
+    g_autofree char *prose = g_regex_replace_literal(code, source, -1, 0, " ", 0, NULL);
+    const char *text = prose ? prose : source;
     g_autoptr(GRegex) aside = g_regex_new(ASIDE, G_REGEX_MULTILINE, 0, NULL);
     g_autofree char *moved = g_regex_replace(aside, text, -1, 0, "\\1\\3\n\\2", 0, NULL);
     return g_regex_split_simple(SENTENCE_END, moved ? moved : text, 0, 0);
