@@ -78,6 +78,58 @@ def test_an_assumption_is_found_where_the_tables_allow_a_difference(spool, db, n
         assert fires_after(db, case.breaking, guard) and not fires_after(db, "SELECT", guard), guard
 
 
+def guard_for(spool, current, rewritten):
+    """The guard of the one assumption of a rewrite, where each version is given as changes to a recipe."""
+    analysis = spool.save(shop.recipe("", "") | current)
+    reply = spool.ask(shop.candidate(analysis, "") | rewritten)
+    assert reply["status"] == "saved", said(reply)
+    (assumption,) = reply["assumptions"]
+    return assumption["guard"]
+
+
+def version(script, **queries):
+    inputs = [{"filename": f"{name}.parquet", "sql": sql} for name, sql in queries.items()]
+    return {"inputs": inputs, "script": shop.READ + script}
+
+
+def test_a_difference_that_shows_only_in_a_picture_is_found(spool, db):
+    draw = (
+        "import matplotlib.pyplot as plt\n"
+        'plt.figure(figsize=(2, 1)).gca().bar(out["label"], out["value"].astype(float))\n'
+        'plt.savefig(f"{OUTPUT_DIR}/report.html", format="svg")\n'
+    )
+    sql = "SELECT status AS label, count({}) AS value FROM orders GROUP BY 1 ORDER BY 1"
+    current = version(shop.totals('df["status"]', "1") + draw, rows="SELECT status FROM orders")
+    with settings(spool, tables=5):
+        guard = guard_for(spool, current, version("out = df\n" + draw, rows=sql.format("discount")))
+    assert fires_after(db, shop.change("discount = NULL"), guard)
+
+
+def test_a_tie_that_changes_only_the_order_is_found(spool, db):
+    write = 'out.to_html(f"{OUTPUT_DIR}/report.html", index=False)\n'
+    count = shop.totals('df["channel"]', "1") + 'out = out.sort_values(["value", "label"])\n'
+    sql = "SELECT channel AS label, count(*) AS value FROM orders GROUP BY 1 ORDER BY 2, 1 DESC"
+    guard = guard_for(
+        spool,
+        version(count + write, rows="SELECT channel FROM orders"),
+        version("out = df\n" + write, rows=sql),
+    )
+    assert fires_after(db, "UPDATE orders_all SET channel = 'post' || id WHERE id IN (1, 2)", guard)
+
+
+def test_null_keys_that_only_a_script_joins_are_found(spool, db):
+    merge = 'df = df.merge(pd.read_parquet(f"{DATA_DIR}/coupons.parquet"))\n' + shop.totals(
+        'df["title"]', "1"
+    )
+    sql = "SELECT title AS label, count(*) AS value FROM orders JOIN coupons USING (discount)"
+    guard = guard_for(
+        spool,
+        version(merge + shop.WRITE, rows="SELECT discount FROM orders", coupons="SELECT * FROM coupons"),
+        version("out = df\n" + shop.WRITE, rows=f"{sql} WHERE title IS NOT NULL GROUP BY 1"),
+    )
+    assert fires_after(db, "UPDATE coupons SET discount = NULL WHERE discount = 1", guard)
+
+
 def test_a_broken_assumption_holds_the_nightly_run_until_it_is_mended(db, tmp_path):
     with Spool(tmp_path / "spool", db.conninfo) as spool:
         spool.configure("counterexamples", search_seconds=40)

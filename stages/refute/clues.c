@@ -114,7 +114,8 @@ static void read_threshold(const Reader *reader, const SqlLiteral *literal)
     Table *table;
     Threshold threshold = {.expression = on_one_table(reader, left, &table),
                            .number = sql_number_text(subject, literal->number),
-                           .attributes = attributes_in(reader, left)};
+                           .attributes = attributes_in(reader, left),
+                           .inclusive = sql_kind(query, sign) == TOKEN(GREATER_EQUALS)};
     guint clause = word_before(query, term.first, CLAUSES);
     guint select = word_before(query, term.first, (const int[]){TOKEN(SELECT), 0});
     if (sql_kind(query, clause) == TOKEN(HAVING) && select != NO_TOKEN && subject->tables->len) {
@@ -392,6 +393,8 @@ void clues_gather(Subject *subject)
     for (int i = 2; i-- > 0;) {
         EACH (SqlQuery, query, subject->versions[i]->queries)
             read_query(subject, query);
+        subject->script_joins |=
+            g_regex_match_simple("\\bmerge\\(|\\w\\.join\\(", subject->versions[i]->recipe->script, 0, 0);
         read_script(subject, subject->versions[i]->recipe->script, subject->versions[!i]->recipe->script);
     }
     EACH (Table, one, subject->tables)

@@ -1,4 +1,4 @@
-/* The changes that take rows away from a group: a step of a series, all rows that pass a test, or all. */
+/* The changes that take rows away from a group: all that pass a test, or all. */
 #include "stages/refute/mutation.h"
 
 enum {
@@ -6,20 +6,11 @@ enum {
     ROWS_READ = 100000
 };
 
-#define GAP_HINT                                                                                             \
-    "fill gaps as the current version does, with generate_series or in the script. A window over ROWS, and " \
-    "LAG, take no notice of a gap."
 #define EMPTY_HINT                                                                                           \
     "show a group that has no such rows as the current version does. GROUP BY leaves it out, and SUM of no " \
     "rows is NULL, where pandas gives 0."
 
-typedef struct {
-    const char *step; /* an expression that numbers the days, months or whole numbers */
-    const char *unit, *name;
-    const Attribute *attribute; /* NULL for a date in three columns */
-} Series;
-
-static Mutation *plan_removal(Planner *planner, Mutation *mutation, const char *condition, const char *hint)
+void plan_removal(Planner *planner, Mutation *mutation, const char *condition, const char *hint)
 {
     Subject *subject = planner->subject;
     mutation->row = NULL;
@@ -28,127 +19,15 @@ static Mutation *plan_removal(Planner *planner, Mutation *mutation, const char *
     mutation->words = SQL("%s has no row with %s", mutation->table->label, condition);
     mutation->hint = hint;
     list_add(planner->mutations, mutation);
-    return mutation;
 }
 
-/* `key` may be NULL. */
-static const char *select_gaps(Subject *subject, const Table *table, const Series *series, const char *key)
-{
-    const char *also = key ? SQL("%s, ", key) : "";
-    return SQL(
-        "SELECT * FROM (SELECT %sstep AS gap_after, lead(step) OVER (%s%s ORDER BY step) AS gap_before "
-        "FROM (SELECT DISTINCT %s%s AS step FROM %s WHERE %s) AS steps) AS pairs WHERE gap_before > "
-        "gap_after + 1",
-        also, key ? "PARTITION BY " : "", key ? key : "", also, series->step, table->label,
-        sql_filters(subject, table, TRUE));
-}
-
-/* The pairs of two expressions' values that no row has. */
-static const char *select_empty_cells(Subject *subject, const Table *table, const char *one,
-                                      const char *other)
+const char *select_empty_cells(Subject *subject, const Table *table, const char *one, const char *other)
 {
     return SQL(
         "WITH cells AS (SELECT DISTINCT %s AS one, %s AS other FROM %s WHERE %s AND (%s, %s) IS NOT NULL) "
         "SELECT * FROM (SELECT DISTINCT one FROM cells) AS a, (SELECT DISTINCT other FROM cells) AS b EXCEPT "
         "SELECT * FROM cells",
         one, other, table->label, sql_filters(subject, table, TRUE), one, other);
-}
-
-/* One group loses a step in the middle, and another its first. */
-static void plan_gaps_within(Planner *planner, Attribute *key, const Series *series, const char *middle,
-                             const char *first)
-{
-    Subject *subject = planner->subject;
-    Table *table = key->table;
-    for (int at_start = 0; at_start < 2; at_start++) {
-        Mutation *mutation = mutation_begin(planner, CHANGE_ABSENCE, table, key);
-        if (!mutation)
-            return;
-        plan_removal(planner, mutation,
-                     SQL("%s = %s AND %s = %s", key->sql, sql_text(subject, row_value(mutation->row, key)),
-                         series->step, sql_text(subject, at_start ? first : middle)),
-                     GAP_HINT);
-        mutation->if_guarded = TRUE;
-        if (at_start)
-            ADD_GUARD(mutation,
-                      SQL("each %s of %s has rows for every %s that another has", key->sql, table->label,
-                          series->unit),
-                      .whole = select_empty_cells(subject, table, key->sql, series->step));
-        else
-            ADD_GUARD(mutation,
-                      SQL("each %s of %s has rows for every %s from its first %s to its last", key->sql,
-                          table->label, series->unit, series->name),
-                      .whole = select_gaps(subject, table, series, key->sql));
-    }
-}
-
-static gboolean is_in_a_key(const Attribute *attribute)
-{
-    EACH (GPtrArray, key, attribute->table->keys)
-        if (list_has(key, attribute))
-            return TRUE;
-    return FALSE;
-}
-
-/* A sample is full of gaps within its groups, so those are planned only for the whole tables. The step that
- * all groups lose is not the one that a single group loses, or it would hide it. */
-static void plan_series(Planner *planner, Table *table, Series series, gboolean whole)
-{
-    Subject *subject = planner->subject;
-    g_autoptr(PGresult) steps = subject_ask(
-        subject, SQL("SELECT min(step) + (max(step) - min(step))::int / 2, min(step) + 1, min(step) FROM "
-                     "(SELECT %s AS step FROM %s WHERE %s LIMIT %d) AS steps "
-                     "HAVING max(step) - min(step) > 1 AND count(DISTINCT step) > max(step) - min(step)",
-                     series.step, table->label, sql_filters(subject, table, TRUE), ROWS_READ));
-    Mutation *mutation =
-        steps && PQntuples(steps) ? mutation_begin(planner, CHANGE_ABSENCE, table, NULL) : NULL;
-    if (!mutation)
-        return;
-    plan_removal(planner, mutation, SQL("%s = %s", series.step, sql_text(subject, PQgetvalue(steps, 0, 0))),
-                 GAP_HINT);
-    ADD_GUARD(
-        mutation,
-        SQL("%s has rows for every %s from its first %s to its last", table->label, series.unit, series.name),
-        .whole = select_gaps(subject, table, &series, NULL));
-    EACH (Attribute, key, table->used)
-        if (whole && key != series.attribute && key->kind != KIND_TIME && !is_calendar_part(key) &&
-            is_in_a_key(key))
-            plan_gaps_within(planner, key, &series, PQgetvalue(steps, 0, 1), PQgetvalue(steps, 0, 2));
-}
-
-static gboolean reads_number(const Table *table, const char *name)
-{
-    const Attribute *attribute = table_attribute(table, name);
-    return attribute && attribute->used && attribute->kind == KIND_NUMBER;
-}
-
-void plan_gaps(Planner *planner, Table *table, gboolean whole)
-{
-    Subject *subject = planner->subject;
-    gboolean in_parts =
-        reads_number(table, "year") && reads_number(table, "month") && reads_number(table, "day");
-    if (in_parts)
-        plan_series(planner, table,
-                    (Series){"make_date(year::int, month::int, 1) + (day::int - 1)", "day", "date", NULL},
-                    whole);
-    EACH (Attribute, attribute, table->used) {
-        const char *column = attribute->sql;
-        if (attribute->kind == KIND_TIME) {
-            plan_series(planner, table, (Series){SQL("%s::date", column), "day", column, attribute}, whole);
-            plan_series(planner, table,
-                        (Series){SQL("(date_trunc('week', %s)::date - date '1900-01-01') / 7", column),
-                                 "week", column, attribute},
-                        whole);
-            plan_series(
-                planner, table,
-                (Series){SQL("(12 * extract(year FROM %s) + extract(month FROM %s))::int", column, column),
-                         "month", column, attribute},
-                whole);
-        } else if (attribute->kind == KIND_NUMBER && !attribute->constrained &&
-                   strstr(attribute->type, "int") && !in_parts) {
-            plan_series(planner, table, (Series){column, "whole number", column, attribute}, whole);
-        }
-    }
 }
 
 /* The condition that a row is in the same group as the mutation's, by `key`. NULL if that is in none. */
@@ -183,7 +62,7 @@ static Mutation *begin_in_group(Planner *planner, Table *table, const char *key)
 /* A group keeps only rows that fail the test. So that it keeps one, a row takes the values of a real one that
  * fails. */
 static void plan_none_pass(Planner *planner, Table *table, const char *key, const Term *test,
-                           gboolean by_null)
+                           gboolean by_null, guint least)
 {
     Subject *subject = planner->subject;
     const char *columns = sql_columns(subject, test->attributes, NULL);
@@ -205,11 +84,15 @@ static void plan_none_pass(Planner *planner, Table *table, const char *key, cons
     mutation->removed = SQL("%s AND (%s)", mutation->group, test->sql);
     mutation->words = SQL("a group of %s by %s has no row with %s", table->label, key, test->sql);
     mutation->hint = EMPTY_HINT;
-    ADD_GUARD(
-        mutation, SQL("each %s of %s has a row with %s", key, table->label, test->sql),
-        .whole =
-            SQL("SELECT %s FROM %s WHERE %s AND (%s) IS NOT NULL GROUP BY %s HAVING bool_or(%s) IS NOT TRUE",
-                key, table->label, sql_filters(subject, table, TRUE), key, key, test->sql));
+    const char *groups = SQL("SELECT %s FROM %s WHERE %s AND (%s) IS NOT NULL GROUP BY %s HAVING", key,
+                             table->label, sql_filters(subject, table, TRUE), key, key);
+    if (least > 1)
+        ADD_GUARD(
+            mutation,
+            SQL("each %s of %s has %u rows with %s, or no other rows", key, table->label, least, test->sql),
+            .whole = SQL("%s count(*) FILTER (WHERE %s) < least(%u, count(*))", groups, test->sql, least));
+    ADD_GUARD(mutation, SQL("each %s of %s has a row with %s", key, table->label, test->sql),
+              .whole = SQL("%s bool_or(%s) IS NOT TRUE", groups, test->sql));
     list_add(planner->mutations, mutation);
 }
 
@@ -248,11 +131,31 @@ static gboolean overlap(const GPtrArray *one, const GPtrArray *other)
     return FALSE;
 }
 
+void plan_failing_groups(Planner *planner, Table *table, const char *key, const GPtrArray *grouped,
+                         guint least)
+{
+    Subject *subject = planner->subject;
+    GPtrArray *tests = arena_list(subject->arena);
+    EACH (Term, filter, table->filters)
+        if (filter->mentions < table->mentions)
+            list_add(tests, filter);
+    g_ptr_array_extend(tests, table->tests, NULL, NULL);
+    guint planned = planner->mutations->len;
+    EACH (Term, test, tests)
+        if (planner->mutations->len < planned + MOST_TESTS && !overlap(test->attributes, grouped))
+            plan_none_pass(planner, table, key, test, FALSE, least);
+    EACH (Attribute, attribute, table->used) {
+        Term known = {SQL("%s IS NOT NULL", attribute->sql), arena_list(subject->arena), 0};
+        list_add(known.attributes, attribute);
+        if (attribute->nullable && !attribute->frozen && !list_has(grouped, attribute))
+            plan_none_pass(planner, table, key, &known, TRUE, least);
+    }
+}
+
 void plan_empty_groups(Planner *planner, Table *table)
 {
     Subject *subject = planner->subject;
-    GPtrArray *keys = arena_list(subject->arena), *grouped = arena_list(subject->arena),
-              *tests = arena_list(subject->arena);
+    GPtrArray *keys = arena_list(subject->arena), *grouped = arena_list(subject->arena);
     gboolean has_dates = FALSE;
     EACH (Term, group, table->groups) {
         list_add(keys, group->sql);
@@ -269,21 +172,7 @@ void plan_empty_groups(Planner *planner, Table *table)
                 list_add(keys, sql_columns(subject, link->columns[side], NULL));
                 grouped = link->columns[side];
             }
-    if (!keys->len)
-        return;
-    const char *key = arena_join(subject->arena, ", ", keys);
-    EACH (Term, filter, table->filters)
-        if (filter->mentions < table->mentions)
-            list_add(tests, filter);
-    g_ptr_array_extend(tests, table->tests, NULL, NULL);
-    guint planned = planner->mutations->len;
-    EACH (Term, test, tests)
-        if (planner->mutations->len < planned + MOST_TESTS && !overlap(test->attributes, grouped))
-            plan_none_pass(planner, table, key, test, FALSE);
-    EACH (Attribute, attribute, table->used) {
-        Term known = {SQL("%s IS NOT NULL", attribute->sql), arena_list(subject->arena), 0};
-        list_add(known.attributes, attribute);
-        if (attribute->nullable && !attribute->frozen && !list_has(grouped, attribute))
-            plan_none_pass(planner, table, key, &known, TRUE);
-    }
+    if (keys->len)
+        plan_failing_groups(planner, table, arena_join(subject->arena, ", ", keys), grouped,
+                            table_least_group(table));
 }

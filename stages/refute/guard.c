@@ -70,6 +70,14 @@ static gboolean holds(Subject *subject, const Table *table, Guard *guard)
     return answer == ANSWER_NO || answer == ANSWER_TOO_SLOW;
 }
 
+gboolean guard_may_fire(Subject *subject, const Scene *scene)
+{
+    EACH (Guard, guard, scene->mutations[0]->guards)
+        if (fires(subject, scene, guard))
+            return TRUE;
+    return FALSE;
+}
+
 gboolean guard_may_hold(Subject *subject, const Mutation *mutation)
 {
     EACH (Guard, guard, mutation->guards)

@@ -9,6 +9,9 @@
  */
 const Guard *guard_choose(Subject *subject, const Scene *scene, gboolean *narrowed, gboolean *held);
 
+/* Whether one of the guards of the scene's mutation, which must need no lookup, fires on it. */
+gboolean guard_may_fire(Subject *subject, const Scene *scene);
+
 /* Whether one of its guards, which must need no lookup, selects nothing from the original tables. */
 gboolean guard_may_hold(Subject *subject, const Mutation *mutation);
 

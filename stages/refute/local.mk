@@ -5,12 +5,14 @@ assay_refute_SOURCES = \
 	stages/refute/clues.c \
 	stages/refute/constraints.c \
 	stages/refute/crosses.c \
+	stages/refute/gaps.c \
 	stages/refute/groups.c \
 	stages/refute/guard.c stages/refute/guard.h \
 	stages/refute/main.c \
 	stages/refute/mutation.h \
 	stages/refute/mutations.c \
 	stages/refute/pair.c stages/refute/pair.h \
+	stages/refute/rankings.c stages/refute/rankings.h \
 	stages/refute/reader.c stages/refute/reader.h \
 	stages/refute/sample.c \
 	stages/refute/scene.c stages/refute/scene.h \
@@ -18,5 +20,6 @@ assay_refute_SOURCES = \
 	stages/refute/subject.c stages/refute/subject.h \
 	stages/refute/thresholds.c \
 	stages/refute/ties.c \
+	stages/refute/times.c \
 	stages/refute/values.c
 nobase_dist_pkgdata_DATA += stages/refute/constraints.sql

@@ -7,7 +7,9 @@
 #define GUARD_BLANK "\x1f"
 
 enum {
-    MOST_CATEGORIES = 60 /* that a guard lists */
+    MOST_CATEGORIES = 60, /* that a guard lists */
+    MOST_CONSTANTS = 12,  /* for one column */
+    MOST_LOOSE = 6
 };
 
 /* A SELECT of the rows that break a sentence: `SELECT columns FROM table WHERE condition grouping`. */
@@ -28,37 +30,41 @@ typedef struct {
 typedef enum {
     CHANGE_NULL,
     CHANGE_ABSENCE, /* a partner, a day or a month is missing */
+    CHANGE_TIE,     /* the table is a few rows that tie at a cut-off */
     CHANGE_REPEAT,  /* a row or a key comes twice */
     CHANGE_TWIN,    /* a row comes twice, but for one column */
-    CHANGE_TIE,     /* the table is a few rows that tie at a cut-off */
+    CHANGE_PAIR,    /* two rows that differ from each other in one way, and from all others */
     CHANGE_VALUE,
     CHANGE_CROSS, /* several changes to one row */
     CHANGE_GROUP, /* the table is one group, which is on a threshold */
 } Change;
 
-typedef struct {
+typedef struct Mutation {
     Change change;
     Table *table;
     Attribute *attribute; /* the column that it changes, if there is just one */
     guint slot;
-    const Row *row;      /* NULL when it only removes rows */
-    const Row *anchor;   /* `row`, or the one that is to lose its partners */
-    const Row *source;   /* the row that its new value was taken from; may be NULL */
-    json_t *rows;        /* what takes the place of `row`, each as Row.values */
-    const char *removed; /* a condition for rows that go; may be NULL */
-    const char *words;   /* "dep_delay is NULL in a row of flights" */
-    const char *hint;    /* how to write a rewrite that does not mind it */
-    GPtrArray *guards;   /* of Guard, the best first */
-    gboolean is_kind;    /* its first guard says all that is special about it */
-    gboolean optional;   /* a long shot, which is worth no table of its own */
-    gboolean if_guarded; /* it is not worth a table where the original tables trip all its guards */
-    gconstpointer cause; /* those with the same one make one assumption; may be NULL */
-    const char *group;   /* names the group that loses rows; may be NULL */
-    guint untied;        /* for a tie: how many of its rows the cut-off keeps whole */
-    GPtrArray *parts;    /* of Mutation, for a cross */
-    json_t *copies;      /* see mutation_make_copies() */
-    gboolean is_added;   /* it is tried as Scene.adds says */
-    guint guards_passed; /* how many of the guards found so far it is known not to trip */
+    const Row *row;        /* NULL when it only removes rows */
+    const Row *anchor;     /* `row`, or the one that is to lose its partners */
+    const Row *source;     /* the row that its new value was taken from; may be NULL */
+    json_t *rows;          /* what takes the place of `row`, each as Row.values */
+    json_t *control;       /* rows that lack only what is special about `rows`; may be NULL */
+    struct Mutation *with; /* a change to a partner row that is made at the same time; may be NULL */
+    const char *removed;   /* a condition for rows that go; may be NULL */
+    const char *words;     /* "dep_delay is NULL in a row of flights" */
+    const char *hint;      /* how to write a rewrite that does not mind it */
+    GPtrArray *guards;     /* of Guard, the best first */
+    gboolean is_kind;      /* its first guard says all that is special about it */
+    gboolean optional;     /* a long shot, which is worth no table of its own */
+    gboolean if_guarded;   /* it is not worth a table where the original tables trip all its guards */
+    gconstpointer cause;   /* those with the same one make one assumption; may be NULL */
+    const char *group;     /* names the group that loses rows; may be NULL */
+    guint untied;          /* for a tie: how many of its places the cut-off keeps whole, */
+    guint per_place;       /* and how many rows each takes */
+    GPtrArray *parts;      /* of Mutation, for a cross */
+    json_t *copies;        /* see mutation_make_copies() */
+    gboolean is_added;     /* it is tried as Scene.adds says */
+    guint guards_passed;   /* how many of the guards found so far it is known not to trip */
 } Mutation;
 
 /* A list of Mutation, in the order of Change. Each has values that its columns' types allow. Some show only
@@ -94,6 +100,40 @@ void plan_gaps(Planner *planner, Table *table, gboolean whole);
 void plan_empty_groups(Planner *planner, Table *table);
 void plan_thresholds(Planner *planner, Table *table);
 void plan_ties(Planner *planner);
+void plan_times(Planner *planner, Attribute *attribute);
+void plan_new_year(Planner *planner, Table *table);
+
+/* A group by `key`, whose columns are `grouped`, is left with no row that passes a test. The versions may
+ * need `least` such rows in each. */
+void plan_failing_groups(Planner *planner, Table *table, const char *key, const GPtrArray *grouped,
+                         guint least);
+
+/* How many rows a group must have for the table's HAVING clauses to keep it. */
+guint table_least_group(const Table *table);
+
+/* Gives one row a new value. In `expression`, "@" is a real value. NULL when the column cannot take it. */
+Mutation *plan_value(Planner *planner, Attribute *attribute, const char *expression, const char *hint);
+
+/* Moves the last of its rows to a day, given in SQL. Where its column is a number, the date is in the columns
+ * year, month and day, or those of them that are read. */
+void mutation_move_to(Subject *subject, Mutation *mutation, const char *day);
+
+/* Plans a mutation that only takes away the rows which meet a condition. */
+void plan_removal(Planner *planner, Mutation *mutation, const char *condition, const char *hint);
+
+/* A SELECT of the pairs of two expressions' values that no row has. */
+const char *select_empty_cells(Subject *subject, const Table *table, const char *one, const char *other);
+
+/* Marks those planned from `first` on. */
+void mark_optional(Planner *planner, guint first);
+
+/* Guards on the mutation's column. */
+void guard_never(Subject *subject, Mutation *mutation, const char *words, const char *condition);
+void guard_equal(Subject *subject, Mutation *mutation, const char *constant);
+void guard_one_of(Subject *subject, Mutation *mutation, const char *words, const char *expression);
+
+/* The number column of that name, if a version reads it, or NULL. */
+Attribute *table_number(const Table *table, const char *name);
 
 /* Whether it is named as pandas names a part of a time. */
 gboolean is_calendar_part(const Attribute *attribute);

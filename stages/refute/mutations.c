@@ -133,6 +133,35 @@ static void plan_null(Planner *planner, Attribute *attribute)
     list_add(planner->mutations, mutation);
 }
 
+/* pandas joins a NULL to a NULL, and SQL does not. */
+static void plan_null_partners(Planner *planner, const Link *link)
+{
+    Subject *subject = planner->subject;
+    int smaller = link->tables[1]->size <= link->tables[0]->size;
+    EACH (Attribute, attribute, link->columns[smaller]) {
+        Attribute *other = link->columns[!smaller]->pdata[attribute_index];
+        Mutation *mutation =
+            attribute->nullable && other->nullable && !other->frozen && attribute->table != other->table
+                ? mutation_begin(planner, CHANGE_PAIR, attribute->table, attribute)
+                : NULL;
+        const Row *partner = mutation ? other->table->slots[mutation->slot]->pdata[0] : NULL;
+        if (!partner)
+            continue;
+        mutation->with =
+            ARENA_NEW(subject->arena, Mutation, .change = CHANGE_PAIR, .table = other->table, .row = partner,
+                      .rows = arena_json(subject->arena, json_pack("[o]", json_copy(partner->values))));
+        json_object_set_new(last_row(mutation), attribute->name, json_null());
+        json_object_set_new(last_row(mutation->with), other->name, json_null());
+        mutation->words = SQL("%s is NULL in a row of %s, and so is %s in its partner in %s", attribute->sql,
+                              attribute->table->label, other->sql, other->table->label);
+        mutation->hint = "join as the current version does. pandas' merge pairs two NULL keys, as IS NOT "
+                         "DISTINCT FROM does, and = does not.";
+        mutation->cause = attribute->table;
+        guard_never(subject, mutation, "NULL", "IS NULL");
+        list_add(planner->mutations, mutation);
+    }
+}
+
 /* A row on `side` loses its partners. */
 static void plan_orphan(Planner *planner, const Link *link, int side)
 {
@@ -288,6 +317,8 @@ GPtrArray *mutations_plan(Subject *subject, gboolean whole)
         int larger = link->tables[1]->size > link->tables[0]->size;
         plan_orphan(&planner, link, larger);
         plan_orphan(&planner, link, !larger);
+        if (subject->script_joins)
+            plan_null_partners(&planner, link);
     }
     EACH (Table, table, subject->tables) {
         plan_repeat(&planner, table);
@@ -299,8 +330,10 @@ GPtrArray *mutations_plan(Subject *subject, gboolean whole)
         }
     }
     EACH (Table, table, subject->tables) {
-        if (table_index == 0 || !subject->links->len)
+        if (table_index == 0 || !subject->links->len) {
             plan_gaps(&planner, table, whole);
+            plan_new_year(&planner, table);
+        }
         plan_empty_groups(&planner, table);
         plan_thresholds(&planner, table);
         EACH (Attribute, attribute, table->used)

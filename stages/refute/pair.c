@@ -251,7 +251,7 @@ static void judge_output(Pairs *pairs, Pair *pair, const char *output)
             verdict_of_trials(pairs->job, pairs->tested, pair->trials[0], pair->trials[1], output);
         g_autoptr(Explanation) explanation =
             verdict->differences->len ? explain(verdict, &rules, output, version, "candidate") : NULL;
-        if (!explanation || explanation->code == CODE_PRESENTATION_DIFFERS)
+        if (!explanation || (explanation->only_order && !pair->careful))
             return;
         while (next < G_N_ELEMENTS(IN_TURN) && !(pair->careful && verdict_wants(verdict, IN_TURN[next])))
             next++;

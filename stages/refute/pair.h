@@ -9,7 +9,7 @@ typedef struct Pairs Pairs;
 
 typedef enum {
     PAIR_UNUSABLE, /* the current version failed, or either ran out of time or room */
-    PAIR_SAME,     /* or they differ only in presentation, or in what the current version leaves to chance */
+    PAIR_SAME,     /* or they differ only in what the current version leaves to chance */
     PAIR_DIFFERENT,
     PAIR_RESULTS
 } PairResult;
@@ -19,7 +19,9 @@ extern const char *const PAIR_RESULT_NAMES[PAIR_RESULTS];
 /* Its strings last as long as the Pairs. */
 typedef struct {
     const char *trials[2]; /* the current version's and the candidate's; NULL where a query failed */
-    gboolean careful;      /* reruns may excuse a difference, as in the testrun stage */
+    /* Reruns may excuse a difference, as in the testrun stage. Without them a mere change of order is let
+     * pass, since nearly every small table has ties. */
+    gboolean careful;
     PairResult result;
     const char *page;   /* a digest of the current version's reports */
     const char *output; /* the report that differs; NULL when the candidate failed */

@@ -20,8 +20,9 @@ gboolean is_one_of(const SqlQuery *query, guint token, const int *words)
 static gboolean ends_clause(const SqlQuery *query, guint token)
 {
     int kind = sql_kind(query, token);
+    int before = sql_kind(query, token - 1); /* IS DISTINCT FROM and WITHIN GROUP start no clause */
     return !kind || kind == ')' || kind == ']' ||
-           (is_one_of(query, token, CLAUSES) && sql_kind(query, token - 1) != TOKEN(DISTINCT));
+           (is_one_of(query, token, CLAUSES) && before != TOKEN(DISTINCT) && before != TOKEN(WITHIN));
 }
 
 static guint step_back(const SqlQuery *query, guint token)

@@ -1,4 +1,4 @@
-/* Finds its way about one query by its tokens, for clues.c and ties.c. */
+/* Finds its way about one query by its tokens, for clues.c and rankings.c. */
 #pragma once
 
 #include "postgres/sql/keys.h"

@@ -6,11 +6,22 @@ enum {
     MOST_COLUMNS_ADDED = 50
 };
 
-static const Mutation *mutation_of(const Scene *scene, const Row *row)
+/* The part of one of the scene's mutations that changes the table, or NULL. */
+static const Mutation *change_to(const Scene *scene, guint index, const Table *table)
 {
-    for (guint i = 0; i < scene->count; i++)
-        if (scene->mutations[i]->row == row && !scene->adds)
-            return scene->mutations[i];
+    const Mutation *part = scene->mutations[index];
+    while (part && part->table != table)
+        part = part->with;
+    return part;
+}
+
+static const Mutation *mutation_of(const Scene *scene, const Table *table, const Row *row)
+{
+    for (guint i = 0; i < scene->count && !scene->adds; i++) {
+        const Mutation *part = change_to(scene, i, table);
+        if (part && part->row == row)
+            return part;
+    }
     return NULL;
 }
 
@@ -27,7 +38,7 @@ json_t *scene_rows(const Scene *scene, const Table *table)
         return json_copy(tie_in(scene, table)->rows);
     json_t *rows = json_array();
     EACH (Row, row, scene->base == BASE_SLOT ? table->slots[scene->slot] : table->rows) {
-        const Mutation *mutation = mutation_of(scene, row);
+        const Mutation *mutation = mutation_of(scene, table, row);
         if (mutation)
             json_array_extend(rows, scene->count > 1 && mutation->copies ? mutation->copies : mutation->rows);
         else if (scene->base != BASE_WHOLE)
@@ -78,10 +89,9 @@ static void append_table(GString *sql, Subject *subject, const Scene *scene, con
         sql, " FROM (SELECT %s, abs(hashtext(%s::text) %% %u) AS assay_slot FROM %s WHERE %s",
         sql_columns(subject, table->attributes, NULL), table->identity, subject->slots, table->own->qualified,
         scene->base == BASE_WHOLE && !tie_in(scene, table) ? "true" : "false");
-    for (guint i = 0; i < scene->count; i++)
-        if (scene->mutations[i]->table == table && scene->mutations[i]->row && !scene->adds)
-            g_string_append_printf(sql, " AND %s <> %s", table->identity,
-                                   sql_text(subject, scene->mutations[i]->row->id));
+    EACH (Row, row, table->rows)
+        if (mutation_of(scene, table, row))
+            g_string_append_printf(sql, " AND %s <> %s", table->identity, sql_text(subject, row->id));
     g_string_append(sql, ") AS real_rows");
     json_auto_t *rows = scene_rows(scene, table);
     for (size_t i = 0; i < json_array_size(rows); i++) {
@@ -102,7 +112,7 @@ static void append_table(GString *sql, Subject *subject, const Scene *scene, con
 static gboolean is_made_up(const Scene *scene, const Table *table)
 {
     for (guint i = 0; i < scene->count; i++)
-        if (scene->mutations[i]->table == table)
+        if (change_to(scene, i, table))
             return TRUE;
     return scene->base < BASE_WHOLE;
 }

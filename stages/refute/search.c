@@ -13,9 +13,10 @@ typedef struct {
     gboolean refuted;      /* the candidate is to be refused, so nothing else matters */
     gboolean moved;        /* some mutation has changed that page */
     gboolean minds_copies; /* a copy of a real row has made a difference after all, so no more are added */
-    GPtrArray *settled;    /* of Mutation: those that need no further table */
-    GPtrArray *harmless;   /* of Mutation: those of them on which the versions agreed */
-    GPtrArray *explained;  /* of Attribute: a guard ties it to other columns, and so covers any new value */
+    Counterexample *unguarded; /* the first difference for which no guard was found; may be NULL */
+    GPtrArray *settled;        /* of Mutation: those that need no further table */
+    GPtrArray *harmless;       /* of Mutation: those of them on which the versions agreed */
+    GPtrArray *explained; /* of Attribute: a guard ties it to other columns, and so covers any new value */
     GPtrArray
         *entangled; /* of Attribute: an ordinary value makes a difference, so no special one is to blame */
 } Hunt;
@@ -137,12 +138,14 @@ static gboolean is_the_cause(Hunt *hunt, const Counterexample *found)
     Arena *arena = hunt->subject->arena;
     const Mutation *mutation = found->mutation;
     Change change = mutation->change;
-    if (change != CHANGE_NULL && change != CHANGE_VALUE && change != CHANGE_CROSS && change != CHANGE_TIE)
+    if (change != CHANGE_NULL && change != CHANGE_VALUE && change != CHANGE_CROSS && change != CHANGE_TIE &&
+        !mutation->control)
         return TRUE;
     Mutation *control = ARENA_NEW(arena, Mutation, .change = change, .table = mutation->table,
                                   .row = mutation->row, .removed = mutation->removed,
                                   .rows = arena_json(arena, json_array()), .words = "the control");
-    for (guint i = 0; i < mutation->untied; i++)
+    json_array_extend(control->rows, mutation->control);
+    for (guint i = 0; i < mutation->untied * mutation->per_place; i++)
         json_array_append(control->rows, json_array_get(mutation->rows, i));
     if (found->scene.adds) {
         json_array_append(control->rows, mutation->row->values);
@@ -150,8 +153,7 @@ static gboolean is_the_cause(Hunt *hunt, const Counterexample *found)
     }
     Scene scene = scene_with(found->scene, &control, 1);
     scene.widely = FALSE;
-    Pair pair = try_scene(hunt, &scene, FALSE);
-    gboolean differs = change == CHANGE_TIE ? withstands_reruns(hunt, &pair) : pair.result == PAIR_DIFFERENT;
+    gboolean differs = try_scene(hunt, &scene, change == CHANGE_TIE).result == PAIR_DIFFERENT;
     hunt->minds_copies |= differs && found->scene.adds;
     return !differs;
 }
@@ -207,6 +209,39 @@ static gboolean cause_is_known(const Hunt *hunt, const Mutation *mutation)
     return FALSE;
 }
 
+/* Where ties matter above the cut-off too, one row is the control, and the wider guard comes first. */
+static void widen_tie(Hunt *hunt, const Counterexample *found)
+{
+    Mutation *tie = found->mutation;
+    if (tie->untied > 1 && !is_the_cause(hunt, found)) {
+        tie->untied = 1;
+        list_add(tie->guards, g_ptr_array_steal_index(tie->guards, 0));
+    }
+}
+
+/* Shrinks it and adds it to those found, unless the reruns excuse it. `tables` is how many it took to find.
+ */
+static gboolean keep(Hunt *hunt, Counterexample *found, guint tables)
+{
+    Subject *subject = hunt->subject;
+    const Mutation *mutation = found->mutation;
+    if (!found->guard || !cause_is_known(hunt, mutation))
+        shrink(hunt, found);
+    /* One row, or copies of it, can come in only one order. */
+    gboolean one_row = found->scene.base == BASE_SLOT && !found->scene.adds &&
+                       mutation->change != CHANGE_TWIN && !mutation->control;
+    EACH (Table, table, subject->tables)
+        one_row &= table->slots[mutation->slot]->len <= 1 + (table_index > 0);
+    if (!one_row && !withstands_reruns(hunt, &found->pair))
+        return FALSE;
+    if (found->guard && found->guard->untested)
+        hunt->search->doubt =
+            SQL("the time ran out before all real rows were tested for \"%s\"", found->guard->sentence);
+    hunt->search->first_found = hunt->search->first_found ? hunt->search->first_found : tables;
+    list_add(hunt->search->found, found);
+    return TRUE;
+}
+
 static void examine(Hunt *hunt, Mutation *tried, Pair pair)
 {
     Subject *subject = hunt->subject;
@@ -215,6 +250,7 @@ static void examine(Hunt *hunt, Mutation *tried, Pair pair)
     guint tables = hunt->search->tried->len;
     if (tried->parts)
         drop_needless_parts(hunt, found);
+    widen_tie(hunt, found);
     const Mutation *mutation = found->mutation;
     gboolean narrowed = FALSE, held = FALSE;
     found->guard = guard_choose(subject, &found->scene, &narrowed, &held);
@@ -224,26 +260,16 @@ static void examine(Hunt *hunt, Mutation *tried, Pair pair)
     gboolean refuses =
         !found->guard && held && mutation->is_kind && !list_has(hunt->entangled, mutation->attribute);
     if ((!found->guard && !refuses) ||
-        !(narrowed ? recurs_in_whole_tables(hunt, found) : is_the_cause(hunt, found)))
+        !(narrowed ? recurs_in_whole_tables(hunt, found) : is_the_cause(hunt, found))) {
+        hunt->unguarded = hunt->unguarded ? hunt->unguarded : found;
         return;
-    if (refuses || !cause_is_known(hunt, mutation))
-        shrink(hunt, found);
-    /* One row, or copies of it, can come in only one order. */
-    gboolean one_row =
-        found->scene.base == BASE_SLOT && !found->scene.adds && mutation->change != CHANGE_TWIN;
-    EACH (Table, table, subject->tables)
-        one_row &= table->slots[mutation->slot]->len <= 1 + (table_index > 0);
-    if (!one_row && !withstands_reruns(hunt, &found->pair))
+    }
+    if (!keep(hunt, found, tables))
         return;
     if (mutation->change == CHANGE_TWIN)
         EACH (Attribute, attribute, mutation->table->used)
             if (attribute == mutation->attribute || g_strcmp0(found->guard->columns, attribute->sql) == 0)
                 list_add(hunt->explained, attribute);
-    if (found->guard && found->guard->untested)
-        hunt->search->doubt =
-            SQL("the time ran out before all real rows were tested for \"%s\"", found->guard->sentence);
-    hunt->search->first_found = hunt->search->first_found ? hunt->search->first_found : tables;
-    list_add(hunt->search->found, found);
     hunt->refuted = refuses;
 }
 
@@ -273,7 +299,7 @@ static gboolean try_pack(Hunt *hunt, Mutation *const *given, guint given_count, 
     gboolean differed = FALSE;
     if (!suspect || count == 1 || count < given_count) {
         Scene scene = scene_for(hunt, pack, count);
-        Pair pair = try_scene(hunt, &scene, FALSE);
+        Pair pair = try_scene(hunt, &scene, pack[0]->change == CHANGE_TIE);
         hunt->moved |= pair.page && scene.base == hunt->base.base && !g_str_equal(pair.page, hunt->page);
         differed = pair.result == PAIR_DIFFERENT;
         if (differed && count == 1)
@@ -307,6 +333,16 @@ static gboolean may_hide(const Subject *subject, const Mutation *one, const Muta
     return FALSE;
 }
 
+/* Whether the two put NULLs on both sides of a join that a script may make, which is a change of its own. */
+static gboolean nulls_meet(const Subject *subject, const Mutation *one, const Mutation *other)
+{
+    EACH (Link, link, subject->links)
+        if (subject->script_joins && one->change == CHANGE_NULL &&
+            list_has(link->columns[0], one->attribute) && list_has(link->columns[1], other->attribute))
+            return one->table != other->table;
+    return FALSE;
+}
+
 /* Removed rows would hide other changes, and NULLs are the likeliest to differ, so each have packs of their
  * own. */
 static gboolean can_join(const Subject *subject, const GPtrArray *pack, const Mutation *mutation)
@@ -315,7 +351,8 @@ static gboolean can_join(const Subject *subject, const GPtrArray *pack, const Mu
         gboolean apart =
             MIN(member->change, mutation->change) <= CHANGE_ABSENCE && member->change != mutation->change;
         if (apart || needs_own_table(mutation) || needs_own_table(member) ||
-            member->is_added != mutation->is_added)
+            member->is_added != mutation->is_added || nulls_meet(subject, member, mutation) ||
+            nulls_meet(subject, mutation, member))
             return FALSE;
         if (!mutation->is_added &&
             (member->slot == mutation->slot || member->anchor == mutation->anchor ||
@@ -365,7 +402,7 @@ static gboolean can_add_to(const Hunt *hunt, const Table *table)
 {
     gboolean agreed = FALSE;
     EACH (Mutation, mutation, hunt->settled)
-        if (mutation->table == table && mutation->change >= CHANGE_REPEAT && mutation->change <= CHANGE_TIE &&
+        if (mutation->table == table && mutation->change >= CHANGE_TIE && mutation->change <= CHANGE_TWIN &&
             !(agreed = list_has(hunt->harmless, mutation)))
             return FALSE;
     return agreed && hunt->base.base == BASE_SAMPLE && !hunt->subject->has_cut &&
@@ -379,6 +416,7 @@ static gboolean is_worth_trying(Subject *subject, Mutation *mutation)
                    .count = 1};
     gboolean is_free = mutation->change == CHANGE_VALUE && !mutation->attribute->checked;
     return (is_free || scene_is_allowed(subject, &scene)) &&
+           (mutation->change != CHANGE_TIE || guard_may_fire(subject, &scene)) &&
            (!mutation->if_guarded || guard_may_hold(subject, mutation));
 }
 
@@ -389,11 +427,15 @@ static void try_base(Hunt *hunt)
     Subject *subject = hunt->subject;
     const GPtrArray *planned = mutations_plan(subject, hunt->base.base == BASE_WHOLE);
     GPtrArray *first = arena_list(subject->arena), *values = arena_list(subject->arena),
-              *singles = arena_list(subject->arena), *chosen = arena_list(subject->arena);
+              *singles = arena_list(subject->arena), *chosen = arena_list(subject->arena),
+              *last = arena_list(subject->arena);
     hunt->search->changes = hunt->search->left = 0;
     EACH (Mutation, mutation, planned)
         if (is_worth_trying(subject, mutation))
-            list_add(mutation->change == CHANGE_VALUE ? values : first, mutation);
+            list_add(mutation->change == CHANGE_PAIR    ? last
+                     : mutation->change == CHANGE_VALUE ? values
+                                                        : first,
+                     mutation);
     try_all(hunt, first);
     EACH (Mutation, mutation, first)
         if (mutation->change == CHANGE_NULL && !has_done_harm(hunt, mutation))
@@ -413,6 +455,7 @@ static void try_base(Hunt *hunt)
         g_ptr_array_insert(chosen, 0, mutation);
     }
     try_all(hunt, is_over(hunt) ? values : chosen);
+    try_all(hunt, last);
 }
 
 /* The unchanged rows are the control. */
@@ -451,4 +494,8 @@ void search_run(Search *search)
         try_base(&hunt);
     else if (!hunt.moved && !search->left && !search->found->len)
         search->doubt = "no table could be made on which both versions run, agree and show a change";
+    if (hunt.unguarded && !search->found->len && !is_over(&hunt) &&
+        withstands_reruns(&hunt, &hunt.unguarded->pair))
+        search->doubt = SQL("on a made-up table the versions differ when %s, and no guard was found for that",
+                            hunt.unguarded->mutation->words);
 }

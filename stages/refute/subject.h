@@ -61,6 +61,7 @@ typedef struct {
     const char *expression, *number;
     GPtrArray *attributes; /* those in the expression */
     const char *groups;    /* in HAVING: the SELECT up to that word. Else NULL */
+    gboolean inclusive;    /* the sign is >= */
     gboolean counts;       /* the expression counts rows */
 } Threshold;
 
@@ -105,7 +106,8 @@ typedef struct {
     /* A slot is one sampled row of the largest table, with the rows that it joins to. Changes that are tried
      * together each take a slot of their own. */
     guint slots;
-    gboolean has_cut; /* a version keeps only its top few rows */
+    gboolean has_cut;      /* a version keeps only its top few rows */
+    gboolean script_joins; /* a script joins rows itself */
 } Subject;
 
 /* NULL when the database fails, with the cause in `db`. Otherwise `lost` may still be set. */

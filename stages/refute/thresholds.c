@@ -42,6 +42,15 @@ static gboolean plan_solved(Planner *planner, const Threshold *threshold, Attrib
     return FALSE;
 }
 
+guint table_least_group(const Table *table)
+{
+    double least = 1;
+    EACH (Threshold, threshold, table->thresholds)
+        if (threshold->counts)
+            least = MAX(least, g_ascii_strtod(threshold->number, NULL) + !threshold->inclusive);
+    return (guint)MIN(least, G_MAXINT);
+}
+
 /* One row, repeated as often as a count must be, is a group whose mean, least and greatest are its own value.
  */
 static void plan_group(Planner *planner, Table *table, const Threshold *threshold)
@@ -55,10 +64,7 @@ static void plan_group(Planner *planner, Table *table, const Threshold *threshol
             : NULL;
     if (!mutation || (attribute && !mutation_set(subject, mutation, attribute, threshold->number)))
         return;
-    double copies = threshold->counts ? g_ascii_strtod(threshold->number, NULL) : 1;
-    EACH (Threshold, other, table->thresholds)
-        if (other->counts && attribute)
-            copies = MAX(copies, g_ascii_strtod(other->number, NULL) + 1);
+    double copies = threshold->counts ? g_ascii_strtod(threshold->number, NULL) : table_least_group(table);
     if (copies > MOST_COPIES)
         return;
     while ((double)json_array_size(mutation->rows) < copies)

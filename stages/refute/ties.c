@@ -1,8 +1,7 @@
-/* The change that makes rows tie where a query ranks them: at a LIMIT, a cap on a rank, a DISTINCT ON, or a
- * MAX or MIN in a subquery. Its guard is that query, with the ranks added. */
-#include "postgres/sql/cuts.h"
+/* The changes to rows that a query ranks: they tie, or a percentile falls between two of them. The guard is
+ * that query, with the ranks added. */
 #include "stages/refute/mutation.h"
-#include "stages/refute/reader.h"
+#include "stages/refute/rankings.h"
 
 enum {
     MOST_KEPT = 100, /* a longer list is not tried */
@@ -10,151 +9,6 @@ enum {
     MOST_ROWS = 3000,
     ROWS_READ = 50000
 };
-
-typedef struct {
-    const char *before, *after; /* a SELECT up to the end of its outputs, and from its FROM on */
-    const char *partition;      /* "PARTITION BY ...", or "" */
-    const char *key;            /* the first that it sorts by, */
-    const char *direction;      /* and which way */
-    const char *kept;           /* how many rows it keeps, as SQL; NULL for all */
-    gboolean shares_ranks;      /* tied rows get one rank, so a tie above the cut-off counts too */
-    gboolean by_chance;         /* nothing breaks a tie */
-    GPtrArray *within, *sorted; /* of Attribute: those in `partition`, and in `key` */
-} Ranking;
-
-static const int SELECT_WORD[] = {TOKEN(SELECT), 0};
-
-/* `order` is an ORDER, and `token` is in the SELECT that is ranked. NULL if that cannot be read. */
-static Ranking *read_ranking(const Reader *reader, guint token, guint order, SqlSpan partition)
-{
-    static const int DIRECTIONS[] = {TOKEN(ASC), TOKEN(DESC), TOKEN(NULLS_P), 0};
-    static const int ENDS[] = {TOKEN(ORDER),     TOKEN(LIMIT), TOKEN(OFFSET),
-                               TOKEN(FETCH),     TOKEN(UNION), TOKEN(EXCEPT),
-                               TOKEN(INTERSECT), ')',          0};
-    const SqlQuery *query = reader->query;
-    Subject *subject = reader->subject;
-    guint select = word_before(query, token, SELECT_WORD);
-    if (select == NO_TOKEN || sql_kind(query, order) != TOKEN(ORDER))
-        return NULL;
-    SqlSpan outputs = clause_from(query, select + 1 + 2 * (sql_kind(query, select + 2) == TOKEN(ON)));
-    outputs.first = sql_kind(query, select + 2) == TOKEN(ON) ? sql_step(query, outputs.first) : outputs.first;
-    SqlSpan rest = {outputs.end, outputs.end}, item = term_around(query, order + 2);
-    while (sql_kind(query, rest.end) && !is_one_of(query, rest.end, ENDS))
-        rest.end = sql_step(query, rest.end);
-    item.first = order + 2;
-    /* DISTINCT ON sorts by its own columns first. */
-    GPtrArray *within = attributes_in(reader, partition);
-    while (sql_kind(query, item.end) == ',' && list_has(within, reader->attributes[item.first]))
-        item = term_around(query, item.end + 1);
-    SqlSpan key = {item.first, item.first};
-    while (key.end < item.end && !is_one_of(query, key.end, DIRECTIONS))
-        key.end = sql_step(query, key.end);
-    const char *direction = text_of(reader, (SqlSpan){key.end, item.end});
-    key = sql_token(query, order)->inside == sql_token(query, select)->inside ? sql_key_expression(query, key)
-                                                                              : key;
-    return ARENA_NEW(subject->arena, Ranking,
-                     SQL("%sSELECT %s", with_clause(reader), text_of(reader, outputs)), text_of(reader, rest),
-                     partition.first < partition.end ? SQL("PARTITION BY %s ", text_of(reader, partition))
-                                                     : "",
-                     text_of(reader, key), direction, .by_chance = sql_kind(query, item.end) != ',',
-                     .within = within, .sorted = attributes_in(reader, key));
-}
-
-static Ranking *read_limit(const Reader *reader, const SqlCut *cut)
-{
-    const SqlQuery *query = reader->query;
-    guint order = word_before(query, cut->first, (const int[]){TOKEN(ORDER), TOKEN(SELECT), 0});
-    Ranking *ranking = cut->is_cap ? NULL : read_ranking(reader, cut->first, order, (SqlSpan){0});
-    if (ranking) {
-        gboolean is_fetch = sql_kind(query, cut->first) == TOKEN(FETCH);
-        ranking->kept =
-            cut->rows >= 0
-                ? arena_printf(reader->subject->arena, "%d", (int)MIN(cut->rows, G_MAXINT))
-                : text_of(reader, is_fetch ? (SqlSpan){cut->first + 2, sql_step(query, cut->first + 2)}
-                                           : (SqlSpan){cut->first + 1, cut->last + 1});
-        ranking->by_chance &= sql_kind(query, cut->last) != TOKEN(TIES);
-    }
-    return ranking;
-}
-
-/* `name() OVER (...) AS alias`, with `alias <= n` or `alias = 1` further on. */
-static Ranking *read_window(const Reader *reader, const SqlCall *call)
-{
-    const SqlQuery *query = reader->query;
-    guint open = call->token + 4, alias = sql_step(query, open);
-    alias += sql_kind(query, alias) == TOKEN(AS);
-    SqlSpan partition = sql_kind(query, open + 1) == TOKEN(PARTITION) ? clause_from(query, open + 3)
-                                                                      : (SqlSpan){open + 1, open + 1};
-    Ranking *ranking =
-        sql_kind(query, open) == '(' ? read_ranking(reader, call->token, partition.end, partition) : NULL;
-    if (!ranking)
-        return NULL;
-    ranking->shares_ranks = !g_str_equal(call->name, "row_number");
-    ranking->by_chance &= !ranking->shares_ranks;
-    for (guint i = alias + 1; sql_kind(query, i + 2); i++) {
-        int sign = sql_kind(query, i + 1);
-        if ((sign == '=' || sign == '<' || sign == TOKEN(LESS_EQUALS)) &&
-            g_ascii_strcasecmp(text_of(reader, (SqlSpan){i, i + 1}),
-                               text_of(reader, (SqlSpan){alias, alias + 1})) == 0)
-            ranking->kept = arena_printf(reader->subject->arena, "%s%s",
-                                         text_of(reader, (SqlSpan){i + 2, sql_step(query, i + 2)}),
-                                         sign == '<' ? " - 1" : "");
-    }
-    return ranking;
-}
-
-static Ranking *read_distinct_on(const Reader *reader, guint on)
-{
-    const SqlQuery *query = reader->query;
-    guint order = on;
-    while (sql_kind(query, order) && sql_kind(query, order) != ')' && sql_kind(query, order) != TOKEN(ORDER))
-        order = sql_step(query, order);
-    Ranking *ranking = read_ranking(reader, on, order, (SqlSpan){on + 2, sql_step(query, on + 1) - 1});
-    if (ranking)
-        ranking->kept = "1";
-    return ranking;
-}
-
-/* A subquery that finds a column's extreme is taken to do so for each value of its other columns. */
-static Ranking *read_extreme(const Reader *reader, const SqlCall *call)
-{
-    const SqlQuery *query = reader->query;
-    Subject *subject = reader->subject;
-    guint open = sql_token(query, call->token)->inside;
-    SqlSpan argument = {call->token + 2, sql_step(query, call->token + 1) - 1};
-    GPtrArray *sorted = attributes_in(reader, argument), *within = arena_list(subject->arena);
-    if (open == NO_TOKEN || sql_kind(query, open + 1) != TOKEN(SELECT) || sorted->len != 1 ||
-        sql_after_column(query, argument.first) != argument.end)
-        return NULL;
-    const Attribute *attribute = sorted->pdata[0];
-    const GPtrArray *named = attributes_in(reader, (SqlSpan){open, sql_step(query, open)});
-    EACH (Attribute, other, named)
-        if (other != attribute && other->table == attribute->table)
-            list_add(within, other);
-    return ARENA_NEW(
-        subject->arena, Ranking, SQL("SELECT %s", sql_columns(subject, attribute->table->used, NULL)),
-        SQL("FROM %s", attribute->table->label),
-        within->len ? SQL("PARTITION BY %s ", sql_columns(subject, within, NULL)) : "", attribute->sql,
-        g_str_equal(call->name, "max") ? "DESC NULLS LAST" : "", "1", .within = within, .sorted = sorted);
-}
-
-static void read_rankings(Subject *subject, const SqlQuery *query, GPtrArray *rankings)
-{
-    Reader reader = reader_of(subject, query);
-    g_autoptr(GArray) cuts = sql_cuts(query);
-    for (guint i = 0; i < cuts->len; i++)
-        list_add(rankings, read_limit(&reader, &g_array_index(cuts, SqlCut, i)));
-    for (guint i = 0; i < query->calls->len; i++) {
-        const SqlCall *call = &g_array_index(query->calls, SqlCall, i);
-        if (g_strv_contains((const char *const[]){"row_number", "rank", "dense_rank", NULL}, call->name))
-            list_add(rankings, read_window(&reader, call));
-        if (g_str_equal(call->name, "max") || g_str_equal(call->name, "min"))
-            list_add(rankings, read_extreme(&reader, call));
-    }
-    for (guint i = 1; i < query->tokens->len; i++)
-        if (sql_kind(query, i) == TOKEN(ON) && sql_kind(query, i - 1) == TOKEN(DISTINCT))
-            list_add(rankings, read_distinct_on(&reader, i));
-}
 
 /* What tells apart the groups that are ranked: a list of SQL, which is empty where plain rows are. */
 static GPtrArray *list_group_keys(Subject *subject, const Table *table, const Ranking *ranking,
@@ -195,9 +49,8 @@ static void draw_tied_rows(Subject *subject, Mutation *mutation, const Ranking *
                      "ORDER BY hashtext(assay_id::text) LIMIT %u",
                      columns, key, table->identity, columns, table->label, where,
                      sql_columns(subject, table->used, NULL), ROWS_READ, key, count));
-    double least = 1; /* rows in a group, for it to count */
-    EACH (Threshold, threshold, table->thresholds)
-        least = MAX(least, threshold->counts ? g_ascii_strtod(threshold->number, NULL) + 1 : 1);
+    guint least = table_least_group(table);
+    mutation->per_place = least <= MOST_ROWS / count && !table->unique->len ? least : 1;
     json_t *rows = arena_json(subject->arena, json_array());
     for (int i = 0; found && i < PQntuples(found); i++) {
         json_t *values = table_values(table, found, i, 0);
@@ -208,12 +61,10 @@ static void draw_tied_rows(Subject *subject, Mutation *mutation, const Ranking *
                            : list_has(ranking->sorted, attribute)))
                 json_object_set(values, attribute->name,
                                 json_object_get(mutation->row->values, attribute->name));
-        for (int copy = 0; copy < (least * count <= MOST_ROWS && !table->unique->len ? least : 1); copy++)
+        for (guint copy = 0; copy < mutation->per_place; copy++)
             json_array_append(rows, values);
         json_decref(values);
     }
-    mutation->untied *=
-        found && PQntuples(found) ? (guint)json_array_size(rows) / (guint)PQntuples(found) : 1;
     mutation->rows = rows;
 }
 
@@ -240,6 +91,9 @@ static void plan_tie(Planner *planner, const Ranking *ranking)
                              : NULL;
     if (!mutation)
         return;
+    if (rows > 1 && ranking->within->len && !table->groups->len)
+        plan_failing_groups(planner, table, sql_columns(subject, ranking->within, NULL), ranking->within,
+                            rows);
     mutation->untied = ranking->shares_ranks ? 1 : rows;
     draw_tied_rows(subject, mutation, ranking, rows + SPARE_ROWS);
     mutation->row = NULL;
@@ -250,14 +104,46 @@ static void plan_tie(Planner *planner, const Ranking *ranking)
                      "tied rows, and ROW_NUMBER and LIMIT do not.";
     if (!kept)
         guard_tie(subject, mutation, ranking, "", "tied_place > tied_rank");
-    if (kept && ranking->shares_ranks)
-        guard_tie(subject, mutation, ranking, SQL(" down to place %s", kept),
-                  SQL("tied_rank <= %s AND tied_place > tied_rank", kept));
-    if (kept)
-        guard_tie(subject, mutation, ranking, SQL(" for place %s", kept),
-                  SQL("tied_rank <= %s AND tied_place > %s", kept, kept));
-    if (json_array_size(mutation->rows) > mutation->untied)
+    for (guint i = 0; kept && i < 2; i++)
+        if (i == (guint)ranking->shares_ranks)
+            guard_tie(subject, mutation, ranking, SQL(" for place %s", kept),
+                      SQL("tied_rank <= %s AND tied_place > %s", kept, kept));
+        else
+            guard_tie(subject, mutation, ranking, SQL(" down to place %s", kept),
+                      SQL("tied_rank <= %s AND tied_place > tied_rank", kept));
+    if (json_array_size(mutation->rows) > mutation->untied * mutation->per_place)
         list_add(planner->mutations, mutation);
+}
+
+/* In a large group of whole numbers, the rows on both sides of a percentile are equal. Here no two are. */
+static void plan_percentile(Planner *planner, const Ranking *ranking)
+{
+    Subject *subject = planner->subject;
+    Attribute *attribute = ranking->sorted->pdata[0];
+    guint least =
+        attribute && attribute->kind == KIND_NUMBER ? table_least_group(attribute->table) : G_MAXUINT;
+    Mutation *mutation =
+        least <= MOST_KEPT ? mutation_begin(planner, CHANGE_GROUP, attribute->table, attribute) : NULL;
+    if (!mutation)
+        return;
+    for (guint i = 1; i < least + least % 2; i++) {
+        mutation_copy_row(subject, mutation, NULL);
+        mutation_set(subject, mutation, attribute,
+                     SQL("%s::numeric + %u", sql_text(subject, row_value(mutation->row, attribute)), 2 * i));
+    }
+    const char *call =
+        SQL("%s WITHIN GROUP (ORDER BY %s %s)", ranking->fraction, ranking->key, ranking->direction);
+    mutation->if_guarded = TRUE;
+    mutation->words = SQL("a percentile of %s falls between two different values", ranking->key);
+    mutation->hint = "take a percentile as the current version does. pandas' median and quantile go between "
+                     "two values, as percentile_cont does, and percentile_disc takes one of them.";
+    ADD_GUARD(mutation,
+              SQL("the percentile %s of %s never falls between two different values", ranking->fraction,
+                  ranking->key),
+              .whole = SQL("SELECT * FROM (%s, percentile_cont%s - percentile_disc%s AS past_a_value %s) AS "
+                           "percentiles WHERE past_a_value <> 0",
+                           ranking->before, call, call, ranking->after));
+    list_add(planner->mutations, mutation);
 }
 
 /* Where the current version's own SQL leaves a tie to chance, no candidate can be wrong about one. */
@@ -267,11 +153,13 @@ void plan_ties(Planner *planner)
     GPtrArray *rankings = arena_list(subject->arena);
     for (int version = 0; version < 2; version++) {
         EACH (SqlQuery, query, subject->versions[version]->queries)
-            read_rankings(subject, query, rankings);
+            rankings_read(subject, query, rankings);
         EACH (Ranking, ranking, rankings)
             if (!version && ranking->by_chance)
                 return;
     }
-    for (guint i = rankings->len; i-- > 0 && subject->tables->len;)
-        plan_tie(planner, rankings->pdata[i]);
+    for (guint i = rankings->len; i-- > 0 && subject->tables->len;) {
+        const Ranking *ranking = rankings->pdata[i];
+        (ranking->fraction ? plan_percentile : plan_tie)(planner, ranking);
+    }
 }

@@ -4,12 +4,6 @@
 
 #include "stages/refute/mutation.h"
 
-enum {
-    MOST_CONSTANTS = 12, /* for one column */
-    MOST_LOOSE = 6,
-    ROWS_SEEN = 50000, /* in looking for the hours and days that have no row */
-};
-
 /* The ranges of columns that are named as pandas names the parts of a time. */
 static const struct {
     const char *name;
@@ -37,8 +31,7 @@ static const char *new_value(const Mutation *mutation)
     return json_text(json_array_get(mutation->rows, 0), mutation->attribute->name);
 }
 
-/* In `expression`, "@" is a real value. NULL when the column cannot take the result. */
-static Mutation *plan_value(Planner *planner, Attribute *attribute, const char *expression, const char *hint)
+Mutation *plan_value(Planner *planner, Attribute *attribute, const char *expression, const char *hint)
 {
     Subject *subject = planner->subject;
     for (int tries = 0; tries < 2; tries++) {
@@ -66,20 +59,19 @@ static Mutation *plan_value(Planner *planner, Attribute *attribute, const char *
     return NULL;
 }
 
-/* Marks those planned from `first` on. */
-static void mark_optional(Planner *planner, guint first)
+void mark_optional(Planner *planner, guint first)
 {
     EACH (Mutation, mutation, planner->mutations)
         mutation->optional |= mutation_index >= first;
 }
 
-static void guard_never(Subject *subject, Mutation *mutation, const char *words, const char *condition)
+void guard_never(Subject *subject, Mutation *mutation, const char *words, const char *condition)
 {
     const char *column = mutation->attribute->sql;
     ADD_GUARD(mutation, SQL("%s is never %s", column, words), SQL("%s %s", column, condition));
 }
 
-static void guard_equal(Subject *subject, Mutation *mutation, const char *constant)
+void guard_equal(Subject *subject, Mutation *mutation, const char *constant)
 {
     const char *value = sql_constant(subject, mutation->attribute, constant);
     mutation->cause = mutation->attribute;
@@ -167,6 +159,8 @@ static void plan_step(Planner *planner, Attribute *attribute, const char *step)
         guard_decimals(subject, mutation);
         ADD_GUARD(mutation, SQL("%s is never half way between two multiples of %s", column, step),
                   SQL("2 * %s = %s", rest, step));
+        ADD_GUARD(mutation, SQL("%s is never half way past an even multiple of %s", column, step),
+                  SQL("2 * abs(%s::numeric %% (2 * %s)) = %s", column, step, step));
     }
     if ((mutation = plan_value(planner, attribute, SQL("ceil(@::numeric / %s) * %s", step, step), hint)))
         ADD_GUARD(mutation, SQL("%s is never a multiple of %s", column, step), SQL("%s = 0", rest));
@@ -209,7 +203,7 @@ static void plan_numbers(Planner *planner, Attribute *attribute)
         plan_number(planner, attribute, edges, g_array_index(values, double, i));
 }
 
-static void guard_one_of(Subject *subject, Mutation *mutation, const char *words, const char *expression)
+void guard_one_of(Subject *subject, Mutation *mutation, const char *words, const char *expression)
 {
     ADD_GUARD(
         mutation, SQL("%s is always one of " GUARD_BLANK, words),
@@ -311,98 +305,6 @@ static void plan_texts(Planner *planner, Attribute *attribute)
     EACH (char, constant, attribute->constants)
         if (*constant && constant_index < MOST_CONSTANTS)
             plan_constant_text(planner, attribute, constant);
-}
-
-static void plan_instant(Planner *planner, Attribute *attribute, const char *constant)
-{
-    Subject *subject = planner->subject;
-    const char *text = sql_constant(subject, attribute, constant), *instant = SQL("%s::timestamp", text);
-    Mutation *mutation = plan_value(planner, attribute, instant, EDGE_HINT);
-    if (mutation)
-        guard_equal(subject, mutation, constant);
-    if ((mutation =
-             plan_value(planner, attribute, SQL("%s + interval '12 hours'", instant),
-                        "a date stands for its midnight. To take in a whole day, use < with the next one.")))
-        guard_never(subject, mutation, SQL("in the day that follows %s", text),
-                    SQL("> %s AND %s < %s + interval '1 day'", text, attribute->sql, instant));
-}
-
-/* The same day in the year after the last, the next day whose ISO week is another year's, the next year's
- * first day, and the next leap day. */
-static void plan_years(Planner *planner, Attribute *attribute)
-{
-    Subject *subject = planner->subject;
-    const char *column = attribute->sql, *last = SQL("%s::timestamp", sql_text(subject, attribute->max));
-    const struct {
-        const char *value, *words, *test; /* with no value, it is the next day that passes the test */
-    } days[] = {
-        {SQL("@ + (extract(year FROM %s) - extract(year FROM @) + 1) * interval '1 year'", last), NULL, NULL},
-        {NULL, "in an ISO week of another year", "extract(isoyear FROM #) <> extract(year FROM #)"},
-        {SQL("date_trunc('year', %s) + interval '1 year'", last), NULL, NULL},
-        {NULL, "on 29 February", "to_char(#, 'MM-DD') = '02-29'"}};
-    for (size_t i = 0; i < G_N_ELEMENTS(days); i++) {
-        const char *value = days[i].value
-                                ? days[i].value
-                                : SQL("(SELECT day FROM generate_series(%s, %s + interval '8 years', '1 "
-                                      "day') AS day WHERE %s LIMIT 1)",
-                                      last, last, arena_replace(subject->arena, days[i].test, "#", "day"));
-        Mutation *mutation = plan_value(planner, attribute, value,
-                                        "keep the year wherever the current version does, and type in no "
-                                        "range of dates. An ISO week goes with ISOYEAR or IYYY.");
-        if (mutation && days[i].test)
-            ADD_GUARD(mutation, SQL("%s is never %s", column, days[i].words),
-                      arena_replace(subject->arena, days[i].test, "#", column));
-        else if (mutation)
-            ADD_GUARD(mutation, SQL("%s is never after the year " GUARD_BLANK, column),
-                      SQL("extract(year FROM %s) > " GUARD_BLANK, column),
-                      .of = SQL("extract(year FROM max(%s))", column), .lookup = "max(value)");
-    }
-}
-
-/* Each hour, weekday or month that no row has yet. */
-static void plan_unseen(Planner *planner, Attribute *attribute, const char *part, const char *unit, int least,
-                        int most)
-{
-    Subject *subject = planner->subject;
-    const char *expression = SQL("extract(%s FROM %s)::int", part, attribute->sql);
-    g_autoptr(PGresult) unseen = subject_ask(
-        subject, SQL("SELECT generate_series(%d, %d) EXCEPT (SELECT %s FROM %s LIMIT %d) ORDER BY 1", least,
-                     most, expression, attribute->table->label, ROWS_SEEN));
-    for (int i = 0; unseen && i < PQntuples(unseen); i++) {
-        Mutation *mutation =
-            plan_value(planner, attribute,
-                       SQL("@ + (%s - extract(%s FROM @)) * interval '1 %s'%s", PQgetvalue(unseen, i, 0),
-                           part, unit, least ? "" : " + interval '1 second'"),
-                       "number and bound hours, weekdays and months as the current version does. DOW counts "
-                       "from Sunday, and pandas from Monday.");
-        if (mutation)
-            guard_one_of(subject, mutation, SQL("the %s of %s", part, attribute->sql), expression);
-    }
-}
-
-static void plan_times(Planner *planner, Attribute *attribute)
-{
-    Subject *subject = planner->subject;
-    const char *column = attribute->sql;
-    EACH (char, constant, attribute->constants)
-        if (constant_index < MOST_CONSTANTS)
-            plan_instant(planner, attribute, constant);
-    EACH (char, constant, attribute->loose)
-        if (constant_index < MOST_LOOSE)
-            plan_instant(planner, attribute, constant);
-    Mutation *mutation = plan_value(planner, attribute, "@ + interval '37 minutes 11.5 seconds'",
-                                    "cut the time down as the current version does, with date_trunc.");
-    for (const char *const *unit = (const char *const[]){"day", "hour", "minute", "second", NULL};
-         mutation && *unit; unit++)
-        ADD_GUARD(mutation, SQL("%s is always a whole %s", column, *unit),
-                  SQL("%s <> date_trunc('%s', %s)", column, *unit, column));
-    plan_years(planner, attribute);
-    guint first = planner->mutations->len;
-    if (!g_str_equal(attribute->type, "date"))
-        plan_unseen(planner, attribute, "hour", "hour", 0, 23);
-    plan_unseen(planner, attribute, "isodow", "day", 1, 7);
-    plan_unseen(planner, attribute, "month", "month", 1, 12);
-    mark_optional(planner, first);
 }
 
 /* Puts a column on, under and over one that it is compared with, in its own row or in a partner. */

@@ -29,6 +29,7 @@ SELECT n, 1 + n * n % 37, 1 + n % 40,
        CASE WHEN n % 4 = 0 THEN 'open' ELSE 'paid' END, 1 + n % 7, 3 + n * 37 % 97 + 0.37, n % 11,
        timestamp '2024-01-01 08:00' + n % 50 * interval '1 day'
 FROM generate_series(1, 3000) AS n;
+CREATE TABLE coupons AS SELECT n AS discount, 'coupon ' || n AS title FROM generate_series(0, 10) AS n;
 INSERT INTO orders SELECT * FROM orders_all WHERE id <= 1000;
 ANALYZE;
 """
@@ -104,6 +105,27 @@ BY_WEEK = (
     "SELECT placed FROM orders",
     totals('df["placed"].dt.strftime("%G-%V")', "1"),
     "SELECT to_char(placed, '{}-IW') AS label, count(*) AS value FROM orders GROUP BY 1",
+)
+MEDIAN = (
+    "SELECT status, discount FROM orders WHERE discount IS NOT NULL",
+    totals('df["status"]', 'df["discount"]', "median"),
+    "SELECT status AS label, percentile_{}(0.5) WITHIN GROUP (ORDER BY discount) AS value"
+    " FROM orders WHERE discount IS NOT NULL GROUP BY 1",
+)
+MONTH_BEFORE = (
+    "SELECT placed FROM orders",
+    'months = df.groupby(df["placed"].dt.to_period("M")).size()\n'
+    'out = pd.DataFrame({"label": months.index, "value": months.reindex(months.index - 1).to_numpy()})\n',
+    "WITH m AS (SELECT date_trunc('month', placed) AS month, count(*) AS n FROM orders GROUP BY 1)"
+    " SELECT to_char(m.month, 'YYYY-MM') AS label, {}",
+)
+TOP_IDS = (
+    "SELECT channel, id, quantity FROM orders",
+    'df["size"] = df["id"] * df["quantity"]\n'
+    'df["value"] = df.groupby("channel")["size"].rank(method="min", ascending=False)\n'
+    'out = df[df["value"] <= 2].rename(columns={"id": "label"})\n',
+    "SELECT id AS label, value FROM (SELECT id, rank() OVER (PARTITION BY channel"
+    " ORDER BY id * quantity DESC) AS value FROM orders {}) AS ranked WHERE value <= 2",
 )
 
 CASES = {
@@ -220,5 +242,39 @@ CASES = {
         totals('df["channel"]', '(df["price"] > df["quantity"]) * 1'),
         "SELECT channel AS label, count(*) FILTER (WHERE price >= quantity) AS value FROM orders GROUP BY 1",
         change("price = 4, quantity = 4"),
+    ),
+    "a median": Case(*MEDIAN[:2], MEDIAN[2].format("cont")),
+    "a median that is one of the values": Case(
+        *MEDIAN[:2],
+        MEDIAN[2].format("disc"),
+        "UPDATE orders_all SET status = 'refunded' WHERE id IN (1, 2)",
+    ),
+    "the month before": Case(
+        *MONTH_BEFORE[:2],
+        MONTH_BEFORE[2].format("p.n AS value FROM m LEFT JOIN m p ON p.month = m.month - interval '1 month'"),
+    ),
+    "the row before for the month before": Case(
+        *MONTH_BEFORE[:2],
+        MONTH_BEFORE[2].format("lag(n) OVER (ORDER BY month) AS value FROM m"),
+        change("placed = '2024-06-01'"),
+    ),
+    "the month before in the same year": Case(
+        *MONTH_BEFORE[:2],
+        MONTH_BEFORE[2].format(
+            "p.n AS value FROM m LEFT JOIN m p ON p.month = m.month - interval '1 month'"
+            " AND date_trunc('year', p.month) = date_trunc('year', m.month)"
+        ),
+        change("placed = '2023-12-31'"),
+    ),
+    "a rank in each group": Case(*TOP_IDS[:2], TOP_IDS[2].format("")),
+    "a rank among the rows that pass a test": Case(
+        *TOP_IDS[:2], TOP_IDS[2].format("WHERE quantity > 1"), change("channel = 'post', quantity = 1")
+    ),
+    "a running total that takes in ties": Case(
+        "SELECT channel FROM orders",
+        totals('df["channel"]', "1") + 'out = out.sort_values(["value", "label"])\n'
+        'out["value"] = out["value"].cumsum()\n',
+        "SELECT channel AS label, sum(count(*)) OVER (ORDER BY count(*)) AS value FROM orders GROUP BY 1",
+        "UPDATE orders_all SET channel = 'post' || id WHERE id IN (1, 2)",
     ),
 }

@@ -114,3 +114,13 @@ const char *text_without_bom(const char *text)
 {
     return strncmp(text, "\xef\xbb\xbf", 3) == 0 ? text + 3 : text;
 }
+
+gboolean word_in(const char *word, const char *list)
+{
+    for (size_t length; word && *list; list += length + (list[length] == ' ')) {
+        length = strcspn(list, " ");
+        if (strncmp(word, list, length) == 0 && !word[length])
+            return TRUE;
+    }
+    return FALSE;
+}

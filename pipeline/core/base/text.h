@@ -28,3 +28,6 @@ gint64 text_parse_time(const char *text);
 
 /* `text` past its UTF-8 byte order mark, if it has one. Not a copy. */
 const char *text_without_bom(const char *text);
+
+/* Whether the word is one of a list that spaces divide. FALSE for NULL. */
+gboolean word_in(const char *word, const char *list);

@@ -19,6 +19,7 @@ typedef struct {
     GStringChunk *strings;
     Code code;
     const char *hint; /* NULL when pattern_find() should choose one */
+    gboolean only_order;
 } Contrasts;
 
 /* Copies the strings, and takes the two values over. */

@@ -150,6 +150,7 @@ Explanation *explain(const Verdict *verdict, const Rules *rules, const char *out
     *explanation = (Explanation){.code = contrasts.code,
                                  .lines = list_lines(&contrasts, current, candidate),
                                  .count = list->len,
+                                 .only_order = contrasts.only_order,
                                  .differences = list_json(&contrasts, output)};
     explanation->hint =
         contrasts.hint ? g_strdup(contrasts.hint) : pattern_find(&contrasts, &explanation->pattern);

@@ -11,6 +11,7 @@ typedef struct {
     char *hint;
     const char *pattern; /* may be NULL */
     guint count;
+    gboolean only_order; /* the same things come in another order */
     json_t *differences; /* the first few, as a reason lists them */
 } Explanation;
 

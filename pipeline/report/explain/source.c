@@ -274,4 +274,5 @@ void contrast_source(Contrasts *contrasts, const Verdict *verdict)
     }
     contrasts->code = CAUSES[gravest].code;
     contrasts->hint = CAUSES[gravest].hint;
+    contrasts->only_order = gravest == CAUSE_ORDER;
 }

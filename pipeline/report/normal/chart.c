@@ -34,16 +34,6 @@ void chart_free(Chart *chart)
     g_free(chart);
 }
 
-gboolean word_in(const char *word, const char *list)
-{
-    for (size_t length; word && *list; list += length + (list[length] == ' ')) {
-        length = strcspn(list, " ");
-        if (strncmp(word, list, length) == 0 && !word[length])
-            return TRUE;
-    }
-    return FALSE;
-}
-
 static json_t *member(const json_t *object, const char *path)
 {
     size_t length = strcspn(path, ".");

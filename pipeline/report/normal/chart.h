@@ -2,6 +2,7 @@
  * the kind of each axis. */
 #pragma once
 
+#include "core/base/text.h"
 #include "report/document/document.h"
 
 typedef enum {
@@ -33,9 +34,6 @@ typedef struct {
 Chart *chart_new(const Figure *figure);
 void chart_free(Chart *chart);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Chart, chart_free)
-
-/* Whether the word is one of a list that spaces divide. FALSE for NULL. */
-gboolean word_in(const char *word, const char *list);
 
 static inline const char *trace_type(const json_t *trace)
 {
