@@ -203,6 +203,7 @@ static void read_key(const Reader *reader, guint token)
     gboolean is_on = sql_kind(query, token + 1) == TOKEN(ON);
     SqlSpan span = is_on ? (SqlSpan){token + 2, sql_step(query, token + 2)} : clause_from(query, token + 1);
     GPtrArray *attributes = attributes_in(reader, span);
+    reader->subject->has_cut |= is_on;
     if (sql_kind(query, token) == TOKEN(PARTITION)) {
         add_keys(reader->subject, attributes);
         if (sql_kind(query, span.end) == TOKEN(ORDER))
@@ -320,6 +321,7 @@ static void read_script_keys(Subject *subject, const char *line)
                 if (g_strv_contains((const char *const *)words, attribute->name))
                     list_add(attributes, attribute);
         add_keys(subject, attributes);
+        subject->has_cut |= attributes->len && strstr(line, "duplicate");
     }
 }
 

@@ -44,27 +44,29 @@ typedef struct Mutation {
     Table *table;
     Attribute *attribute; /* the column that it changes, if there is just one */
     guint slot;
-    const Row *row;        /* NULL when it only removes rows */
-    const Row *anchor;     /* `row`, or the one that is to lose its partners */
-    const Row *source;     /* the row that its new value was taken from; may be NULL */
-    json_t *rows;          /* what takes the place of `row`, each as Row.values */
-    json_t *control;       /* rows that lack only what is special about `rows`; may be NULL */
-    struct Mutation *with; /* a change to a partner row that is made at the same time; may be NULL */
-    const char *removed;   /* a condition for rows that go; may be NULL */
-    const char *words;     /* "dep_delay is NULL in a row of flights" */
-    const char *hint;      /* how to write a rewrite that does not mind it */
-    GPtrArray *guards;     /* of Guard, the best first */
-    gboolean is_kind;      /* its first guard says all that is special about it */
-    gboolean optional;     /* a long shot, which is worth no table of its own */
-    gboolean if_guarded;   /* it is not worth a table where the original tables trip all its guards */
-    gconstpointer cause;   /* those with the same one make one assumption; may be NULL */
-    const char *group;     /* names the group that loses rows; may be NULL */
-    guint untied;          /* for a tie: how many of its places the cut-off keeps whole, */
-    guint per_place;       /* and how many rows each takes */
-    GPtrArray *parts;      /* of Mutation, for a cross */
-    json_t *copies;        /* see mutation_make_copies() */
-    gboolean is_added;     /* it is tried as Scene.adds says */
-    guint guards_passed;   /* how many of the guards found so far it is known not to trip */
+    const Row *row;         /* NULL when it only removes rows */
+    const Row *anchor;      /* `row`, or the one that is to lose its partners */
+    const Row *source;      /* the row that its new value was taken from; may be NULL */
+    json_t *rows;           /* what takes the place of `row`, each as Row.values */
+    json_t *control;        /* rows that lack only what is special about `rows`; may be NULL */
+    struct Mutation *with;  /* a change to a partner row that is made at the same time; may be NULL */
+    const char *removed;    /* a condition for rows that go; may be NULL */
+    const char *words;      /* "dep_delay is NULL in a row of flights" */
+    const char *hint;       /* how to write a rewrite that does not mind it */
+    GPtrArray *guards;      /* of Guard, the best first */
+    gboolean is_kind;       /* its first guard says all that is special about it */
+    gboolean optional;      /* a long shot, which is worth no table of its own */
+    gboolean if_guarded;    /* it is not worth a table where the original tables trip all its guards */
+    gconstpointer cause;    /* those with the same one make one assumption; may be NULL */
+    const char *group;      /* names the group that loses rows; may be NULL */
+    guint untied;           /* for a tie: how many of its places the cut-off keeps whole, */
+    guint per_place;        /* and how many rows each takes */
+    GPtrArray *parts;       /* of Mutation, for a cross */
+    json_t *copies;         /* see mutation_copies() */
+    guint serial;           /* no other mutation with copies has the same */
+    gboolean suits_any_row; /* its new value is as special in any other row */
+    gboolean is_added;      /* it is tried as Scene.adds says */
+    guint guards_passed;    /* how many of the guards found so far it is known not to trip */
 } Mutation;
 
 /* A list of Mutation, in the order of Change. Each has values that its columns' types allow. Some show only
@@ -80,10 +82,11 @@ Mutation *cross_without(Subject *subject, const Mutation *cross, const Mutation 
 /* Whether copies of the table's rows can stand beside them, with new keys and yet the same partners. */
 gboolean table_takes_copies(const Subject *subject, const Table *table);
 
-/* Sets `copies`: the changed row up to `most` times, with new keys. They stand for it in a pack. Their number
- * follows from `serial`, which must be its own, so that two changes with opposite effects seldom cancel out.
- */
-void mutation_make_copies(Subject *subject, Mutation *mutation, guint serial, guint most);
+/* Copies of the changed row, with new keys, to stand for it in a pack. Their number follows from its
+ * `serial`, so that two changes with opposite effects seldom cancel out. A value that is added may matter in
+ * few rows, so where it can, it goes into copies of several. With `unchanged`, the copies keep their own
+ * values. */
+json_t *mutation_copies(Subject *subject, const Mutation *mutation, gboolean unchanged);
 
 /* The rest is for the files that plan them. */
 typedef struct {

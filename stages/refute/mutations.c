@@ -94,18 +94,31 @@ gboolean table_takes_copies(const Subject *subject, const Table *table)
     return TRUE;
 }
 
-void mutation_make_copies(Subject *subject, Mutation *mutation, guint serial, guint most)
+json_t *mutation_copies(Subject *subject, const Mutation *mutation, gboolean unchanged)
 {
-    Mutation grown = *mutation;
-    GPtrArray *kept = arena_list(subject->arena);
-    EACH (Attribute, attribute, mutation->table->used)
-        if (g_strcmp0(row_value(mutation->row, attribute), json_text(last_row(mutation), attribute->name)) !=
-            0)
-            list_add(kept, attribute);
-    grown.rows = mutation->copies = arena_json(subject->arena, json_copy(mutation->rows));
-    for (guint i = 0; i <= serial % most; i++)
-        copy_row(subject, &grown, kept, 1 + serial * MOST_COPIES + i);
-    json_array_remove(grown.rows, 0);
+    const GPtrArray *rows = mutation->table->rows;
+    json_t *copies = arena_json(subject->arena, json_array());
+    guint serial = mutation->serial;
+    guint count = mutation->suits_any_row ? MOST_COPIES - serial % 3
+                                          : 1 + serial % (mutation->is_added ? 3 : MOST_COPIES);
+    for (guint i = 0; i < count; i++) {
+        Mutation one = *mutation;
+        one.row =
+            i && mutation->suits_any_row ? rows->pdata[(mutation->slot + i) % rows->len] : mutation->row;
+        json_t *values = json_copy(one.row->values);
+        GPtrArray *kept = arena_list(subject->arena);
+        EACH (Attribute, attribute, mutation->table->used)
+            if (!unchanged && g_strcmp0(row_value(mutation->row, attribute),
+                                        json_text(last_row(mutation), attribute->name)) != 0) {
+                json_object_set(values, attribute->name,
+                                json_object_get(last_row(mutation), attribute->name));
+                list_add(kept, attribute);
+            }
+        one.rows = arena_json(subject->arena, json_pack("[o]", values));
+        copy_row(subject, &one, kept, 1 + serial * MOST_COPIES + i);
+        json_array_append(copies, last_row(&one));
+    }
+    return copies;
 }
 
 static void plan_null(Planner *planner, Attribute *attribute)
@@ -127,8 +140,9 @@ static void plan_null(Planner *planner, Attribute *attribute)
     if (attribute->excludes)
         mutation->removed =
             SQL("%s = %s", attribute->sql, sql_text(subject, row_value(mutation->row, attribute)));
+    mutation->serial = planner->mutations->len;
     if (table_takes_copies(subject, attribute->table))
-        mutation_make_copies(subject, mutation, planner->mutations->len, MOST_COPIES);
+        mutation->copies = mutation_copies(subject, mutation, FALSE);
     ADD_GUARD(mutation, SQL("%s is never NULL", attribute->sql), SQL("%s IS NULL", attribute->sql));
     list_add(planner->mutations, mutation);
 }

@@ -65,11 +65,17 @@ static gint64 smallest_cut(const Subject *subject)
 }
 
 /* A row ranks by the filters that it passes, then by its partners, then by having no NULL, and then by a hash
- * with the seed. Filters may contradict each other, so none is required. */
-static const char *preference(Subject *subject, const Table *table, gboolean by_partners)
+ * with the seed. Filters may contradict each other, so none is required. Rows that pass and fail the tests
+ * within aggregates take turns, or a count of rare rows would be 0 on every table. */
+static const char *preference(Subject *subject, const Table *table, gboolean by_partners,
+                              gboolean takes_turns)
 {
-    const char *score =
-        SQL("((%s) IS NOT NULL)::int", table->used->len ? sql_columns(subject, table->used, NULL) : "1");
+    const char *score = "0 + 0", *tests = NULL;
+    const char *plain = SQL("(%s) IS NOT NULL DESC, hashtextextended(assay_id::text, %" G_GINT64_FORMAT ")",
+                            table->used->len ? sql_columns(subject, table->used, NULL) : "1",
+                            subject->settings->counterexamples.seed);
+    EACH (Term, test, table->tests)
+        tests = SQL("%s%s(%s) IS TRUE", tests ? tests : "", tests ? ", " : "", test->sql);
     EACH (Term, filter, table->filters)
         score = SQL("%s + 4 * ((%s) IS TRUE)::int", score, filter->sql);
     EACH (Link, link, subject->links)
@@ -81,8 +87,10 @@ static const char *preference(Subject *subject, const Table *table, gboolean by_
                         sql_columns(subject, link->columns[!side], NULL), link->tables[!side]->label,
                         sql_filters(subject, link->tables[!side], FALSE),
                         sql_columns(subject, link->columns[!side], NULL));
-    return SQL("%s DESC, hashtextextended(assay_id::text, %" G_GINT64_FORMAT ")", score,
-               subject->settings->counterexamples.seed);
+    if (tests && takes_turns)
+        plain =
+            SQL("row_number() OVER (PARTITION BY %s ORDER BY %s DESC, %s), %s", tests, score, plain, plain);
+    return SQL("%s DESC, %s", score, plain);
 }
 
 /* The result has a slot, then the identity, and then the columns. */
@@ -110,7 +118,7 @@ static void draw_alone(Subject *subject, Table *table)
         if (take_rows(subject, table,
                       SQL("SELECT row_number() OVER () - 1, * FROM (SELECT * FROM %s ORDER BY %s LIMIT %u) "
                           "AS drawn",
-                          first_rows(subject, table), preference(subject, table, by_partners),
+                          first_rows(subject, table), preference(subject, table, by_partners, TRUE),
                           subject->slots)))
             return;
 }
@@ -141,7 +149,7 @@ static void draw_partners(Subject *subject, const Link *link, int side)
                 "AS assay_wanted (assay_slot, assay_row, %s) ON (%s) = (%s)) AS drawn WHERE assay_place <= "
                 "%d "
                 "ORDER BY assay_slot, assay_row, assay_place",
-                columns, preference(subject, table, FALSE), table->identity, columns, table->label,
+                columns, preference(subject, table, FALSE, FALSE), table->identity, columns, table->label,
                 table->alias, arena_join(subject->arena, ", ", wanted), keys,
                 sql_columns(subject, link->columns[side], NULL), keys, PARTNERS));
 }
@@ -173,7 +181,7 @@ static int larger_first(gconstpointer a, gconstpointer b)
 void sample_draw(Subject *subject)
 {
     gint64 cut = smallest_cut(subject);
-    subject->has_cut = cut < G_MAXINT64;
+    subject->has_cut |= cut < G_MAXINT64;
     subject->slots = (guint)CLAMP(cut, FEWEST_SLOTS, MOST_SLOTS);
     EACH (Table, table, subject->tables) {
         measure(subject, table);

@@ -147,10 +147,7 @@ static gboolean is_the_cause(Hunt *hunt, const Counterexample *found)
     json_array_extend(control->rows, mutation->control);
     for (guint i = 0; i < mutation->untied * mutation->per_place; i++)
         json_array_append(control->rows, json_array_get(mutation->rows, i));
-    if (found->scene.adds) {
-        json_array_append(control->rows, mutation->row->values);
-        mutation_make_copies(hunt->subject, control, (guint)json_array_size(mutation->copies) - 1, G_MAXUINT);
-    }
+    control->copies = found->scene.adds ? mutation_copies(hunt->subject, mutation, TRUE) : NULL;
     Scene scene = scene_with(found->scene, &control, 1);
     scene.widely = FALSE;
     gboolean differs = try_scene(hunt, &scene, change == CHANGE_TIE).result == PAIR_DIFFERENT;
@@ -167,7 +164,7 @@ static void drop_needless_parts(Hunt *hunt, Counterexample *found)
             return;
         Mutation *fewer = cross_without(hunt->subject, found->mutation, part);
         if (found->scene.adds)
-            mutation_make_copies(hunt->subject, fewer, 0, 1);
+            fewer->copies = mutation_copies(hunt->subject, fewer, FALSE);
         Scene scene = scene_with(found->scene, &fewer, 1);
         Pair pair = try_scene(hunt, &scene, FALSE);
         if (pair.result == PAIR_DIFFERENT) {
@@ -397,7 +394,7 @@ static void try_all(Hunt *hunt, const GPtrArray *mutations)
 }
 
 /* Added rows are repeats and twins of real ones, and tie with them, so the versions must have agreed on
- * those. Under a "top ten" they would not show. */
+ * those. Under a "top ten", or where one row stands for each key, they would not show. */
 static gboolean can_add_to(const Hunt *hunt, const Table *table)
 {
     gboolean agreed = FALSE;
@@ -446,8 +443,9 @@ static void try_base(Hunt *hunt)
     /* Crosses come last in the list, but are the better of the long shots. */
     for (guint i = values->len; i-- > 0 && !is_over(hunt);) {
         Mutation *mutation = values->pdata[i];
+        mutation->serial = i;
         if ((mutation->is_added = can_add_to(hunt, mutation->table)))
-            mutation_make_copies(subject, mutation, i, 3);
+            mutation->copies = mutation_copies(subject, mutation, FALSE);
         else if (mutation->optional && spare)
             spare--;
         else if (mutation->optional)

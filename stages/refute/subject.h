@@ -106,7 +106,7 @@ typedef struct {
     /* A slot is one sampled row of the largest table, with the rows that it joins to. Changes that are tried
      * together each take a slot of their own. */
     guint slots;
-    gboolean has_cut;      /* a version keeps only its top few rows */
+    gboolean has_cut;      /* a version keeps only its top few rows, or one for each key */
     gboolean script_joins; /* a script joins rows itself */
 } Subject;
 

@@ -30,7 +30,28 @@ static GPtrArray *list_group_keys(Subject *subject, const Table *table, const Ra
     return keys;
 }
 
-/* Real rows, each of another group, which take the anchor's values in all that they are ranked by. */
+static gboolean is_descending(const Ranking *ranking)
+{
+    return g_ascii_strncasecmp(ranking->direction, "desc", strlen("desc")) == 0;
+}
+
+/* The value that tied rows share. A sum of zeros would show nothing. The row that trails them takes an
+ * extreme. */
+static json_t *tied_value(const Mutation *mutation, const Ranking *ranking, const Attribute *attribute,
+                          gboolean trails)
+{
+    const char *value = row_value(mutation->row, attribute);
+    if (attribute->kind == KIND_NUMBER && attribute->max && !list_has(ranking->within, attribute)) {
+        if (trails)
+            value = is_descending(ranking) ? attribute->min : attribute->max;
+        else if (!value || g_ascii_strtod(value, NULL) <= 0)
+            value = attribute->max;
+    }
+    return value ? json_from_text(value) : json_null();
+}
+
+/* Real rows, each of another group, which take the anchor's values in all that they are ranked by. The last
+ * trails the rest, to show which place follows a tie. */
 static void draw_tied_rows(Subject *subject, Mutation *mutation, const Ranking *ranking, guint count)
 {
     const Table *table = mutation->table;
@@ -50,18 +71,22 @@ static void draw_tied_rows(Subject *subject, Mutation *mutation, const Ranking *
                      columns, key, table->identity, columns, table->label, where,
                      sql_columns(subject, table->used, NULL), ROWS_READ, key, count));
     guint least = table_least_group(table);
-    mutation->per_place = least <= MOST_ROWS / count && !table->unique->len ? least : 1;
+    mutation->per_place = keys->len && least < MOST_ROWS / count && !table->unique->len ? least + 1 : 1;
     json_t *rows = arena_json(subject->arena, json_array());
     for (int i = 0; found && i < PQntuples(found); i++) {
         json_t *values = table_values(table, found, i, 0);
+        gboolean trails = i == PQntuples(found) - 1 && (guint)i > mutation->untied;
         EACH (Attribute, attribute, table->used)
             if (list_has(ranking->within, attribute) ||
                 (keys->len ? !list_has(grouped, attribute) &&
                                  (!attribute->constrained || list_has(ranking->sorted, attribute))
                            : list_has(ranking->sorted, attribute)))
-                json_object_set(values, attribute->name,
-                                json_object_get(mutation->row->values, attribute->name));
-        for (guint copy = 0; copy < mutation->per_place; copy++)
+                json_object_set_new(values, attribute->name,
+                                    tied_value(mutation, ranking, attribute, trails));
+        guint copies = mutation->per_place;
+        if (trails && copies > 1)
+            copies = is_descending(ranking) ? copies - 1 : copies + 1;
+        while (copies--)
             json_array_append(rows, values);
         json_decref(values);
     }

@@ -53,6 +53,7 @@ Mutation *plan_value(Planner *planner, Attribute *attribute, const char *express
                 attribute->kind == KIND_NUMBER ? new_value(mutation) : sql_text(subject, new_value(mutation)),
                 attribute->table->label);
         mutation->hint = hint;
+        mutation->suits_any_row = !attribute->checked;
         list_add(planner->mutations, mutation);
         return mutation;
     }
@@ -196,6 +197,8 @@ static void plan_numbers(Planner *planner, Attribute *attribute)
     add_number(values, MIN(g_array_index(edges, double, 0), 0) - 7);
     add_number(values, MIN(g_array_index(edges, double, 0), 0) - 2.5);
     add_number(values, MAX(most, last) + (is_plausible(attribute, -1) ? MAX(ceil(most - least), 1) : 1));
+    if (is_calendar_part(attribute))
+        add_number(values, most + 10); /* one more year seldom takes an age into another band */
     if (least > 1)
         add_number(values, floor(least) - 1);
     add_number(values, usual + 0.0625);
