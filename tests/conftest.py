@@ -4,7 +4,7 @@ from support.history import History
 from support.postgres import Server
 from support.spool import Spool
 
-LONGEST = {f"test_{name}.py" for name in ("compare", "typed_in", "faults", "watcher", "target", "gc")}
+LONGEST = {f"test_{name}.py" for name in ("counterexamples", "package", "datasets", "target", "faults")}
 
 
 def pytest_collection_modifyitems(config, items):
@@ -17,8 +17,7 @@ def pytest_collection_modifyitems(config, items):
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_runtest_setup(item):
-    """A module that looks at the processes below a watcher needs the sandbox server to be among them."""
-    Spool.shares_sandbox = not vars(item.module).keys() & {"descendants", "named_below"}
+    Spool.shares_sandbox = not item.get_closest_marker("own_sandbox")
 
 
 def pytest_sessionfinish(session):

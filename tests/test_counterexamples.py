@@ -54,13 +54,9 @@ def fires_after(db, statement, guard):
 
 QUICK = (
     "a foreign key allows an inner join",
-    "a CHECK rules out zero",
     "a CHECK allows zero",
-    "grouped by the key for the name",
-    "a derived threshold's edge",
     "a count's threshold",
     "a tie that is broken the other way",
-    "an edge in one category only",
 )
 
 
@@ -105,6 +101,7 @@ def test_a_difference_that_shows_only_in_a_picture_is_found(spool, db):
     assert fires_after(db, shop.change("discount = NULL"), guard)
 
 
+@pytest.mark.thorough
 def test_a_tie_that_changes_only_the_order_is_found(spool, db):
     write = 'out.to_html(f"{OUTPUT_DIR}/report.html", index=False)\n'
     count = shop.totals('df["channel"]', "1") + 'out = out.sort_values(["value", "label"])\n'
@@ -117,6 +114,7 @@ def test_a_tie_that_changes_only_the_order_is_found(spool, db):
     assert fires_after(db, "UPDATE orders_all SET channel = 'post' || id WHERE id IN (1, 2)", guard)
 
 
+@pytest.mark.thorough
 def test_null_keys_that_only_a_script_joins_are_found(spool, db):
     merge = 'df = df.merge(pd.read_parquet(f"{DATA_DIR}/coupons.parquet"))\n' + shop.totals(
         'df["title"]', "1"

@@ -116,6 +116,7 @@ def test_killing_the_watcher(bench):
         bench.send("edit", first=point, victim=bench.spool.watcher.pid)
 
 
+@pytest.mark.own_sandbox
 def test_killing_the_sandbox_server(bench):
     def server():
         watcher = bench.spool.watcher.pid

@@ -10,6 +10,8 @@ from support.sales import BAR_SCRIPT, PRELUDE, recipe
 from support.scripts import ask, attempts, log_of, named_below, printed_by, take_name
 from support.spool import codes, said, wait_for
 
+pytestmark = pytest.mark.own_sandbox
+
 OUTPUT = 'import os\npath = f"{OUTPUT_DIR}/report.html"\n'
 
 

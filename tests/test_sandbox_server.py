@@ -22,6 +22,8 @@ from support.scripts import (
 )
 from support.spool import BUILD, codes, said, wait_for
 
+pytestmark = pytest.mark.own_sandbox
+
 # Waits for the test's SIGUSR1, with a name by which the test finds it.
 HELD = (
     "import signal\nsignal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGUSR1])\n"

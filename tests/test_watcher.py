@@ -102,7 +102,12 @@ def test_submit_does_its_own_work_and_once_drains_the_rest(spool):
     assert waiting.exists() and not any((spool.root / "work").iterdir())
 
 
-@pytest.mark.parametrize("stop", [signal.SIGTERM, signal.SIGINT, signal.SIGKILL], ids=lambda s: s.name)
+@pytest.mark.own_sandbox
+@pytest.mark.parametrize(
+    "stop",
+    [signal.SIGTERM, pytest.param(signal.SIGINT, marks=pytest.mark.thorough), signal.SIGKILL],
+    ids=lambda s: s.name,
+)
 def test_a_stopped_watcher_leaves_nothing_running_and_its_jobs_resume(spool, db, stop):
     spool.start("-j", 2)
     paths = [spool.drop(sales.recipe(ENDLESS_SQL)), spool.drop(sales.recipe(script=ENDLESS_SCRIPT))]
