@@ -109,6 +109,7 @@ def test_the_installed_demo_stays_up_until_interrupted_and_leaves_no_process(
                 story += line
             check_story(story)
             assert f"rows: {large_rows:,} before, 120 after" in story
+            assert "on all 4.2M rows" in story or large_rows < 4_200_000
             address = re.search(r"http://127\.0\.0\.1:\d+/", story)[0]
             with pytest.raises(urllib.error.HTTPError):
                 urllib.request.build_opener(urllib.request.ProxyHandler({})).open(address)
