@@ -2,12 +2,14 @@ pkglibexec_PROGRAMS += assay-refute
 assay_refute_SOURCES = \
 	stages/refute/arena.c stages/refute/arena.h \
 	stages/refute/assumptions.c stages/refute/assumptions.h \
+	stages/refute/cause.c \
 	stages/refute/clues.c \
 	stages/refute/constraints.c \
 	stages/refute/crosses.c \
 	stages/refute/gaps.c \
 	stages/refute/groups.c \
 	stages/refute/guard.c stages/refute/guard.h \
+	stages/refute/hunt.c stages/refute/hunt.h \
 	stages/refute/main.c \
 	stages/refute/mutation.h \
 	stages/refute/mutations.c \

@@ -1,0 +1,153 @@
+/* Traces a difference to its cause, and shrinks the table that shows it. */
+#include "stages/refute/hunt.h"
+
+/* Small tables tie and leave groups empty. The same change in the whole tables has no such side effects. */
+static gboolean recurs_in_whole_tables(Hunt *hunt, const Counterexample *found)
+{
+    if (found->scene.base == BASE_WHOLE && !found->scene.widely)
+        return TRUE;
+    if (!whole_tables_fit(hunt->subject))
+        return FALSE;
+    Scene whole = scene_with((Scene){.base = BASE_WHOLE, .adds = found->scene.adds}, &found->mutation, 1);
+    Pair pair = try_scene(hunt, &whole, FALSE);
+    return withstands_reruns(hunt, &pair);
+}
+
+/* A change has side effects: a new value takes the row out of its old group, an added row repeats the other
+ * values of a real one, and a tie's table is a small one. If those alone make a difference, the change is not
+ * the cause. */
+static gboolean is_the_cause(Hunt *hunt, const Counterexample *found)
+{
+    Arena *arena = hunt->subject->arena;
+    const Mutation *mutation = found->mutation;
+    Change change = mutation->change;
+    if (change != CHANGE_NULL && change != CHANGE_VALUE && change != CHANGE_CROSS && change != CHANGE_TIE &&
+        !mutation->control)
+        return TRUE;
+    Mutation *control = ARENA_NEW(arena, Mutation, .change = change, .table = mutation->table,
+                                  .row = mutation->row, .removed = mutation->removed,
+                                  .rows = arena_json(arena, json_array()), .words = "the control");
+    json_array_extend(control->rows, mutation->control);
+    for (guint i = 0; i < mutation->untied * mutation->per_place; i++)
+        json_array_append(control->rows, json_array_get(mutation->rows, i));
+    control->copies = found->scene.adds ? mutation_copies(hunt->subject, mutation, TRUE) : NULL;
+    Scene scene = scene_with(found->scene, &control, 1);
+    scene.widely = FALSE;
+    gboolean differs = try_scene(hunt, &scene, change == CHANGE_TIE).result == PAIR_DIFFERENT;
+    hunt->minds_copies |= differs && found->scene.adds;
+    return !differs;
+}
+
+/* Undoes each of a cross's changes that the difference does not need. */
+static void drop_needless_parts(Hunt *hunt, Counterexample *found)
+{
+    const GPtrArray *parts = found->mutation->parts;
+    EACH (Mutation, part, parts) {
+        if (found->mutation->parts->len == 1 || is_over(hunt))
+            return;
+        Mutation *fewer = cross_without(hunt->subject, found->mutation, part);
+        if (found->scene.adds)
+            fewer->copies = mutation_copies(hunt->subject, fewer, FALSE);
+        Scene scene = scene_with(found->scene, &fewer, 1);
+        Pair pair = try_scene(hunt, &scene, FALSE);
+        if (pair.result == PAIR_DIFFERENT) {
+            found->mutation = fewer;
+            found->pair = pair;
+        }
+    }
+}
+
+/* Keeps only the changed row and its partners, where they agree unchanged and still differ changed. A row
+ * that was added beside a real one is tried in its place first. */
+static void shrink(Hunt *hunt, Counterexample *found)
+{
+    Scene control = {.base = BASE_SLOT, .slot = found->mutation->slot},
+          alone = scene_with(control, &found->mutation, 1);
+    if (needs_own_table(found->mutation) || is_over(hunt) ||
+        (found->guard &&
+         scene_has_rows(hunt->subject, &alone,
+                        guard_sql(hunt->subject, found->mutation->table, found->guard)) != ANSWER_YES))
+        return;
+    Pair pair = try_scene(hunt, &alone, FALSE);
+    if (pair.result != PAIR_DIFFERENT && found->scene.adds) {
+        alone.adds = TRUE;
+        pair = try_scene(hunt, &alone, FALSE);
+    }
+    if (pair.result == PAIR_DIFFERENT && pair.output &&
+        try_scene(hunt, &control, FALSE).result == PAIR_SAME) {
+        found->scene = alone;
+        found->pair = pair;
+    }
+}
+
+gboolean cause_is_known(const Hunt *hunt, const Mutation *mutation)
+{
+    EACH (Counterexample, found, hunt->search->found)
+        if (mutation->cause && found->mutation->cause == mutation->cause)
+            return TRUE;
+    return FALSE;
+}
+
+/* Where ties matter above the cut-off too, one row is the control, and the wider guard comes first. */
+static void widen_tie(Hunt *hunt, const Counterexample *found)
+{
+    Mutation *tie = found->mutation;
+    if (tie->untied > 1 && !is_the_cause(hunt, found)) {
+        tie->untied = 1;
+        list_add(tie->guards, g_ptr_array_steal_index(tie->guards, 0));
+    }
+}
+
+/* Shrinks it and adds it to those found, unless the reruns excuse it. `tables` is how many it took to find.
+ */
+static gboolean keep(Hunt *hunt, Counterexample *found, guint tables)
+{
+    Subject *subject = hunt->subject;
+    const Mutation *mutation = found->mutation;
+    if (!found->guard || !cause_is_known(hunt, mutation))
+        shrink(hunt, found);
+    /* One row, or copies of it, can come in only one order. */
+    gboolean one_row = found->scene.base == BASE_SLOT && !found->scene.adds &&
+                       mutation->change != CHANGE_TWIN && !mutation->control;
+    EACH (Table, table, subject->tables)
+        one_row &= table->slots[mutation->slot]->len <= 1 + (table_index > 0);
+    if (!one_row && !withstands_reruns(hunt, &found->pair))
+        return FALSE;
+    if (found->guard && found->guard->untested)
+        hunt->search->doubt =
+            SQL("the time ran out before all real rows were tested for \"%s\"", found->guard->sentence);
+    hunt->search->first_found = hunt->search->first_found ? hunt->search->first_found : tables;
+    list_add(hunt->search->found, found);
+    return TRUE;
+}
+
+void examine(Hunt *hunt, Mutation *tried, Pair pair)
+{
+    Subject *subject = hunt->subject;
+    Counterexample *found = ARENA_NEW(subject->arena, Counterexample, .mutation = tried, .pair = pair);
+    found->scene = scene_for(hunt, &found->mutation, 1);
+    guint tables = hunt->search->tried->len;
+    if (tried->parts)
+        drop_needless_parts(hunt, found);
+    widen_tie(hunt, found);
+    const Mutation *mutation = found->mutation;
+    gboolean narrowed = FALSE, held = FALSE;
+    found->guard = guard_choose(subject, &found->scene, &narrowed, &held);
+    g_debug("%s: %s", mutation->words, found->guard ? found->guard->sentence : "no guard");
+    if (mutation->change == CHANGE_TWIN)
+        list_add(hunt->entangled, mutation->attribute);
+    gboolean refuses =
+        !found->guard && held && mutation->is_kind && !list_has(hunt->entangled, mutation->attribute);
+    if ((!found->guard && !refuses) ||
+        !(narrowed ? recurs_in_whole_tables(hunt, found) : is_the_cause(hunt, found))) {
+        hunt->unguarded = hunt->unguarded ? hunt->unguarded : found;
+        return;
+    }
+    if (!keep(hunt, found, tables))
+        return;
+    if (mutation->change == CHANGE_TWIN)
+        EACH (Attribute, attribute, mutation->table->used)
+            if (attribute == mutation->attribute || g_strcmp0(found->guard->columns, attribute->sql) == 0)
+                list_add(hunt->explained, attribute);
+    hunt->refuted = refuses;
+}

@@ -1,0 +1,68 @@
+#include "stages/refute/hunt.h"
+
+gboolean is_over(const Hunt *hunt)
+{
+    const Search *search = hunt->search;
+    return hunt->refuted || job_failed(search->job) || hunt->subject->lost ||
+           g_get_monotonic_time() > search->deadline ||
+           search->tried->len >= hunt->subject->settings->counterexamples.tables;
+}
+
+Pair try_scene(Hunt *hunt, const Scene *scene, gboolean careful)
+{
+    Subject *subject = hunt->subject;
+    Pair *pair = ARENA_NEW(subject->arena, Pair, .careful = careful || hunt->careful);
+    if (job_failed(hunt->search->job) || !scene_is_allowed(subject, scene))
+        return *pair;
+    for (int version = 0; version < 2 && !subject->lost; version++) {
+        g_autoptr(GPtrArray) queries = g_ptr_array_new_with_free_func(g_free);
+        EACH (char, sql, hunt->queries[version])
+            g_ptr_array_add(queries, scene_sql(subject, scene, sql));
+        subject_keep_time(subject);
+        subject->lost =
+            subject->lost || !pair_fetch(hunt->search->pairs, pair, version, subject->db, queries);
+    }
+    pair_judge(hunt->search->pairs, pair);
+    list_add(hunt->search->tried, pair);
+    g_debug("table %u, base %d, %u changes (%s): %s %s", hunt->search->tried->len, scene->base, scene->count,
+            scene->count ? scene->mutations[0]->words : "none", PAIR_RESULT_NAMES[pair->result],
+            pair->lines ? pair->lines : "");
+    return *pair;
+}
+
+gboolean withstands_reruns(Hunt *hunt, Pair *pair)
+{
+    if (pair->result == PAIR_DIFFERENT && !pair->careful) {
+        Pair *recorded = NULL;
+        EACH (Pair, tried, hunt->search->tried)
+            recorded =
+                tried->trials[0] == pair->trials[0] && tried->trials[1] == pair->trials[1] ? tried : recorded;
+        pair->careful = TRUE;
+        pair_judge(hunt->search->pairs, pair);
+        if (recorded)
+            *recorded = *pair;
+    }
+    return pair->result == PAIR_DIFFERENT;
+}
+
+gboolean needs_own_table(const Mutation *mutation)
+{
+    return mutation->change == CHANGE_GROUP || mutation->change == CHANGE_TIE;
+}
+
+Scene scene_for(const Hunt *hunt, Mutation *const *mutations, guint count)
+{
+    const Mutation *first = mutations[0];
+    Scene alone = {.base = first->change == CHANGE_TIE ? BASE_WHOLE : BASE_SLOT, .slot = first->slot};
+    Scene scene = scene_with(needs_own_table(first) ? alone : hunt->base, mutations, count);
+    scene.adds = first->is_added;
+    return scene;
+}
+
+gboolean whole_tables_fit(const Subject *subject)
+{
+    EACH (Table, table, subject->tables)
+        if (table->size > subject->settings->limits.input_rows)
+            return FALSE;
+    return TRUE;
+}

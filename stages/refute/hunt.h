@@ -1,0 +1,41 @@
+/* A search under way. search.c chooses the tables, hunt.c tries each, and cause.c looks into a difference. */
+#pragma once
+
+#include "stages/refute/search.h"
+
+typedef struct {
+    Search *search;
+    Subject *subject;
+    GPtrArray *queries[2]; /* each version's SQL, fit for made-up tables */
+    Scene base;
+    gboolean careful;      /* even the unchanged base needs reruns to agree */
+    const char *page;      /* the current version's on the unchanged base */
+    gboolean refuted;      /* the candidate is to be refused, so nothing else matters */
+    gboolean moved;        /* some mutation has changed that page */
+    gboolean minds_copies; /* a copy of a real row has made a difference after all, so no more are added */
+    Counterexample *unguarded; /* the first difference for which no guard was found; may be NULL */
+    GPtrArray *settled;        /* of Mutation: those that need no further table */
+    GPtrArray *harmless;       /* of Mutation: those of them on which the versions agreed */
+    GPtrArray *explained; /* of Attribute: a guard ties it to other columns, and so covers any new value */
+    GPtrArray
+        *entangled; /* of Attribute: an ordinary value makes a difference, so no special one is to blame */
+} Hunt;
+
+gboolean is_over(const Hunt *hunt);
+
+/* Runs both versions on a table, which counts against the budget. `careful` is as in Pair. */
+Pair try_scene(Hunt *hunt, const Scene *scene, gboolean careful);
+
+/* Gives a counterexample's pair the reruns that could excuse it. */
+gboolean withstands_reruns(Hunt *hunt, Pair *pair);
+
+gboolean needs_own_table(const Mutation *mutation);
+Scene scene_for(const Hunt *hunt, Mutation *const *mutations, guint count);
+gboolean whole_tables_fit(const Subject *subject);
+
+/* Whether an assumption has the mutation's cause already, and so shows its rows. */
+gboolean cause_is_known(const Hunt *hunt, const Mutation *mutation);
+
+/* The versions differ on `pair`, whose table holds one mutation. If that is the cause, adds it to those
+ * found, shrunk and with its guard. */
+void examine(Hunt *hunt, Mutation *tried, Pair pair);
