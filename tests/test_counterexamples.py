@@ -258,7 +258,7 @@ def test_a_mistake_on_rows_that_the_tables_hold_is_refused(spool):
     )
     reply = rewrite(spool, case)
     assert (reply.get("stage"), codes(reply)) == ("refute", ["counterexample"]), reply
-    assert "discount is 3" in said(reply)
+    assert re.search(r"differ when discount is \d+ in a row of orders", said(reply))
 
 
 def test_the_budget_is_a_count_of_tables_and_zero_seconds_is_off(spool):
