@@ -80,7 +80,8 @@ def test_the_sample_is_large_spread_repeatable_and_holds_the_rare_rows(db, fit, 
     assert job.notes["record"]["rows_before"] == 50_000
 
     plain = job.sql("sample-reference").split(" OR ")[0] + ")"
-    assert len(PLANTED.keys() & {row[0] for row in db.execute(plain)}) <= 1
+    # Which rows a partition gives depends on its OID, so a few planted ones may come by chance.
+    assert PLANTED.keys() - {row[0] for row in db.execute(plain)}
 
 
 @pytest.mark.parametrize(

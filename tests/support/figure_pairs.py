@@ -305,7 +305,8 @@ def infinity_in_a_label(random):
 @pair(OUTSIDE)
 def two_small_results(random):
     heights = counts(random, 7)
-    return changed(bars(random, y=[3.1e-13, *heights], texttemplate="%{y:.1e}"), y=[7.1e-15, *heights])
+    printed = bars(random, y=[3.1e-13, *heights], texttemplate="%{y:.1e}", textposition="outside")
+    return changed(printed, y=[7.1e-15, *heights])
 
 
 # Counted rows
