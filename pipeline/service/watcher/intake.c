@@ -81,6 +81,11 @@ void intake_requeue(Intake *intake, QueueItem *item, gint64 delay)
     /* If the clock was set back, the recorded time may be years away. No real wait is longer than
      * retry.max_seconds. */
     recorded = MIN(recorded, (gint64)(intake->spool->settings->retry.max_seconds * G_USEC_PER_SEC));
+    /* A mark that came while a worker held the job woke nothing. The second that is left keeps a job that is
+     * too far on to cancel from being tried without a pause. */
+    json_auto_t *envelope = work_read_envelope(intake->spool, item->job);
+    if (cancel_is_asked(dir, envelope))
+        recorded = MIN(recorded, G_USEC_PER_SEC);
     queue_add(intake->queue, item, MAX(delay, recorded));
 }
 
