@@ -99,3 +99,20 @@ def test_a_cancelled_run_makes_nothing_stale(copy, history):
     assert not copy.json("show", history.id)["stale"] and not list(
         copy.root.glob("analyses/*/latest/STALE.txt")
     )
+
+
+def test_a_cancel_that_woke_nothing_still_ends_the_wait(spool, db):
+    def states():
+        return [job["state"] for job in spool.json("jobs")]
+
+    spool.configure("database", lock_seconds=0.01)
+    spool.configure("retry", first_seconds=100, max_seconds=100)
+    with locked(db, "sales"):
+        path = spool.drop(sales.recipe())
+        spool.start()
+        wait_for(lambda: states() == ["waiting"], "the job")
+        spool.stop()
+        # The next watcher gets no event for this mark, as with one that came while the job was held.
+        (job,) = spool.json("jobs")
+        (spool.root / "incoming/recipes" / f".cancel-{job['job']}").touch()
+        assert codes(spool.reply(path)) == ["cancelled"]

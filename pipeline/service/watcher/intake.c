@@ -84,9 +84,8 @@ void intake_requeue(Intake *intake, QueueItem *item, gint64 delay)
     /* A mark that came while a worker held the job woke nothing. The second that is left keeps a job that is
      * too far on to cancel from being tried without a pause. */
     json_auto_t *envelope = work_read_envelope(intake->spool, item->job);
-    if (cancel_is_asked(dir, envelope))
-        recorded = MIN(recorded, G_USEC_PER_SEC);
-    queue_add(intake->queue, item, MAX(delay, recorded));
+    gint64 wait = MAX(delay, recorded);
+    queue_add(intake->queue, item, cancel_is_asked(dir, envelope) ? MIN(wait, G_USEC_PER_SEC) : wait);
 }
 
 static gboolean scan_jobs(Intake *intake, GHashTable *running, GError **error)
