@@ -40,6 +40,7 @@ assay_jail_so_LDFLAGS = -shared -Wl,-z,now
 assay_jail_so_LDADD = $(SECCOMP_LIBS)
 
 nobase_dist_pkgdata_DATA += \
+	pipeline/sandbox/python/again.py \
 	pipeline/sandbox/python/chance.py \
 	pipeline/sandbox/python/check.py \
 	pipeline/sandbox/python/cuts.py \

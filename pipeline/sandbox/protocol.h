@@ -9,6 +9,11 @@
  *   jail   -> stage, on the line:            how the script ended, as JSON, unless it crashed
  *   server -> stage, on the lease:           the jail's wait status, as an int
  *
+ * If the task names `next_inputs`, the ending may say that the jail `stays`. Then, any number of times:
+ *
+ *   stage  -> jail, on the line:             the bytes of each input, a message for each
+ *   jail   -> stage, on the line:            how the script ended on those
+ *
  * Closing the lease kills the jail. The server sees no script and no input, so no later jail inherits any.
  * This header is also compiled into the interpreter, and so does without GLib. */
 #pragma once
@@ -39,6 +44,10 @@ enum {
     JAIL_CWD,
     JAIL_OPENINGS, /* inotify: watch N reports the first opening of the Nth input */
     JAIL_FDS
+};
+
+enum {
+    KEPT_INPUT_BYTES = 100000 /* of all inputs together; a socket holds twice that */
 };
 
 typedef struct {

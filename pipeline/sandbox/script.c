@@ -15,7 +15,6 @@
 #include "core/base/outcome.h"
 #include "core/base/process.h"
 #include "sandbox/log.h"
-#include "sandbox/protocol.h"
 #include "sandbox/runtime.h"
 
 enum {
@@ -23,7 +22,7 @@ enum {
     MESSAGE_BYTES = 65536
 };
 
-typedef struct {
+typedef struct Session {
     Script *script;
     const Settings *settings;
     int cancel;
@@ -34,7 +33,7 @@ typedef struct {
     gboolean over;
 } Session;
 
-static void session_clear(Session *session)
+void kept_jail_free(Session *session)
 {
     fd_close(session->lease);
     for (int i = 0; i < LEASE_FDS; i++)
@@ -43,8 +42,9 @@ static void session_clear(Session *session)
         fd_close(session->jail[i]);
     script_log_free(session->log);
     json_decref(session->stamps);
+    g_free(session);
 }
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Session, session_clear)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Session, kept_jail_free)
 
 static Script *script_new(json_t *task)
 {
@@ -56,9 +56,7 @@ static Script *script_new(json_t *task)
     return script;
 }
 
-/* Guesses from the script's text which libraries it needs. The stage does this because the server must never
- * see a script. A wrong guess costs only time. */
-static Tier tier_for(const char *source)
+Tier script_tier(const char *source)
 {
     static const char *const SIGNS[TIERS] = {
         [TIER_MATPLOTLIB] = "\\b(matplotlib|pylab)\\b|\\.(plot|hist|boxplot|background_gradient)[.(]",
@@ -73,7 +71,7 @@ static Tier tier_for(const char *source)
 Script *script_new_run(const char *source, int seed)
 {
     return script_new(json_pack("{ss so si si}", "action", "run", "script", json_from_text(source), "seed",
-                                seed, "tier", (int)tier_for(source)));
+                                seed, "tier", (int)script_tier(source)));
 }
 
 Script *script_new_check(const char *source, json_t *filenames)
@@ -144,7 +142,11 @@ static gboolean send_order(const Session *session, GError **error)
 
     g_autoptr(GArray) fds = g_array_new(FALSE, FALSE, sizeof(int));
     g_array_set_clear_func(fds, close_element);
-    g_autofree char *task = json_line(script->task);
+    json_auto_t *asked = json_copy(script->task), *names = json_array();
+    for (guint i = 0; i < script->inputs->len; i++)
+        json_array_append_new(names, json_from_text(strrchr(script->inputs->pdata[i], '/') + 1));
+    json_put(asked, "next_inputs", script->kept && script->inputs->len ? names : NULL);
+    g_autofree char *task = json_line(asked);
     int fd = memfd_create("task", MFD_CLOEXEC);
     g_array_append_val(fds, fd);
     if (fd < 0 || !fd_write_all(fd, task, strlen(task)) || lseek(fd, 0, SEEK_SET) != 0)
@@ -163,7 +165,8 @@ static gboolean send_order(const Session *session, GError **error)
     if (!message_send(line, order, size, (int *)fds->data, (int)fds->len) && errno != EPIPE &&
         errno != ECONNRESET)
         return file_fail(error, "hand over", "the inputs");
-    shutdown(line, SHUT_WR);
+    if (!script->kept)
+        shutdown(line, SHUT_WR);
     return TRUE;
 }
 
@@ -171,6 +174,14 @@ static void end_with(Session *session, ScriptEnding ending)
 {
     session->script->ending = ending;
     session->over = TRUE;
+}
+
+static void start_clock(Session *session)
+{
+    session->started = g_get_monotonic_time();
+    double own = session->script->most_seconds,
+           seconds = own ? own : session->settings->sandbox.script_seconds;
+    session->deadline = session->started + (gint64)(seconds * G_USEC_PER_SEC);
 }
 
 /* Takes the jail's next message. Returns FALSE when there will be no more. */
@@ -183,10 +194,7 @@ static gboolean read_jail_message(Session *session)
     if (size <= 0 || first)
         return size > 0 && count == JAIL_FDS;
     if (!session->started) {
-        session->started = g_get_monotonic_time();
-        double own = session->script->most_seconds,
-               seconds = own ? own : session->settings->sandbox.script_seconds;
-        session->deadline = session->started + (gint64)(seconds * G_USEC_PER_SEC);
+        start_clock(session);
         return TRUE;
     }
     Script *script = session->script;
@@ -227,7 +235,6 @@ static gboolean wait_for_end(Session *session, GError **error)
                               {session->leased[LEASE_LINE], POLLIN, 0},
                               {session->lease, POLLIN, 0}};
     struct pollfd *cancel = &events[0], *log = &events[1], *line = &events[2], *lease = &events[3];
-    session->deadline = g_get_monotonic_time() + (gint64)STARTUP_SECONDS * G_USEC_PER_SEC;
     while (!session->over) {
         gint64 left = session->deadline - g_get_monotonic_time();
         if (TEMP_FAILURE_RETRY(poll(events, G_N_ELEMENTS(events), (int)(MAX(left, 0) / 1000 + 1))) < 0)
@@ -260,36 +267,85 @@ static void read_opened_inputs(Script *script, int openings)
             script->opened[event.wd - 1] = TRUE;
 }
 
+/* FALSE if the inputs are too large, or the jail does not take them. It is not trusted to, so nothing waits.
+ */
+static gboolean send_next_inputs(const Session *session)
+{
+    gsize total = 0;
+    for (guint i = 0; i < session->script->inputs->len; i++) {
+        g_autoptr(GMappedFile) file = g_mapped_file_new(session->script->inputs->pdata[i], FALSE, NULL);
+        gsize size = file ? g_mapped_file_get_length(file) : 0;
+        total += size;
+        if (!size || total > KEPT_INPUT_BYTES ||
+            send(session->leased[LEASE_LINE], g_mapped_file_get_contents(file), size,
+                 MSG_DONTWAIT | MSG_NOSIGNAL) < 0)
+            return FALSE;
+    }
+    return TRUE;
+}
+
+/* NULL unless the script has run in the jail that was kept, and said how it ended or run out of time. */
+static Session *run_in_kept_jail(Script *script, int cancel)
+{
+    g_autoptr(Session) session = script->kept ? g_steal_pointer(script->kept) : NULL;
+    if (!session)
+        return NULL;
+    session->script = script;
+    session->cancel = cancel;
+    session->over = FALSE;
+    script_log_free(session->log);
+    session->log = script_log_new((size_t)session->settings->sandbox.log_kb * 1000);
+    start_clock(session);
+    if (send_next_inputs(session) && wait_for_end(session, NULL) &&
+        (script->report || script->ending >= SCRIPT_TIMED_OUT))
+        return g_steal_pointer(&session);
+    script->ending = SCRIPT_PENDING;
+    script->wait_status = 0;
+    return NULL;
+}
+
+static Session *run_in_new_jail(Script *script, int server, int cancel, const Settings *settings,
+                                GError **error)
+{
+    g_autoptr(Session) session = g_new(Session, 1);
+    *session = (Session){.script = script,
+                         .settings = settings,
+                         .cancel = cancel,
+                         .lease = -1,
+                         .leased = {-1, -1},
+                         .jail = {-1, -1, -1},
+                         .log = script_log_new((size_t)settings->sandbox.log_kb * 1000)};
+    if (!take_lease(session, server, error) || !send_order(session, error))
+        return NULL;
+    session->deadline = g_get_monotonic_time() + (gint64)STARTUP_SECONDS * G_USEC_PER_SEC;
+    return wait_for_end(session, error) ? g_steal_pointer(&session) : NULL;
+}
+
 gboolean script_run(Script *script, int server, int cancel, const Settings *settings, GError **error)
 {
     if (poll(&(struct pollfd){.fd = cancel, .events = POLLIN}, 1, 0) == 1) {
         script->ending = SCRIPT_CANCELLED;
         return TRUE;
     }
-    g_auto(Session) session = {.script = script,
-                               .settings = settings,
-                               .cancel = cancel,
-                               .lease = -1,
-                               .leased = {-1, -1},
-                               .jail = {-1, -1, -1},
-                               .log = script_log_new((size_t)settings->sandbox.log_kb * 1000)};
-    if (!take_lease(&session, server, error) || !send_order(&session, error) ||
-        !wait_for_end(&session, error))
+    g_autoptr(Session) session = run_in_kept_jail(script, cancel);
+    if (!session && !(session = run_in_new_jail(script, server, cancel, settings, error)))
         return FALSE;
     if (script->ending == SCRIPT_CANCELLED)
         return TRUE;
     /* If the runtime was upgraded meanwhile, the script may have failed on a mix of old and new files. */
-    if (script->ending == SCRIPT_FAILED && runtime_changed(session.stamps)) {
+    if (script->ending == SCRIPT_FAILED && runtime_changed(session->stamps)) {
         script->ending = SCRIPT_PENDING;
         script->wait_status = 0;
         g_clear_pointer(&script->report, json_decref);
         return server_failed(error, "had its runtime changed while a script ran");
     }
-    script->seconds = (double)(g_get_monotonic_time() - session.started) / G_USEC_PER_SEC;
-    script_log_finish(session.log, session.leased[LEASE_LOG], script->log);
-    script->printed = script_log_total(session.log);
-    read_opened_inputs(script, session.jail[JAIL_OPENINGS]);
-    if (!script->collect(script, session.jail[JAIL_OUTPUTS], session.jail[JAIL_CWD]))
+    script->seconds = (double)(g_get_monotonic_time() - session->started) / G_USEC_PER_SEC;
+    script_log_finish(session->log, session->leased[LEASE_LOG], script->log);
+    script->printed = script_log_total(session->log);
+    read_opened_inputs(script, session->jail[JAIL_OPENINGS]);
+    if (!script->collect(script, session->jail[JAIL_OUTPUTS], session->jail[JAIL_CWD]))
         eventfd_write(cancel, 1);
+    if (script->kept && json_flag(script->report, "stays"))
+        *script->kept = g_steal_pointer(&session);
     return TRUE;
 }

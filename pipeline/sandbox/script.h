@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/spool/settings.h"
+#include "sandbox/protocol.h"
 
 typedef enum {
     SCRIPT_PENDING, /* not run, or its server was lost */
@@ -11,6 +12,11 @@ typedef enum {
     SCRIPT_FLOODED,   /* it printed more than it may write to a folder */
     SCRIPT_CANCELLED, /* another script's `collect` returned FALSE */
 } ScriptEnding;
+
+/* A jail that has run a script, and waits to run it again. */
+typedef struct Session KeptJail;
+
+void kept_jail_free(KeptJail *jail);
 
 typedef struct Script Script;
 struct Script {
@@ -25,6 +31,11 @@ struct Script {
      * scripts. */
     gboolean (*collect)(Script *script, int outputs, int cwd);
     gpointer owner;
+    /* May be NULL. Otherwise the jail is left here if it can stay, and one that is here already is used if
+     * the inputs are small. That halves the time. All who share it must have the same task and names of
+     * inputs. What a run does to the libraries lasts into the next, so no verdict may rest on such a run
+     * alone. */
+    KeptJail **kept;
 
     ScriptEnding ending;
     json_t *report;  /* an Ending of python/execute.py, on success too; NULL after a crash or os._exit() */
@@ -35,6 +46,10 @@ struct Script {
     gint64 printed;   /* bytes, kept or not */
     json_t *about;    /* {runtime: versions, isolation} */
 };
+
+/* Guesses from the script's text which libraries it needs. The stage does this because the server must never
+ * see a script. A wrong guess costs only time. */
+Tier script_tier(const char *source);
 
 /* Runs `source`, with all its randomness following from `seed`. */
 Script *script_new_run(const char *source, int seed);

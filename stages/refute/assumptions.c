@@ -14,7 +14,7 @@ static json_t *describe_rows(const Subject *subject, const Counterexample *found
         scene_with((Scene){.base = BASE_SLOT, .slot = found->mutation->slot, .adds = found->scene.adds},
                    &found->mutation, 1);
     EACH (Table, table, subject->tables) {
-        json_auto_t *rows = scene_rows(&slot, table);
+        json_auto_t *rows = scene_rows(found->scene.base == BASE_GIVEN ? &found->scene : &slot, table);
         json_t *shown = json_array();
         gboolean gone = found->mutation->removed && !found->mutation->row && found->mutation->table == table;
         if (found->mutation->change == CHANGE_TIE && found->mutation->table != table) {
@@ -37,10 +37,10 @@ static const char *describe_base(const Scene *scene)
 {
     if (scene->mutations[0]->change == CHANGE_TIE)
         return "no other rows of that table";
-    return scene->base == BASE_SLOT     ? "no other rows"
-           : scene->base == BASE_SAMPLE ? "a sample of real rows"
-           : scene->widely              ? "the whole original tables, where more rows may be changed alike"
-                                        : "the whole original tables";
+    return scene->base == BASE_SLOT || scene->base == BASE_GIVEN ? "no other rows"
+           : scene->base == BASE_SAMPLE                          ? "a sample of real rows"
+           : scene->widely ? "the whole original tables, where more rows may be changed alike"
+                           : "the whole original tables";
 }
 
 static gconstpointer cause_of(const Counterexample *found)

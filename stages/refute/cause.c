@@ -88,37 +88,16 @@ gboolean cause_is_known(const Hunt *hunt, const Mutation *mutation)
     return FALSE;
 }
 
-/* Where ties matter above the cut-off too, one row is the control, and the wider guard comes first. */
-static void widen_tie(Hunt *hunt, const Counterexample *found)
+/* Where ties matter above the cut-off too, one row is the control, and the wider guard comes first. Returns
+ * whether the change is known to be the cause as it stands. */
+static gboolean widen_tie(Hunt *hunt, const Counterexample *found)
 {
     Mutation *tie = found->mutation;
-    if (tie->untied > 1 && !is_the_cause(hunt, found)) {
-        tie->untied = 1;
-        list_add(tie->guards, g_ptr_array_steal_index(tie->guards, 0));
-    }
-}
-
-/* Shrinks it and adds it to those found, unless the reruns excuse it. `tables` is how many it took to find.
- */
-static gboolean keep(Hunt *hunt, Counterexample *found, guint tables)
-{
-    Subject *subject = hunt->subject;
-    const Mutation *mutation = found->mutation;
-    if (!found->guard || !cause_is_known(hunt, mutation))
-        shrink(hunt, found);
-    /* One row, or copies of it, can come in only one order. */
-    gboolean one_row = found->scene.base == BASE_SLOT && !found->scene.adds &&
-                       mutation->change != CHANGE_TWIN && !mutation->control;
-    EACH (Table, table, subject->tables)
-        one_row &= table->slots[mutation->slot]->len <= 1 + (table_index > 0);
-    if (!one_row && !withstands_reruns(hunt, &found->pair))
-        return FALSE;
-    if (found->guard && found->guard->untested)
-        hunt->search->doubt =
-            SQL("the time ran out before all real rows were tested for \"%s\"", found->guard->sentence);
-    hunt->search->first_found = hunt->search->first_found ? hunt->search->first_found : tables;
-    list_add(hunt->search->found, found);
-    return TRUE;
+    if (tie->untied <= 1 || is_the_cause(hunt, found))
+        return tie->untied > 1;
+    tie->untied = 1;
+    list_add(tie->guards, g_ptr_array_steal_index(tie->guards, 0));
+    return FALSE;
 }
 
 void examine(Hunt *hunt, Mutation *tried, Pair pair)
@@ -129,7 +108,7 @@ void examine(Hunt *hunt, Mutation *tried, Pair pair)
     guint tables = hunt->search->tried->len;
     if (tried->parts)
         drop_needless_parts(hunt, found);
-    widen_tie(hunt, found);
+    gboolean confirmed = widen_tie(hunt, found);
     const Mutation *mutation = found->mutation;
     gboolean narrowed = FALSE, held = FALSE;
     found->guard = guard_choose(subject, &found->scene, &narrowed, &held);
@@ -139,12 +118,22 @@ void examine(Hunt *hunt, Mutation *tried, Pair pair)
     gboolean refuses =
         !found->guard && held && mutation->is_kind && !list_has(hunt->entangled, mutation->attribute);
     if ((!found->guard && !refuses) ||
-        !(narrowed ? recurs_in_whole_tables(hunt, found) : is_the_cause(hunt, found))) {
-        hunt->unguarded = hunt->unguarded ? hunt->unguarded : found;
+        !(narrowed ? recurs_in_whole_tables(hunt, found) : confirmed || is_the_cause(hunt, found))) {
+        hunt->likeliest = hunt->likeliest || !found->guard ? hunt->likeliest : found;
+        trace_scene(hunt, &found->scene, found->pair);
         return;
     }
-    if (!keep(hunt, found, tables))
+    if (!found->guard || !cause_is_known(hunt, mutation)) {
+        shrink(hunt, found);
+        if (!is_beyond_chance(hunt, &found->scene, &found->pair))
+            return;
+    }
+    /* A refusal must rest on checks that were not cut short. */
+    if (refuses && subject_is_late(subject)) {
+        trace_scene(hunt, &found->scene, found->pair);
         return;
+    }
+    add_found(hunt, found, tables);
     if (mutation->change == CHANGE_TWIN)
         EACH (Attribute, attribute, mutation->table->used)
             if (attribute == mutation->attribute || g_strcmp0(found->guard->columns, attribute->sql) == 0)

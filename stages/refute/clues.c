@@ -1,8 +1,9 @@
-/* Reads from both versions where to aim: each column's constants, each table's filters, keys and thresholds,
- * and the joins. It goes by tokens and lines, so it may misread. That costs a change that shows nothing, or
+/* Reads from both versions' queries where to aim: each column's constants, each table's filters, keys and
+ * thresholds, and the joins. It goes by tokens, so it may misread. That costs a change that shows nothing, or
  * one that is not tried, but never a wrong verdict: only a difference between two reports counts. */
 #include <math.h>
 
+#include "stages/refute/clues.h"
 #include "stages/refute/reader.h"
 
 typedef enum {
@@ -17,8 +18,7 @@ static gboolean suits(const Attribute *attribute, const char *constant, gboolean
     return attribute->kind == (is_number ? KIND_NUMBER : is_date ? KIND_TIME : KIND_TEXT);
 }
 
-/* With no `attributes`, it goes to every column of its kind. */
-static void aim(Subject *subject, const GPtrArray *attributes, const char *constant, gboolean is_number)
+void aim(Subject *subject, const GPtrArray *attributes, const char *constant, gboolean is_number)
 {
     EACH (Attribute, attribute, attributes)
         if (suits(attribute, constant, is_number))
@@ -29,14 +29,14 @@ static void aim(Subject *subject, const GPtrArray *attributes, const char *const
                 list_add_text_once(attribute->loose, constant);
 }
 
-static void aim_parameter(Subject *subject, const GPtrArray *attributes, const Parameter *parameter)
+void aim_parameter(Subject *subject, const GPtrArray *attributes, const Parameter *parameter)
 {
     aim(subject, attributes, parameter->value, parameter->is_number);
     EACH (Attribute, attribute, attributes)
         list_add_once(attribute->parameters, parameter);
 }
 
-static void add_step(Subject *subject, const GPtrArray *attributes, double step)
+void add_step(Subject *subject, const GPtrArray *attributes, double step)
 {
     EACH (Attribute, attribute, attributes)
         if (attribute->kind == KIND_NUMBER && step > 0 && isfinite(step))
@@ -165,7 +165,7 @@ static void read_where(const Reader *reader, SqlSpan clause)
         }
 }
 
-static void add_keys(Subject *subject, const GPtrArray *attributes)
+void add_keys(Subject *subject, const GPtrArray *attributes)
 {
     EACH (Table, table, subject->tables) {
         GPtrArray *key = arena_list(subject->arena);
@@ -262,6 +262,22 @@ static void read_test(const Reader *reader, guint word)
         add_term(reader, span, TERM_TEST);
 }
 
+/* A whole number that is compared with something other than a column, or that has a name. */
+void read_group_sizes(Subject *subject, const char *text)
+{
+    g_autoptr(GRegex) sizes = g_regex_new(
+        "(\\w*)\\W*[<>]=? *(\\d{1,4})\\b(?!\\.)|^(\\w+) *= *(\\d{1,4}) *(?:#|$)", G_REGEX_MULTILINE, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    for (g_regex_match(sizes, text, 0, &match); g_match_info_matches(match); g_match_info_next(match, NULL)) {
+        int last = g_match_info_get_match_count(match) - 1;
+        g_autofree char *name = g_match_info_fetch(match, last - 1);
+        const char *number = arena_take(subject->arena, g_match_info_fetch(match, last));
+        gboolean is_column = subject_attribute(subject, name, NULL) && !strstr(text, SQL("(%s)", name));
+        if (!is_column && g_ascii_strtoull(number, NULL, 10) > 2)
+            list_add_text_once(subject->group_sizes, number);
+    }
+}
+
 static void read_query(Subject *subject, const SqlQuery *query)
 {
     Reader reader = reader_of(subject, query);
@@ -294,113 +310,15 @@ void clues_from_check(Subject *subject, const char *sql)
         read_constant(&reader, &g_array_index(query->literals, SqlLiteral, i));
 }
 
-/* What a line divides by, and the places that it rounds to. */
-static void read_steps(Subject *subject, const char *line, const GPtrArray *attributes)
-{
-    g_autoptr(GRegex) steps = g_regex_new("([/%] *|\\.round\\()(-?\\d+(?:\\.\\d+)?)", 0, 0, NULL);
-    g_autoptr(GMatchInfo) match = NULL;
-    for (g_regex_match(steps, line, 0, &match); g_match_info_matches(match); g_match_info_next(match, NULL)) {
-        g_autofree char *sign = g_match_info_fetch(match, 1), *digits = g_match_info_fetch(match, 2);
-        double number = g_ascii_strtod(digits, NULL);
-        add_step(subject, attributes, *sign == '.' ? pow(10, -number) : number);
-    }
-}
-
-/* The columns by which a call tells rows apart. */
-static void read_script_keys(Subject *subject, const char *line)
-{
-    g_autoptr(GRegex) calls =
-        g_regex_new("\\b(?:drop_duplicates|duplicated|groupby|pivot|set_index)\\(([^)]*)", 0, 0, NULL);
-    g_autoptr(GMatchInfo) match = NULL;
-    for (g_regex_match(calls, line, 0, &match); g_match_info_matches(match); g_match_info_next(match, NULL)) {
-        g_autofree char *arguments = g_match_info_fetch(match, 1);
-        g_auto(GStrv) words = g_strsplit_set(arguments, "\"'.,[] ", -1);
-        GPtrArray *attributes = arena_list(subject->arena);
-        EACH (Table, table, subject->tables)
-            EACH (Attribute, attribute, table->used)
-                if (g_strv_contains((const char *const *)words, attribute->name))
-                    list_add(attributes, attribute);
-        add_keys(subject, attributes);
-        subject->has_cut |= attributes->len && strstr(line, "duplicate");
-    }
-}
-
-/* A line's constants go to the columns that it names. A line that both scripts have is no part of the
- * rewrite. */
-static void read_script(Subject *subject, const char *script, const char *other)
-{
-    g_autoptr(GRegex) pieces = g_regex_new(
-        "#.*|\"([^\"\\\\]*)\"|'([^'\\\\]*)'|\\.([A-Za-z_]\\w*)|[A-Za-z_]\\w*|(-?\\d[\\d_]*(?:\\.\\d+)?)", 0,
-        0, NULL);
-    g_auto(GStrv) lines = g_strsplit(script, "\n", -1), shared = g_strsplit(other, "\n", -1);
-    for (char **line = lines; *line; line++) {
-        if (g_strv_contains((const char *const *)shared, *line))
-            continue;
-        GPtrArray *attributes = arena_list(subject->arena), *numbers = arena_list(subject->arena),
-                  *strings = arena_list(subject->arena);
-        g_autoptr(GMatchInfo) match = NULL;
-        for (g_regex_match(pieces, *line, 0, &match); g_match_info_matches(match);
-             g_match_info_next(match, NULL)) {
-            int group = g_match_info_get_match_count(match) - 1;
-            char *text = arena_take(subject->arena, g_match_info_fetch(match, group));
-            Attribute *named = group && group < 4 ? subject_attribute(subject, text, NULL) : NULL;
-            list_add_once(attributes, named);
-            g_autoptr(GString) digits = g_string_new(text);
-            g_string_replace(digits, "_", "", 0);
-            if (group == 4)
-                list_add(numbers, sql_number_text(subject, g_ascii_strtod(digits->str, NULL)));
-            else if ((group == 1 || group == 2) && !named)
-                list_add(strings, text);
-        }
-        gboolean tests_text = g_regex_match_simple(
-            "[=!<>]=|[<>]|\\b(isin|map|replace|between|\\w+with|contains)\\(", *line, 0, 0);
-        EACH (char, number, numbers)
-            aim(subject, attributes, number, TRUE);
-        EACH (char, string, strings)
-            if (tests_text || g_ascii_isdigit(*string))
-                aim(subject, attributes, string, FALSE);
-        EACH (Parameter, parameter, subject->parameters)
-            if (g_ptr_array_find_with_equal_func(strings, parameter->name, g_str_equal, NULL))
-                aim_parameter(subject, attributes, parameter);
-        read_steps(subject, *line, attributes);
-        read_script_keys(subject, *line);
-    }
-}
-
-static gboolean are_linked(const Subject *subject, const Table *one, const Table *other)
-{
-    EACH (Link, link, subject->links)
-        if ((link->tables[0] == one && link->tables[1] == other) ||
-            (link->tables[0] == other && link->tables[1] == one))
-            return TRUE;
-    return FALSE;
-}
-
-/* Tables that no equality joins are taken to join by the names that they share, as USING and merge() do. */
-static void link_by_names(Subject *subject, Table *one, Table *other)
-{
-    GPtrArray *columns[] = {arena_list(subject->arena), arena_list(subject->arena)};
-    EACH (Attribute, attribute, one->used) {
-        const Attribute *same = table_attribute(other, attribute->name);
-        if (same && same->used && same->kind == attribute->kind) {
-            list_add(columns[0], attribute);
-            list_add(columns[1], same);
-        }
-    }
-    subject_link(subject, columns[0], columns[1]);
-}
-
 void clues_gather(Subject *subject)
 {
     for (int i = 2; i-- > 0;) {
-        EACH (SqlQuery, query, subject->versions[i]->queries)
+        EACH (SqlQuery, query, subject->versions[i]->queries) {
             read_query(subject, query);
-        subject->script_joins |=
-            g_regex_match_simple("\\bmerge\\(|\\w\\.join\\(", subject->versions[i]->recipe->script, 0, 0);
-        read_script(subject, subject->versions[i]->recipe->script, subject->versions[!i]->recipe->script);
+            read_group_sizes(subject, query->text);
+        }
+        clues_from_script(subject, subject->versions[i]->recipe->script,
+                          subject->versions[!i]->recipe->script);
     }
-    EACH (Table, one, subject->tables)
-        EACH (Table, other, subject->tables)
-            if (one_index < other_index && !are_linked(subject, one, other))
-                link_by_names(subject, one, other);
+    link_tables_by_names(subject);
 }

@@ -37,19 +37,6 @@ Mutation *cross_without(Subject *subject, const Mutation *cross, const Mutation 
     return cross_of(subject, cross, parts);
 }
 
-static gboolean is_named(const Mutation *single)
-{
-    const char *value = json_text(json_array_get(single->rows, 0), single->attribute->name);
-    if (!value || single->attribute->kind == KIND_TIME)
-        return TRUE;
-    EACH (char, constant, single->attribute->constants)
-        if (single->attribute->kind == KIND_NUMBER
-                ? g_ascii_strtod(constant, NULL) == g_ascii_strtod(value, NULL)
-                : g_str_equal(constant, value))
-            return TRUE;
-    return FALSE;
-}
-
 /* Each column keeps its value or takes one of its choices. A combination is a number with a digit for each.
  * Where there are too many, some are drawn. */
 static void cross_table(Planner *planner, Table *table, const GPtrArray *singles)
@@ -61,7 +48,7 @@ static void cross_table(Planner *planner, Table *table, const GPtrArray *singles
         GPtrArray *choices = arena_list(subject->arena);
         EACH (Mutation, single, singles)
             if (single->attribute == attribute && single->is_kind && !attribute->constrained &&
-                is_named(single))
+                mutation_is_named(single))
                 list_add(choices, single);
         list_add(columns, choices);
         combinations *= choices->len + 1;

@@ -130,13 +130,19 @@ Attribute *table_number(const Table *table, const char *name)
     return attribute && attribute->used && attribute->kind == KIND_NUMBER ? attribute : NULL;
 }
 
+Attribute *table_month(const Table *table)
+{
+    Attribute *month = table_number(table, "month");
+    return month && month->min && g_ascii_strtod(month->min, NULL) >= 1 &&
+                   g_ascii_strtod(month->max, NULL) <= 12
+               ? month
+               : NULL;
+}
+
 void plan_gaps(Planner *planner, Table *table, gboolean whole)
 {
     Subject *subject = planner->subject;
-    Attribute *month = table_number(table, "month"), *day = table_number(table, "day");
-    if (month &&
-        !(month->min && g_ascii_strtod(month->min, NULL) >= 1 && g_ascii_strtod(month->max, NULL) <= 12))
-        month = NULL; /* it counts something else, such as the months since a customer joined */
+    Attribute *month = table_month(table), *day = table_number(table, "day");
     const char *year = table_number(table, "year") ? "year::int" : "2001"; /* any that is no leap year */
     const char *first = SQL("make_date(%s, month::int, 1)", year), *date = SQL("%s + (day::int - 1)", first);
     if (month)

@@ -6,10 +6,6 @@ enum {
     ROWS_READ = 100000
 };
 
-#define EMPTY_HINT                                                                                           \
-    "show a group that has no such rows as the current version does. GROUP BY leaves it out, and SUM of no " \
-    "rows is NULL, where pandas gives 0."
-
 void plan_removal(Planner *planner, Mutation *mutation, const char *condition, const char *hint)
 {
     Subject *subject = planner->subject;
@@ -59,6 +55,19 @@ static Mutation *begin_in_group(Planner *planner, Table *table, const char *key)
     return mutation->group ? mutation : NULL;
 }
 
+void guard_some_pass(Subject *subject, Mutation *mutation, const char *key, const char *test, guint least)
+{
+    const Table *table = mutation->table;
+    const char *groups = SQL("SELECT %s FROM %s WHERE %s AND (%s) IS NOT NULL GROUP BY %s HAVING", key,
+                             table->label, sql_filters(subject, table, TRUE), key, key);
+    if (least > 1)
+        ADD_GUARD(mutation,
+                  SQL("each %s of %s has %u rows with %s, or no other rows", key, table->label, least, test),
+                  .whole = SQL("%s count(*) FILTER (WHERE %s) < least(%u, count(*))", groups, test, least));
+    ADD_GUARD(mutation, SQL("each %s of %s has a row with %s", key, table->label, test),
+              .whole = SQL("%s bool_or(%s) IS NOT TRUE", groups, test));
+}
+
 /* A group keeps only rows that fail the test. So that it keeps one, a row takes the values of a real one that
  * fails. */
 static void plan_none_pass(Planner *planner, Table *table, const char *key, const Term *test,
@@ -84,15 +93,7 @@ static void plan_none_pass(Planner *planner, Table *table, const char *key, cons
     mutation->removed = SQL("%s AND (%s)", mutation->group, test->sql);
     mutation->words = SQL("a group of %s by %s has no row with %s", table->label, key, test->sql);
     mutation->hint = EMPTY_HINT;
-    const char *groups = SQL("SELECT %s FROM %s WHERE %s AND (%s) IS NOT NULL GROUP BY %s HAVING", key,
-                             table->label, sql_filters(subject, table, TRUE), key, key);
-    if (least > 1)
-        ADD_GUARD(
-            mutation,
-            SQL("each %s of %s has %u rows with %s, or no other rows", key, table->label, least, test->sql),
-            .whole = SQL("%s count(*) FILTER (WHERE %s) < least(%u, count(*))", groups, test->sql, least));
-    ADD_GUARD(mutation, SQL("each %s of %s has a row with %s", key, table->label, test->sql),
-              .whole = SQL("%s bool_or(%s) IS NOT TRUE", groups, test->sql));
+    guard_some_pass(subject, mutation, key, test->sql, least);
     list_add(planner->mutations, mutation);
 }
 

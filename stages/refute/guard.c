@@ -144,6 +144,8 @@ static gboolean narrow_until_it_holds(Subject *subject, const Scene *scene, Guar
     Guard all = *guard;
     guint applied = 0;
     EACH (Guard, by, narrowings) {
+        if (subject_is_late(subject))
+            return FALSE;
         Guard one = narrow(subject, *guard, by), more = narrow(subject, all, by);
         if (!fires(subject, scene, &more))
             continue;
@@ -173,6 +175,13 @@ static Guard within_filters(Subject *subject, const Scene *scene, Guard guard)
     return guard;
 }
 
+const Guard *guard_as_it_stands(Subject *subject, const Scene *scene, const Guard *guard)
+{
+    Guard *chosen = ARENA_NEW(subject->arena, Guard, 0);
+    *chosen = within_filters(subject, scene, *guard);
+    return holds(subject, scene->mutations[0]->table, chosen) ? chosen : NULL;
+}
+
 const Guard *guard_choose(Subject *subject, const Scene *scene, gboolean *narrowed, gboolean *held)
 {
     const Mutation *mutation = scene->mutations[0];
@@ -180,6 +189,8 @@ const Guard *guard_choose(Subject *subject, const Scene *scene, gboolean *narrow
     GPtrArray *tripped = arena_list(subject->arena);
     *narrowed = *held = FALSE;
     EACH (Guard, guard, mutation->guards) {
+        if (tripped->len && subject_is_late(subject))
+            break;
         *chosen = *guard;
         if (!look_up(subject, mutation->attribute, chosen) || !fires(subject, scene, chosen))
             continue;

@@ -9,6 +9,9 @@
  */
 const Guard *guard_choose(Subject *subject, const Scene *scene, gboolean *narrowed, gboolean *held);
 
+/* The same for one guard, which must need no lookup and is not narrowed. */
+const Guard *guard_as_it_stands(Subject *subject, const Scene *scene, const Guard *guard);
+
 /* Whether one of the guards of the scene's mutation, which must need no lookup, fires on it. */
 gboolean guard_may_fire(Subject *subject, const Scene *scene);
 

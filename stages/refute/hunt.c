@@ -3,7 +3,7 @@
 gboolean is_over(const Hunt *hunt)
 {
     const Search *search = hunt->search;
-    return hunt->refuted || job_failed(search->job) || hunt->subject->lost ||
+    return hunt->refuted || search->misled || job_failed(search->job) || hunt->subject->lost ||
            g_get_monotonic_time() > search->deadline ||
            search->tried->len >= hunt->subject->settings->counterexamples.tables;
 }
@@ -12,7 +12,7 @@ Pair try_scene(Hunt *hunt, const Scene *scene, gboolean careful)
 {
     Subject *subject = hunt->subject;
     Pair *pair = ARENA_NEW(subject->arena, Pair, .careful = careful || hunt->careful);
-    if (job_failed(hunt->search->job) || !scene_is_allowed(subject, scene))
+    if (job_failed(hunt->search->job) || hunt->search->misled || !scene_is_allowed(subject, scene))
         return *pair;
     for (int version = 0; version < 2 && !subject->lost; version++) {
         g_autoptr(GPtrArray) queries = g_ptr_array_new_with_free_func(g_free);
@@ -30,9 +30,20 @@ Pair try_scene(Hunt *hunt, const Scene *scene, gboolean careful)
     return *pair;
 }
 
+static gboolean is_confirmed(Hunt *hunt, const Pair *pair)
+{
+    Search *search = hunt->search;
+    search->misled = search->misled || !pair_confirm(search->pairs, pair);
+    return !search->misled;
+}
+
 gboolean withstands_reruns(Hunt *hunt, Pair *pair)
 {
-    if (pair->result == PAIR_DIFFERENT && !pair->careful) {
+    if (pair->result == PAIR_DIFFERENT && subject_is_late(hunt->subject)) {
+        hunt->search->doubt = "the budget ran out before a difference was put to the reruns";
+        return TRUE;
+    }
+    if (pair->result == PAIR_DIFFERENT && !pair->careful && !hunt->search->misled) {
         Pair *recorded = NULL;
         EACH (Pair, tried, hunt->search->tried)
             recorded =
@@ -42,7 +53,44 @@ gboolean withstands_reruns(Hunt *hunt, Pair *pair)
         if (recorded)
             *recorded = *pair;
     }
-    return pair->result == PAIR_DIFFERENT;
+    return pair->result == PAIR_DIFFERENT && is_confirmed(hunt, pair);
+}
+
+gboolean has_done_harm(const Hunt *hunt, const Mutation *mutation)
+{
+    return list_has(hunt->settled, mutation) && !list_has(hunt->harmless, mutation);
+}
+
+gboolean trips_a_guard(const Hunt *hunt, const Scene *scene)
+{
+    EACH (Counterexample, found, hunt->search->found)
+        if (scene_has_rows(hunt->subject, scene,
+                           guard_sql(hunt->subject, found->mutation->table, found->guard)) == ANSWER_YES)
+            return TRUE;
+    return FALSE;
+}
+
+void add_found(Hunt *hunt, Counterexample *found, guint tables)
+{
+    Subject *subject = hunt->subject;
+    if (found->guard && found->guard->untested)
+        hunt->search->doubt =
+            SQL("the time ran out before all real rows were tested for \"%s\"", found->guard->sentence);
+    hunt->search->first_found = hunt->search->first_found ? hunt->search->first_found : tables;
+    list_add(hunt->search->found, found);
+}
+
+gboolean is_beyond_chance(Hunt *hunt, const Scene *scene, Pair *pair)
+{
+    gboolean one_order = scene->base == BASE_SLOT || scene->base == BASE_GIVEN;
+    EACH (Table, table, hunt->subject->tables) {
+        json_auto_t *rows = scene_rows(scene, table);
+        for (size_t i = 1; i < json_array_size(rows); i++)
+            EACH (Attribute, attribute, table->used)
+                one_order &= g_strcmp0(json_text(json_array_get(rows, i), attribute->name),
+                                       json_text(json_array_get(rows, 0), attribute->name)) == 0;
+    }
+    return one_order ? is_confirmed(hunt, pair) : withstands_reruns(hunt, pair);
 }
 
 gboolean needs_own_table(const Mutation *mutation)

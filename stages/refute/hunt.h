@@ -11,11 +11,15 @@ typedef struct {
     gboolean careful;      /* even the unchanged base needs reruns to agree */
     const char *page;      /* the current version's on the unchanged base */
     gboolean refuted;      /* the candidate is to be refused, so nothing else matters */
+    gboolean stumped;      /* a difference could not be traced, and so no further one is */
     gboolean moved;        /* some mutation has changed that page */
     gboolean minds_copies; /* a copy of a real row has made a difference after all, so no more are added */
-    Counterexample *unguarded; /* the first difference for which no guard was found; may be NULL */
-    GPtrArray *settled;        /* of Mutation: those that need no further table */
-    GPtrArray *harmless;       /* of Mutation: those of them on which the versions agreed */
+    Counterexample
+        *likeliest;       /* the first that has a guard, though its change was not shown to be the cause */
+    GPtrArray *planned;   /* of Mutation */
+    GPtrArray *edges;     /* of Mutation: see guard_edges() */
+    GPtrArray *settled;   /* of Mutation: those that need no further table */
+    GPtrArray *harmless;  /* of Mutation: those of them on which the versions agreed */
     GPtrArray *explained; /* of Attribute: a guard ties it to other columns, and so covers any new value */
     GPtrArray
         *entangled; /* of Attribute: an ordinary value makes a difference, so no special one is to blame */
@@ -26,12 +30,30 @@ gboolean is_over(const Hunt *hunt);
 /* Runs both versions on a table, which counts against the budget. `careful` is as in Pair. */
 Pair try_scene(Hunt *hunt, const Scene *scene, gboolean careful);
 
-/* Gives a counterexample's pair the reruns that could excuse it. */
+/* Gives a counterexample's pair the reruns that could excuse it. Where no time is left, it stands in doubt.
+ */
 gboolean withstands_reruns(Hunt *hunt, Pair *pair);
+
+/* The same, but it spares the reruns where each table is one row or its copies, which come in one order. */
+gboolean is_beyond_chance(Hunt *hunt, const Scene *scene, Pair *pair);
 
 gboolean needs_own_table(const Mutation *mutation);
 Scene scene_for(const Hunt *hunt, Mutation *const *mutations, guint count);
 gboolean whole_tables_fit(const Subject *subject);
+
+/* Whether a guard that has been found fires on the scene. */
+gboolean trips_a_guard(const Hunt *hunt, const Scene *scene);
+
+/* `tables` is how many it took to find. */
+void add_found(Hunt *hunt, Counterexample *found, guint tables);
+
+/* The versions differ on `pair`, and no one mutation of its scene accounts for that. Treats it as a mix. */
+void trace_scene(Hunt *hunt, const Scene *scene, Pair pair);
+
+void try_mixes(Hunt *hunt);
+
+/* Whether the versions differed on it, or the current one failed. */
+gboolean has_done_harm(const Hunt *hunt, const Mutation *mutation);
 
 /* Whether an assumption has the mutation's cause already, and so shows its rows. */
 gboolean cause_is_known(const Hunt *hunt, const Mutation *mutation);

@@ -89,9 +89,12 @@ static json_t *search_afresh(Job *job, const Task *task, Pairs *pairs)
     db->seconds = MIN(db->seconds, MAX(seconds / 3, 1));
     pairs_end_by(pairs, cut_off);
     g_autoptr(Subject) subject = subject_load(db, task, plan->relations, cut_off);
-    Search search = {.job = job, .subject = subject, .pairs = pairs, .deadline = deadline};
-    if (subject)
+    pairs_keep_jails(pairs);
+    Search search = {.misled = TRUE};
+    while (subject && search.misled) {
+        search = (Search){.job = job, .subject = subject, .pairs = pairs, .deadline = deadline};
         search_run(&search);
+    }
     if (!subject || subject->lost)
         db_report(job, db, NULL, NULL);
     return !subject || job_failed(job) ? NULL : record_of(&search);

@@ -37,6 +37,7 @@ typedef enum {
     CHANGE_VALUE,
     CHANGE_CROSS, /* several changes to one row */
     CHANGE_GROUP, /* the table is one group, which is on a threshold */
+    CHANGE_MIX,   /* never planned: it stands for the changes of a mix */
 } Change;
 
 typedef struct Mutation {
@@ -79,6 +80,16 @@ void mutations_cross(Subject *subject, GPtrArray *mutations, const GPtrArray *si
 /* A cross like this one, less one of its parts. */
 Mutation *cross_without(Subject *subject, const Mutation *cross, const Mutation *part);
 
+/* For one that changes a single column: the new value, and whether it is a NULL or a version's constant. */
+const char *mutation_value(const Mutation *single);
+gboolean mutation_is_named(const Mutation *single);
+
+/* A row's values, with the `number`th new value in each key that the database enforces. */
+json_t *row_copy(Subject *subject, Table *table, const Row *row, guint number);
+
+/* Adds to a list one that changes nothing, and only carries guards. */
+Mutation *mutation_for_guards(Subject *subject, GPtrArray *list, Table *table, const char *hint);
+
 /* Whether copies of the table's rows can stand beside them, with new keys and yet the same partners. */
 gboolean table_takes_copies(const Subject *subject, const Table *table);
 
@@ -98,7 +109,16 @@ typedef struct {
 #define EDGE_HINT                                                                                            \
     "give each comparison and bin the edges that the current version has: < or <=, and right= in pd.cut."
 
+#define EMPTY_HINT                                                                                           \
+    "show a group that has no such rows as the current version does. GROUP BY leaves it out, and SUM of no " \
+    "rows is NULL, where pandas gives 0."
+
+#define REPEAT_HINT                                                                                          \
+    "count a repeated row as the current version does: DISTINCT and GROUP BY make one row of two, "          \
+    "and a join repeats the other side. Or have the database enforce the key."
+
 void plan_values(Planner *planner, Attribute *attribute);
+void plan_rivals(Planner *planner, Attribute *attribute);
 void plan_gaps(Planner *planner, Table *table, gboolean whole);
 void plan_empty_groups(Planner *planner, Table *table);
 void plan_thresholds(Planner *planner, Table *table);
@@ -110,6 +130,9 @@ void plan_new_year(Planner *planner, Table *table);
  * need `least` such rows in each. */
 void plan_failing_groups(Planner *planner, Table *table, const char *key, const GPtrArray *grouped,
                          guint least);
+
+/* Guards that each group by `key` has a row that passes the test, or `least` such rows. */
+void guard_some_pass(Subject *subject, Mutation *mutation, const char *key, const char *test, guint least);
 
 /* How many rows a group must have for the table's HAVING clauses to keep it. */
 guint table_least_group(const Table *table);
@@ -137,6 +160,9 @@ void guard_one_of(Subject *subject, Mutation *mutation, const char *words, const
 
 /* The number column of that name, if a version reads it, or NULL. */
 Attribute *table_number(const Table *table, const char *name);
+
+/* The same for `month`, unless it counts something else, such as the months since a customer joined. */
+Attribute *table_month(const Table *table);
 
 /* Whether it is named as pandas names a part of a time. */
 gboolean is_calendar_part(const Attribute *attribute);

@@ -28,6 +28,14 @@ Mutation *mutation_begin(Planner *planner, Change change, Table *table, Attribut
                      .guards = arena_list(subject->arena));
 }
 
+Mutation *mutation_for_guards(Subject *subject, GPtrArray *list, Table *table, const char *hint)
+{
+    Mutation *mutation = ARENA_NEW(subject->arena, Mutation, .change = CHANGE_MIX, .table = table,
+                                   .hint = hint, .guards = arena_list(subject->arena));
+    list_add(list, mutation);
+    return mutation;
+}
+
 static json_t *last_row(const Mutation *mutation)
 {
     return json_array_get(mutation->rows, json_array_size(mutation->rows) - 1);
@@ -82,6 +90,14 @@ void mutation_copy_row(Subject *subject, Mutation *mutation, const GPtrArray *ke
 {
     copy_row(subject, mutation, kept,
              (guint)(json_array_size(mutation->rows) + 1) * subject->slots + mutation->slot);
+}
+
+json_t *row_copy(Subject *subject, Table *table, const Row *row, guint number)
+{
+    Mutation holder = {
+        .table = table, .row = row, .rows = arena_json(subject->arena, json_pack("[O]", row->values))};
+    copy_row(subject, &holder, NULL, number);
+    return last_row(&holder);
 }
 
 gboolean table_takes_copies(const Subject *subject, const Table *table)
@@ -230,9 +246,7 @@ static void plan_repeat(Planner *planner, Table *table)
         return;
     mutation_copy_row(subject, mutation, NULL);
     mutation->words = SQL("a row of %s comes twice", table->label);
-    mutation->hint =
-        "count a repeated row as the current version does: DISTINCT and GROUP BY make one row of two, "
-        "and a join repeats the other side. Or have the database enforce the key.";
+    mutation->hint = REPEAT_HINT;
     EACH (GPtrArray, key, table->keys)
         guard_unique(subject, mutation, key);
     guard_unique(subject, mutation, table->used);

@@ -25,6 +25,9 @@ struct Pairs {
     Arena *arena;
     Settings limits; /* the job's, with a shorter time for a script. It borrows their strings */
     Sandbox *sandbox;
+    gboolean keeps_jails;
+    KeptJail *jails[2];     /* each version's */
+    GPtrArray *unconfirmed; /* the trials that ran in one of those */
     gint64 clock;
     gint64 deadline; /* 0 for none */
     Tested *tested;
@@ -49,6 +52,7 @@ Pairs *pairs_new(Job *job, const Task *task)
                      .clock = text_parse_time(fetched->snapshot_time),
                      .tested = tested_new(),
                      .by_inputs = json_object()};
+    pairs->unconfirmed = arena_list(pairs->arena);
     pairs->sandbox = sandbox_new(&pairs->limits);
     return pairs;
 }
@@ -58,8 +62,21 @@ void pairs_end_by(Pairs *pairs, gint64 deadline)
     pairs->deadline = deadline;
 }
 
+void pairs_keep_jails(Pairs *pairs)
+{
+    pairs->keeps_jails = TRUE;
+}
+
+static void end_jails(Pairs *pairs)
+{
+    pairs->keeps_jails = FALSE;
+    for (int version = 0; version < 2; version++)
+        g_clear_pointer(&pairs->jails[version], kept_jail_free);
+}
+
 void pairs_free(Pairs *pairs)
 {
+    end_jails(pairs);
     sandbox_free(pairs->sandbox);
     plan_free(pairs->plan);
     tested_free(pairs->tested);
@@ -211,6 +228,13 @@ static gboolean has_run(const Pairs *pairs, const char *trial)
     return FALSE;
 }
 
+static void forget(Pairs *pairs, const char *trial)
+{
+    for (guint i = pairs->tested->results->len; i-- > 0;)
+        if (g_str_equal(tested_at(pairs->tested, i)->name, trial))
+            g_array_remove_index(pairs->tested->results, i);
+}
+
 static void steer(Pairs *pairs, const Pair *pair, Script *script, const char *name, const char *way)
 {
     g_autofree char *folder = path_in(pairs, name, NULL, NULL);
@@ -275,15 +299,23 @@ static const char *digest_of_report(const Pairs *pairs, const char *trial, const
     return arena_take(pairs->arena, g_string_free(digest, FALSE));
 }
 
-void pair_judge(Pairs *pairs, Pair *pair)
+static void run_and_judge(Pairs *pairs, Pair *pair, gboolean afresh)
 {
     pair->result = PAIR_UNUSABLE;
     if (!pair->trials[0] || (!pair->trials[1] && !pair->lines))
         return;
     g_autoptr(GPtrArray) scripts = g_ptr_array_new_with_free_func((GDestroyNotify)script_free);
-    for (int version = 0; version < 2; version++)
-        if (pair->trials[version] && !has_run(pairs, pair->trials[version]))
-            add_script(pairs, scripts, version, pair->trials[version], pair->trials[version]);
+    for (int version = 0; version < 2; version++) {
+        const char *trial = pair->trials[version];
+        if (afresh && g_ptr_array_remove(pairs->unconfirmed, (gpointer)trial))
+            forget(pairs, trial);
+        Script *script =
+            trial && !has_run(pairs, trial) ? add_script(pairs, scripts, version, trial, trial) : NULL;
+        if (script && !afresh && pairs->keeps_jails) {
+            script->kept = &pairs->jails[version];
+            list_add(pairs->unconfirmed, *script->kept ? trial : NULL);
+        }
+    }
     run_scripts(pairs, scripts);
     const TrialResult *candidate = pair->trials[1] ? tested_find(pairs->tested, pair->trials[1]) : NULL;
     if (tested_find(pairs->tested, pair->trials[0])->status != TRIAL_PASSED ||
@@ -300,6 +332,26 @@ void pair_judge(Pairs *pairs, Pair *pair)
             !g_str_equal(digest, digest_of_report(pairs, pair->trials[1], output)))
             judge_output(pairs, pair, output);
     }
+}
+
+void pair_judge(Pairs *pairs, Pair *pair)
+{
+    run_and_judge(pairs, pair, FALSE);
+}
+
+gboolean pair_confirm(Pairs *pairs, const Pair *pair)
+{
+    if (!list_has(pairs->unconfirmed, pair->trials[0]) && !list_has(pairs->unconfirmed, pair->trials[1]))
+        return TRUE;
+    Pair again = *pair;
+    run_and_judge(pairs, &again, TRUE);
+    if (again.result != PAIR_SAME)
+        return TRUE;
+    end_jails(pairs);
+    pairs_tidy(pairs, (const char *const[]){NULL});
+    g_array_set_size(pairs->tested->results, 0);
+    g_ptr_array_set_size(pairs->unconfirmed, 0);
+    return FALSE;
 }
 
 void pairs_tidy(const Pairs *pairs, const char *const *kept)

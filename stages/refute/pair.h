@@ -36,12 +36,19 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Pairs, pairs_free)
 /* From now on no script runs much past that time, on the monotonic clock. */
 void pairs_end_by(Pairs *pairs, gint64 deadline);
 
+/* From now on each version's script runs again and again in one jail, until pair_confirm() fails. */
+void pairs_keep_jails(Pairs *pairs);
+
 /* Fetches one version's inputs, with a query for each. The candidate's come second. FALSE when the session
  * has failed. */
 gboolean pair_fetch(Pairs *pairs, Pair *pair, int version, Db *db, const GPtrArray *queries);
 
 /* Sets `result` and what follows it. A sandbox that fails is noted on the job. */
 void pair_judge(Pairs *pairs, Pair *pair);
+
+/* For a pair that differs: whether it does so in new jails too. If not, a script's earlier runs have swayed a
+ * later one, and all results are forgotten. */
+gboolean pair_confirm(Pairs *pairs, const Pair *pair);
 
 /* Removes the reports of all of the search's trials but those in the NULL-ended `kept`. Inputs stay. */
 void pairs_tidy(const Pairs *pairs, const char *const *kept);

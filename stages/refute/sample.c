@@ -78,6 +78,10 @@ static const char *preference(Subject *subject, const Table *table, gboolean by_
         tests = SQL("%s%s(%s) IS TRUE", tests ? tests : "", tests ? ", " : "", test->sql);
     EACH (Term, filter, table->filters)
         score = SQL("%s + 4 * ((%s) IS TRUE)::int", score, filter->sql);
+    /* A day that every month has stays a date when its month is changed. */
+    const Attribute *day = table_attribute(table, "day");
+    if (day && day->used && day->kind == KIND_NUMBER)
+        score = SQL("%s + ((day <= 28) IS TRUE)::int", score);
     EACH (Link, link, subject->links)
         for (int side = 0; side < 2 && by_partners; side++)
             if (link->tables[side] == table && link->tables[!side] != table)
@@ -181,7 +185,8 @@ static int larger_first(gconstpointer a, gconstpointer b)
 void sample_draw(Subject *subject)
 {
     gint64 cut = smallest_cut(subject);
-    subject->has_cut |= cut < G_MAXINT64;
+    subject->has_top = cut < G_MAXINT64;
+    subject->has_cut |= subject->has_top;
     subject->slots = (guint)CLAMP(cut, FEWEST_SLOTS, MOST_SLOTS);
     EACH (Table, table, subject->tables) {
         measure(subject, table);

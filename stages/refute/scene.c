@@ -3,7 +3,8 @@
 #include "postgres/sql/swap.h"
 
 enum {
-    MOST_COLUMNS_ADDED = 50
+    MOST_COLUMNS_ADDED = 50,
+    MOST_ASKED = 60 /* in one statement */
 };
 
 /* The part of one of the scene's mutations that changes the table, or NULL. */
@@ -34,6 +35,8 @@ static const Mutation *tie_in(const Scene *scene, const Table *table)
 
 json_t *scene_rows(const Scene *scene, const Table *table)
 {
+    if (scene->base == BASE_GIVEN)
+        return json_copy(json_object_get(scene->given, table->label));
     if (tie_in(scene, table))
         return json_copy(tie_in(scene, table)->rows);
     json_t *rows = json_array();
@@ -76,8 +79,28 @@ static void append_real_column(GString *sql, const Subject *subject, const Scene
     g_string_append_printf(sql, changed ? " ELSE %s END AS %s" : "%s AS %s", attribute->sql, attribute->sql);
 }
 
-/* The real table comes first even where it gives no row, for its columns' names and collations. OFFSET keeps
- * the planner from computing with the values as constants, which would raise errors in branches not taken. */
+/* The rows travel as one JSON text. A list of VALUES takes ten times as long to parse, and the planner would
+ * compute with its constants, which raises errors in branches that are not taken. */
+static void append_rows(GString *sql, const Scene *scene, const Table *table)
+{
+    json_auto_t *rows = scene_rows(scene, table);
+    g_autoptr(GString) declared = g_string_new(NULL);
+    g_string_append(sql, " UNION ALL (SELECT ");
+    EACH (Attribute, attribute, table->attributes) {
+        g_string_append_printf(sql, "%s%s::%s", attribute_index ? ", " : "", attribute->sql, attribute->type);
+        g_string_append_printf(declared, "%s text, ", attribute->sql);
+    }
+    g_autoptr(GString) text = g_string_new(NULL);
+    g_autofree char *line = json_line(rows);
+    g_string_replace(g_string_append(text, line), "'", "''", 0);
+    gboolean repeats = scene->base == BASE_GIVEN && !scene->once;
+    g_string_append_printf(
+        sql, " FROM json_to_recordset('%s') AS made_up (%s" SCENE_TIMES " int)%s OFFSET 0)", text->str,
+        declared->str,
+        repeats ? ", unnest(array_fill(0, ARRAY[coalesce(" SCENE_TIMES ", 1)])) AS assay_each" : "");
+}
+
+/* The real table comes first even where it gives no row, for its columns' names and collations. */
 static void append_table(GString *sql, Subject *subject, const Scene *scene, const Table *table)
 {
     g_string_append_printf(sql, "%s AS (SELECT * FROM (SELECT ", table->stand_in);
@@ -93,18 +116,10 @@ static void append_table(GString *sql, Subject *subject, const Scene *scene, con
         if (mutation_of(scene, table, row))
             g_string_append_printf(sql, " AND %s <> %s", table->identity, sql_text(subject, row->id));
     g_string_append(sql, ") AS real_rows");
-    json_auto_t *rows = scene_rows(scene, table);
-    for (size_t i = 0; i < json_array_size(rows); i++) {
-        g_string_append(sql, i ? "), (" : " UNION ALL (SELECT * FROM (VALUES (");
-        EACH (Attribute, attribute, table->attributes) {
-            g_string_append(sql, attribute_index ? ", " : "");
-            append_value(sql, json_array_get(rows, i), attribute);
-        }
-    }
-    g_string_append_printf(sql, "%s) AS all_rows WHERE true",
-                           json_array_size(rows) ? ")) AS made_up OFFSET 0)" : "");
+    append_rows(sql, scene, table);
+    g_string_append(sql, ") AS all_rows WHERE true");
     for (guint i = 0; i < scene->count; i++)
-        if (scene->mutations[i]->table == table && scene->mutations[i]->removed)
+        if (scene->base != BASE_GIVEN && scene->mutations[i]->table == table && scene->mutations[i]->removed)
             g_string_append_printf(sql, " AND (%s) IS NOT TRUE", scene->mutations[i]->removed);
     g_string_append_c(sql, ')');
 }
@@ -154,16 +169,34 @@ Answer scene_has_rows(Subject *subject, const Scene *scene, const char *sql)
     return first && subject->db->problem.code == CODE_QUERY_TIMEOUT ? ANSWER_TOO_SLOW : ANSWER_FAILED;
 }
 
+void scene_ask_all(Subject *subject, const Scene *scene, const char *const *sqls, guint count,
+                   Answer *answers)
+{
+    g_autoptr(GString) all = g_string_new("SELECT ");
+    for (guint i = 0; i < count; i++)
+        g_string_append_printf(all, "%sEXISTS (\n%s\n)", i ? ", " : "", sqls[i]);
+    g_autofree char *made = count && count <= MOST_ASKED ? scene_sql(subject, scene, all->str) : NULL;
+    g_autoptr(PGresult) result = made ? subject_ask(subject, made) : NULL;
+    for (guint i = 0; i < count; i++)
+        answers[i] = !result ? ANSWER_FAILED : *PQgetvalue(result, 0, (int)i) == 't' ? ANSWER_YES : ANSWER_NO;
+    if (result || count < 2)
+        return;
+    scene_ask_all(subject, scene, sqls, count / 2, answers);
+    scene_ask_all(subject, scene, sqls + count / 2, count - count / 2, answers + count / 2);
+}
+
 /* Sampled rows may break a constraint already, as when a row's parent is in the same table. */
 gboolean scene_is_allowed(Subject *subject, const Scene *scene)
 {
-    Scene unchanged = scene_with(*scene, NULL, 0);
+    Scene unchanged = scene->base == BASE_GIVEN ? (Scene){.base = BASE_SAMPLE} : scene_with(*scene, NULL, 0);
+    Scene changed = *scene;
+    changed.once = TRUE;
     EACH (Table, table, subject->tables)
         EACH (char, breach, table->breaches) {
-            Answer answer = scene_has_rows(subject, scene, breach);
+            Answer answer = scene_has_rows(subject, &changed, breach);
             if (answer == ANSWER_NO)
                 continue;
-            g_autofree char *after = scene_sql(subject, scene, breach),
+            g_autofree char *after = scene_sql(subject, &changed, breach),
                             *before = scene_sql(subject, &unchanged, breach);
             if (answer != ANSWER_YES ||
                 !subject_value(

@@ -4,9 +4,13 @@
 
 #include "stages/refute/mutation.h"
 
+/* In a given row, the key for how many times it comes. */
+#define SCENE_TIMES "assay_times"
+
 typedef enum {
     BASE_SAMPLE, /* all the sampled rows */
     BASE_SLOT,   /* those of one slot */
+    BASE_GIVEN,  /* those in Scene.given, which no mutation changes */
     BASE_WHOLE,  /* the whole original tables */
     BASE_TARGET, /* the whole target, which is never changed */
 } Base;
@@ -19,6 +23,8 @@ typedef struct {
     gboolean
         adds; /* each row stays as it is, and Mutation.copies join it. So one row can serve many changes */
     gboolean widely; /* in the whole tables, a new value goes into a share of all rows as well */
+    json_t *given;   /* from each table's label to its rows */
+    gboolean once;   /* each of those comes once, whatever its SCENE_TIMES */
 } Scene;
 
 static inline Scene scene_with(Scene scene, Mutation *const *mutations, guint count)
@@ -39,6 +45,11 @@ typedef enum {
 } Answer;
 
 Answer scene_has_rows(Subject *subject, const Scene *scene, const char *sql);
+
+/* The same for `count` SELECTs. It is many times as quick, as a small scene takes longer to set up than to
+ * read. */
+void scene_ask_all(Subject *subject, const Scene *scene, const char *const *sqls, guint count,
+                   Answer *answers);
 
 /* Whether its mutations break no constraint that its base keeps. */
 gboolean scene_is_allowed(Subject *subject, const Scene *scene);

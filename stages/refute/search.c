@@ -2,11 +2,7 @@
  * So a right rewrite costs a few tables. The base is the sample where the versions agree on that and it shows
  * changes, else the whole original tables. */
 #include "stages/refute/hunt.h"
-
-static gboolean has_done_harm(const Hunt *hunt, const Mutation *mutation)
-{
-    return list_has(hunt->settled, mutation) && !list_has(hunt->harmless, mutation);
-}
+#include "stages/refute/results.h"
 
 /* One cause is reported once, so a mutation whose rows trip a guard that is already known is not tried. */
 static gboolean is_covered(const Hunt *hunt, Mutation *mutation)
@@ -56,9 +52,10 @@ static gboolean try_pack(Hunt *hunt, Mutation *const *given, guint given_count, 
         return FALSE;
     guint found = hunt->search->found->len;
     gboolean differed = FALSE;
+    Scene scene = scene_for(hunt, pack, count);
+    Pair pair = {0};
     if (!suspect || count == 1 || count < given_count) {
-        Scene scene = scene_for(hunt, pack, count);
-        Pair pair = try_scene(hunt, &scene, pack[0]->change == CHANGE_TIE);
+        pair = try_scene(hunt, &scene, pack[0]->change == CHANGE_TIE);
         hunt->moved |= pair.page && scene.base == hunt->base.base && !g_str_equal(pair.page, hunt->page);
         differed = pair.result == PAIR_DIFFERENT;
         if (differed && count == 1)
@@ -75,9 +72,8 @@ static gboolean try_pack(Hunt *hunt, Mutation *const *given, guint given_count, 
     /* A new guard may cover the rest, so they go back into one pack. */
     if (hunt->search->found->len == found && !(hunt->minds_copies && pack[0]->is_added))
         try_pack(hunt, pack + half, count - half, first_agreed);
-    if (differed && is_over(hunt) && hunt->search->found->len == found)
-        hunt->search->doubt =
-            "the versions differ on a made-up table, and the budget ran out before the cause was found";
+    if (differed && hunt->search->found->len == found && !hunt->minds_copies)
+        trace_scene(hunt, &scene, pair);
     return FALSE;
 }
 
@@ -184,12 +180,12 @@ static gboolean is_worth_trying(Subject *subject, Mutation *mutation)
 static void try_base(Hunt *hunt)
 {
     Subject *subject = hunt->subject;
-    const GPtrArray *planned = mutations_plan(subject, hunt->base.base == BASE_WHOLE);
+    hunt->planned = mutations_plan(subject, hunt->base.base == BASE_WHOLE);
     GPtrArray *first = arena_list(subject->arena), *values = arena_list(subject->arena),
               *singles = arena_list(subject->arena), *chosen = arena_list(subject->arena),
               *last = arena_list(subject->arena);
     hunt->search->changes = hunt->search->left = 0;
-    EACH (Mutation, mutation, planned)
+    EACH (Mutation, mutation, hunt->planned)
         if (is_worth_trying(subject, mutation))
             list_add(mutation->change == CHANGE_PAIR    ? last
                      : mutation->change == CHANGE_VALUE ? values
@@ -237,6 +233,9 @@ void search_run(Search *search)
     Hunt hunt = {.search = search,
                  .subject = subject,
                  .queries = {arena_list(arena), arena_list(arena)},
+
+                 .planned = arena_list(arena),
+                 .edges = arena_list(arena),
                  .settled = arena_list(arena),
                  .harmless = arena_list(arena),
                  .explained = arena_list(arena),
@@ -248,14 +247,16 @@ void search_run(Search *search)
             list_add(hunt.queries[version], scene_spell_out_groups(subject, query->text));
     if (!subject->tables->len)
         return;
+    guard_edges(subject, hunt.queries[1], hunt.edges);
     if (take_base(&hunt, BASE_SAMPLE))
         try_base(&hunt);
     if (!hunt.moved && !is_over(&hunt) && whole_tables_fit(subject) && take_base(&hunt, BASE_WHOLE))
         try_base(&hunt);
     else if (!hunt.moved && !search->left && !search->found->len)
         search->doubt = "no table could be made on which both versions run, agree and show a change";
-    if (hunt.unguarded && !search->found->len && !is_over(&hunt) &&
-        withstands_reruns(&hunt, &hunt.unguarded->pair))
-        search->doubt = SQL("on a made-up table the versions differ when %s, and no guard was found for that",
-                            hunt.unguarded->mutation->words);
+    try_mixes(&hunt);
+    /* A guard that catches some of the rows is better than none. The doubt stays. */
+    if (hunt.likeliest && search->doubt && !search->found->len &&
+        withstands_reruns(&hunt, &hunt.likeliest->pair))
+        add_found(&hunt, hunt.likeliest, search->tried->len);
 }

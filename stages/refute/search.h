@@ -22,6 +22,7 @@ typedef struct {
     GPtrArray *found;    /* of Counterexample */
     guint first_found;   /* how many tables it took to trace the first of them to its change */
     guint changes, left; /* how many mutations there were to try, and how many the budget left */
+    gboolean misled;     /* a difference came from a kept jail, and the search must start again */
     const char *doubt;   /* why the search says less than it should; may be NULL */
 } Search;
 

@@ -7,6 +7,11 @@
 
 #define LEAST_SECONDS 0.2 /* for a statement, however late it is */
 
+gboolean subject_is_late(const Subject *subject)
+{
+    return g_get_monotonic_time() > subject->deadline;
+}
+
 void subject_keep_time(Subject *subject)
 {
     double left = MAX((double)(subject->deadline - g_get_monotonic_time()) / G_USEC_PER_SEC, LEAST_SECONDS);
@@ -270,7 +275,8 @@ Subject *subject_load(Db *db, const Task *task, const json_t *locks, gint64 dead
                          .task = task,
                          .parameters = arena_list(arena),
                          .tables = arena_list(arena),
-                         .links = arena_list(arena)};
+                         .links = arena_list(arena),
+                         .group_sizes = arena_list(arena)};
     g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
     list_parameters(subject, task->recipe);
     for (int i = 0; i < 2; i++) {

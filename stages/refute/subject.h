@@ -91,6 +91,12 @@ typedef struct {
     GPtrArray *columns[2]; /* of Attribute, pair by pair */
 } Link;
 
+typedef enum {
+    DRAWS_NOTHING,
+    DRAWS_FIGURES,  /* with Plotly */
+    DRAWS_PICTURES, /* with matplotlib */
+} Draws;
+
 typedef struct {
     Arena *arena;
     Db *db;
@@ -103,11 +109,14 @@ typedef struct {
     GPtrArray *relations;
     GPtrArray *tables; /* the largest first */
     GPtrArray *links;
+    GPtrArray *group_sizes; /* as text: the numbers that a count of rows may have to reach */
     /* A slot is one sampled row of the largest table, with the rows that it joins to. Changes that are tried
      * together each take a slot of their own. */
     guint slots;
-    gboolean has_cut;      /* a version keeps only its top few rows, or one for each key */
+    gboolean has_top;      /* a version keeps only its top few rows */
+    gboolean has_cut;      /* it does that, or keeps one row for each key */
     gboolean script_joins; /* a script joins rows itself */
+    Draws draws;           /* the slower of the two scripts */
 } Subject;
 
 /* NULL when the database fails, with the cause in `db`. Otherwise `lost` may still be set. */
@@ -120,6 +129,9 @@ void clues_gather(Subject *subject);
 /* Takes only the constants of a SELECT. */
 void clues_from_check(Subject *subject, const char *sql);
 void sample_draw(Subject *subject);
+
+/* Whether the deadline has passed. */
+gboolean subject_is_late(const Subject *subject);
 
 /* Shortens the time limit on a statement as the deadline nears. */
 void subject_keep_time(Subject *subject);

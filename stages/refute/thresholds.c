@@ -22,13 +22,17 @@ static gboolean plan_solved(Planner *planner, const Threshold *threshold, Attrib
                          other->type, other->sql));
         const char *old =
             SQL("round(%s::numeric)::bigint", sql_text(subject, row_value(mutation->row, attribute)));
-        const char *value = subject_value(
+        g_autoptr(PGresult) solved = subject_ask(
             subject,
             SQL("SELECT %s FROM (SELECT %s FROM generate_series(%s - %d, %s + %d) AS tried WHERE tried <> 0 "
                 "ORDER BY abs(tried - %s) OFFSET 0) AS rows WHERE %s = %s LIMIT 1",
                 attribute->sql, arena_join(subject->arena, ", ", columns), old, SOLVING_RANGE, old,
                 SOLVING_RANGE, old, threshold->expression, threshold->number));
-        if (!value || !mutation_set(subject, mutation, attribute, value))
+        /* An aggregate is no value of one row, and fails for every row alike. */
+        if (!solved && g_str_has_prefix(subject->db->problem.sqlstate, "42"))
+            return FALSE;
+        if (!solved || !PQntuples(solved) ||
+            !mutation_set(subject, mutation, attribute, PQgetvalue(solved, 0, 0)))
             continue;
         mutation->words = SQL("%s is exactly %s in a row of %s", threshold->expression, threshold->number,
                               attribute->table->label);

@@ -127,8 +127,7 @@ void plan_new_year(Planner *planner, Table *table)
     EACH (Attribute, attribute, table->used) {
         gboolean is_time = attribute->kind == KIND_TIME;
         Mutation *mutation =
-            attribute->max &&
-                    (is_time || (attribute == table_number(table, "year") && table_number(table, "month")))
+            attribute->max && (is_time || (attribute == table_number(table, "year") && table_month(table)))
                 ? mutation_begin(planner, CHANGE_PAIR, table, attribute)
                 : NULL;
         if (!mutation)

@@ -26,9 +26,22 @@ static gboolean is_plausible(const Attribute *attribute, double value)
     return isfinite(value);
 }
 
-static const char *new_value(const Mutation *mutation)
+const char *mutation_value(const Mutation *mutation)
 {
     return json_text(json_array_get(mutation->rows, 0), mutation->attribute->name);
+}
+
+gboolean mutation_is_named(const Mutation *single)
+{
+    const char *value = mutation_value(single);
+    if (!value || single->attribute->kind == KIND_TIME)
+        return TRUE;
+    EACH (char, constant, single->attribute->constants)
+        if (single->attribute->kind == KIND_NUMBER
+                ? g_ascii_strtod(constant, NULL) == g_ascii_strtod(value, NULL)
+                : g_str_equal(constant, value))
+            return TRUE;
+    return FALSE;
 }
 
 Mutation *plan_value(Planner *planner, Attribute *attribute, const char *expression, const char *hint)
@@ -48,10 +61,10 @@ Mutation *plan_value(Planner *planner, Attribute *attribute, const char *express
                              attribute->kind == KIND_TEXT ? SQL("%s::text", other ? other : own) : own, 0);
         if (!mutation_set(subject, mutation, attribute, sql->str))
             continue;
-        mutation->words =
-            SQL("%s is %s in a row of %s", attribute->sql,
-                attribute->kind == KIND_NUMBER ? new_value(mutation) : sql_text(subject, new_value(mutation)),
-                attribute->table->label);
+        mutation->words = SQL("%s is %s in a row of %s", attribute->sql,
+                              attribute->kind == KIND_NUMBER ? mutation_value(mutation)
+                                                             : sql_text(subject, mutation_value(mutation)),
+                              attribute->table->label);
         mutation->hint = hint;
         mutation->suits_any_row = !attribute->checked;
         list_add(planner->mutations, mutation);
@@ -83,6 +96,10 @@ void guard_equal(Subject *subject, Mutation *mutation, const char *constant)
 static void guard_range(Subject *subject, Mutation *mutation)
 {
     const char *column = mutation->attribute->sql;
+    /* Rows of a single year say nothing of any other, be it earlier or later. */
+    if (mutation->attribute == table_number(mutation->table, "year") &&
+        g_str_equal(mutation->attribute->min, mutation->attribute->max))
+        guard_one_of(subject, mutation, column, column);
     ADD_GUARD(mutation, SQL("%s is never over " GUARD_BLANK, column), SQL("%s > " GUARD_BLANK, column),
               .of = SQL("max(%s)", column), .lookup = "max(value)");
     ADD_GUARD(mutation, SQL("%s is never under " GUARD_BLANK, column), SQL("%s < " GUARD_BLANK, column),
@@ -202,7 +219,8 @@ static void plan_numbers(Planner *planner, Attribute *attribute)
     if (least > 1)
         add_number(values, floor(least) - 1);
     add_number(values, usual + 0.0625);
-    for (guint i = 0; i < values->len; i++)
+    /* The greatest come first, since later years and larger amounts are the likelier to arrive. */
+    for (guint i = values->len; i-- > 0;)
         plan_number(planner, attribute, edges, g_array_index(values, double, i));
 }
 
@@ -310,53 +328,9 @@ static void plan_texts(Planner *planner, Attribute *attribute)
             plan_constant_text(planner, attribute, constant);
 }
 
-/* Puts a column on, under and over one that it is compared with, in its own row or in a partner. */
-static void plan_rival(Planner *planner, Attribute *attribute, const Attribute *rival)
-{
-    static const struct {
-        const char *sign, *words;
-        int offset;
-    } SIDES[] = {{"=", "equal to", 0}, {"<", "under", -3}, {">", "over", 3}};
-    Subject *subject = planner->subject;
-    const Link *path = NULL;
-    EACH (Link, link, subject->links)
-        if (link->tables[0] != link->tables[1] &&
-            link->tables[link->tables[0] == attribute->table] == rival->table &&
-            link->tables[link->tables[0] != attribute->table] == attribute->table)
-            path = link;
-    if (path ? rival->table->size > attribute->table->size
-             : rival->table != attribute->table || strcmp(rival->name, attribute->name) < 0)
-        return;
-    for (size_t i = 0; i < G_N_ELEMENTS(SIDES); i++) {
-        Mutation *mutation = mutation_begin(planner, CHANGE_VALUE, attribute->table, attribute);
-        const Row *row = !mutation ? NULL
-                         : path    ? rival->table->slots[mutation->slot]->pdata[0]
-                                   : mutation->row;
-        if (!row || !mutation_set(subject, mutation, attribute,
-                                  SQL("%s::%s::%s + %d%s", sql_text(subject, row_value(row, rival)),
-                                      rival->type, attribute->type, SIDES[i].offset,
-                                      attribute->kind == KIND_TIME ? " * interval '1 day'" : "")))
-            continue;
-        const char *name = path ? SQL("its %s in %s", rival->sql, rival->table->label) : rival->sql;
-        const char *cast = attribute->kind == KIND_TIME ? SQL("::%s", attribute->type) : "";
-        const char *test = path ? SQL("%s.%s %s partner.%s%s", attribute->table->alias, attribute->sql,
-                                      SIDES[i].sign, rival->sql, cast)
-                                : SQL("%s %s %s%s", attribute->sql, SIDES[i].sign, rival->sql, cast);
-        mutation->words =
-            SQL("%s is %s %s in a row of %s", attribute->sql, SIDES[i].words, name, attribute->table->label);
-        mutation->hint =
-            "compare the two as the current version does, whichever is greater and when they are equal.";
-        ADD_GUARD(mutation, SQL("%s is never %s %s", attribute->sql, SIDES[i].words, name),
-                  path ? link_has_partner(subject, path, path->tables[0] != attribute->table, test) : test,
-                  .joins = path != NULL);
-        list_add(planner->mutations, mutation);
-    }
-}
-
 void plan_values(Planner *planner, Attribute *attribute)
 {
-    EACH (Attribute, rival, attribute->rivals)
-        plan_rival(planner, attribute, rival);
+    plan_rivals(planner, attribute);
     if (attribute->kind == KIND_NUMBER && attribute->min)
         plan_numbers(planner, attribute);
     else if (attribute->kind == KIND_TEXT)

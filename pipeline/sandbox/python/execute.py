@@ -25,6 +25,8 @@ MAX_FRAMES = 6
 STDERR = 2
 BUFFERED_FILES = frozenset({io.TextIOWrapper, io.BufferedWriter, io.BufferedRandom})
 
+had_threads = False  # the script left some running, so `threading` has been shut down
+
 
 class Ending(TypedDict, total=False):
     status: int
@@ -80,7 +82,10 @@ def describe_chance() -> Ending:
 
 def finish() -> None:
     """What an exit does that a script may count on: threads end, atexit runs, open files are written."""
-    threading._shutdown()  # type: ignore[attr-defined]
+    global had_threads
+    had_threads = threading.active_count() > 1
+    if had_threads:
+        threading._shutdown()  # type: ignore[attr-defined]
     atexit._run_exitfuncs()
     # The libraries' objects are frozen, so these are few.
     for file in [thing for thing in gc.get_objects() if type(thing) in BUFFERED_FILES]:
@@ -121,6 +126,7 @@ def run(source: str, lifted: list[int]) -> Ending:
     module = make_main_module(source)
     reopen_streams()
     atexit._clear()
+    pictures.saved.clear()
     faulthandler.enable()
     # Room in which to report that memory ran out. Its pages are never touched.
     reserve = bytes(4_000_000)

@@ -12,6 +12,7 @@ import sys
 import traceback
 from typing import Any, NoReturn
 
+import again
 import chance
 import check
 import execute
@@ -55,6 +56,27 @@ def vary_inputs(variation: Any, data: str, temporary: str) -> str:
     return folder
 
 
+def end(line: int, ending: execute.Ending) -> NoReturn:
+    """The stage need not wait while the kernel takes this process apart."""
+    try:
+        os.write(line, json.dumps(ending).encode())
+    finally:
+        os._exit(ending["status"])
+
+
+def run_often(source: str, seed: int, names: list[str]) -> NoReturn:
+    """A script that leaves threads behind, or runs out of memory, spoils the jail for another run."""
+    line, environment = again.take_line(LINE), dict(os.environ)
+    while True:
+        ending = execute.run(source, [])
+        if execute.had_threads or ending.get("out_of_memory"):
+            end(line, ending)
+        os.write(line, json.dumps({**ending, "stays": True}).encode())
+        if not again.await_inputs(line, names, environment):
+            os._exit(0)
+        chance.seed(seed)
+
+
 def do_task(jail: ctypes.PyDLL) -> NoReturn:
     with open(jail.jail_enter(), "rb") as file:
         task = json.load(file)
@@ -64,21 +86,17 @@ def do_task(jail: ctypes.PyDLL) -> NoReturn:
     if task["action"] == "check":
         os.write(LINE, b".")
         check.write_verdict(source, task["inputs"], outputs)
-        ending = execute.Ending(status=0)
-    else:
-        libraries.load()
-        libraries.load_tier(task["tier"], temporary)
-        execute.prepare(task.get("parameters", {}), task.get("timezone", "UTC"))
-        if "variation" in task:
-            os.environ["DATA_DIR"] = vary_inputs(task["variation"], data, temporary)
-        chance.seed(task["seed"])
-        os.write(LINE, b".")
-        ending = execute.run(source, task.get("lifted", []))
-    # The stage need not wait while the kernel takes this process apart.
-    try:
-        os.write(LINE, json.dumps(ending).encode())
-    finally:
-        os._exit(ending["status"])
+        end(LINE, execute.Ending(status=0))
+    libraries.load()
+    libraries.load_tier(task["tier"], temporary)
+    execute.prepare(task.get("parameters", {}), task.get("timezone", "UTC"))
+    if "variation" in task:
+        os.environ["DATA_DIR"] = vary_inputs(task["variation"], data, temporary)
+    chance.seed(task["seed"])
+    os.write(LINE, b".")
+    if "next_inputs" in task:
+        run_often(source, task["seed"], task["next_inputs"])
+    end(LINE, execute.run(source, task.get("lifted", [])))
 
 
 def hide_own_modules() -> None:

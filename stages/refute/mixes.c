@@ -1,0 +1,134 @@
+/* Tries mixes, once the planned changes are done, and traces each difference to a guard. */
+#include "stages/refute/results.h"
+#include "stages/refute/suspects.h"
+
+enum {
+    DRAWS = 4, /* for one shape, each plainer, until the constraints, the known guards and the current version
+                  allow one */
+    EDGE_DRAWS = 18 /* in all, to get computed values onto their edges */
+};
+
+/* Many groups, for a report that shows each; and a few, where one group's oddity is the whole report's. */
+static const MixShape SHAPES[] = {
+    {.clusters = 100, .numbered = TRUE, .copies = TRUE, .changes = 1.5},
+    {.clusters = 3, .copies = TRUE, .changes = 1.5},
+    {.clusters = 150, .numbered = TRUE, .copies = TRUE, .changes = 2.5},
+    {.clusters = 1, .copies = TRUE, .changes = 1},
+    {.clusters = 24, .copies = TRUE, .changes = 2.5},
+    {.clusters = 5, .numbered = TRUE, .copies = TRUE, .changes = 2},
+    {.clusters = 150, .numbered = TRUE, .copies = TRUE, .changes = 1},
+    {.clusters = 2, .copies = TRUE, .changes = 1},
+};
+/* A table takes a script three times as long with a Plotly figure as with none, and six times with a picture,
+ * whose every label costs time too. Going by that, and not by the clock, keeps the search repeatable. */
+static const struct {
+    guint mixes, clusters;
+} AFFORDED[] = {[DRAWS_NOTHING] = {8, 150}, [DRAWS_FIGURES] = {4, 150}, [DRAWS_PICTURES] = {3, 16}};
+
+static const MixShape EDGE_SHAPES[] = {
+    {.clusters = 150, .numbered = TRUE, .copies = TRUE, .shares = TRUE, .changes = 1},
+    {.clusters = 2, .numbered = TRUE, .copies = TRUE, .shares = TRUE, .changes = 1},
+    {.clusters = 4, .numbered = TRUE, .copies = TRUE, .shares = TRUE, .changes = 1},
+};
+
+/* Under a "top ten", only ten clusters would show. */
+static MixShape afforded(const Subject *subject, MixShape shape)
+{
+    shape.clusters =
+        MIN(shape.clusters, subject->has_top ? subject->slots : AFFORDED[subject->draws].clusters);
+    return shape;
+}
+
+static void give_up(Hunt *hunt, const char *words)
+{
+    Subject *subject = hunt->subject;
+    hunt->stumped = TRUE;
+    hunt->search->doubt =
+        SQL("on a made-up table the versions differ when %s, and %s", words,
+            is_over(hunt) ? "the budget ran out before the cause was found" : "no guard was found for that");
+}
+
+static void trace(Hunt *hunt, Mix mix, Pair pair)
+{
+    Subject *subject = hunt->subject;
+    guint tables = hunt->search->tried->len;
+    Shrunk shrunk = mix_shrink(hunt, mix, pair);
+    g_debug("shrunk: %s", mix_words(subject, &shrunk.mix));
+    if (!is_beyond_chance(hunt, &shrunk.scene, &shrunk.pair)) {
+        hunt->stumped = TRUE;
+        return;
+    }
+    Counterexample *found = ARENA_NEW(subject->arena, Counterexample, .pair = shrunk.pair);
+    found->guard = suspects_choose(hunt, &shrunk, &found->mutation);
+    found->scene = scene_with(shrunk.scene, &found->mutation, 1);
+    g_debug("traced: %s", found->guard ? found->guard->sentence : "no guard");
+    if (found->guard)
+        add_found(hunt, found, tables);
+    else
+        give_up(hunt, mix_words(subject, &shrunk.mix));
+}
+
+void trace_scene(Hunt *hunt, const Scene *scene, Pair pair)
+{
+    if (hunt->stumped || hunt->refuted || trips_a_guard(hunt, scene))
+        return;
+    if (scene->base < BASE_WHOLE)
+        trace(hunt, mix_of_scene(hunt->subject, scene), pair);
+    else if (withstands_reruns(hunt, &pair))
+        give_up(hunt, scene->mutations[0]->words);
+}
+
+/* The edges in the candidate's queries that no table has been on yet. */
+static gboolean reaches_an_edge(Hunt *hunt, const Scene *scene, GPtrArray *edges)
+{
+    guint before = edges->len;
+    for (guint i = before; i-- > 0;) {
+        const Mutation *edge = edges->pdata[i];
+        if (scene_has_rows(hunt->subject, scene, ((const Guard *)edge->guards->pdata[0])->whole) ==
+            ANSWER_YES)
+            g_ptr_array_remove_index(edges, i);
+    }
+    return edges->len < before;
+}
+
+/* Returns whether the shape has had its turn. With `for_edges`, only a mix that reaches one is worth a table.
+ */
+static gboolean try_mix(Hunt *hunt, Mix mix, GPtrArray *edges, gboolean for_edges)
+{
+    Scene scene = mix_scene(hunt->subject, &mix);
+    if (!scene_is_allowed(hunt->subject, &scene) || trips_a_guard(hunt, &scene) ||
+        (!reaches_an_edge(hunt, &scene, edges) && for_edges))
+        return FALSE;
+    Pair pair = try_scene(hunt, &scene, FALSE);
+    if (pair.result == PAIR_DIFFERENT)
+        trace(hunt, mix, pair);
+    return pair.result != PAIR_UNUSABLE;
+}
+
+void try_mixes(Hunt *hunt)
+{
+    Subject *subject = hunt->subject;
+    GPtrArray *singles = arena_list(subject->arena), *edges = arena_list(subject->arena);
+    EACH (Mutation, mutation, hunt->planned)
+        if ((mutation->change == CHANGE_NULL || mutation->change == CHANGE_VALUE ||
+             (mutation->change == CHANGE_PAIR && !mutation->with)) &&
+            !has_done_harm(hunt, mutation))
+            list_add(singles, mutation);
+    g_ptr_array_extend(edges, hunt->edges, NULL, NULL);
+    g_autoptr(GRand) random = g_rand_new_with_seed((guint32)subject->settings->counterexamples.seed);
+    for (guint i = 0; i < AFFORDED[subject->draws].mixes; i++) {
+        MixShape shape = SHAPES[i];
+        for (guint draw = 0; draw < DRAWS && !is_over(hunt) && !hunt->stumped; draw++) {
+            shape.numbered &= draw == 0;
+            shape.copies &= draw < 2;
+            shape.changes /= draw ? 2 : 1;
+            if (try_mix(hunt, mix_draw(subject, random, afforded(subject, shape), singles), edges, FALSE))
+                break;
+        }
+    }
+    for (guint i = 0; i < EDGE_DRAWS && edges->len && !is_over(hunt) && !hunt->stumped; i++)
+        try_mix(
+            hunt,
+            mix_draw(subject, random, afforded(subject, EDGE_SHAPES[i % G_N_ELEMENTS(EDGE_SHAPES)]), singles),
+            edges, TRUE);
+}
