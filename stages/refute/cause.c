@@ -100,6 +100,31 @@ static gboolean widen_tie(Hunt *hunt, const Counterexample *found)
     return FALSE;
 }
 
+/* The same change with an ordinary value in the place of the special one. NULL where there is none that the
+ * guard lets pass. */
+static Mutation *make_ordinary(Hunt *hunt, const Counterexample *found)
+{
+    Subject *subject = hunt->subject;
+    const Mutation *like;
+    const char *value = ordinary_value(hunt, found->mutation, &like);
+    if (!value)
+        return NULL;
+    Mutation *plain = arena_take(subject->arena, g_memdup2(found->mutation, sizeof *plain));
+    plain->rows = arena_json(subject->arena, json_deep_copy(plain->rows));
+    json_put_text(json_array_get(plain->rows, 0), plain->attribute->name, value);
+    plain->copies = found->scene.adds ? mutation_copies(subject, plain, FALSE) : NULL;
+    plain->guards = like ? like->guards : arena_list(subject->arena);
+    plain->hint = like ? like->hint : plain->hint;
+    plain->words = value_words(subject, plain->attribute, value);
+    plain->cause = NULL;
+    plain->is_kind = FALSE;
+    plain->is_ordinary = like != NULL;
+    Scene scene = scene_with(found->scene, &plain, 1);
+    return scene_has_rows(subject, &scene, guard_sql(subject, plain->table, found->guard)) == ANSWER_NO
+               ? plain
+               : NULL;
+}
+
 void examine(Hunt *hunt, Mutation *tried, Pair pair)
 {
     Subject *subject = hunt->subject;
@@ -113,6 +138,19 @@ void examine(Hunt *hunt, Mutation *tried, Pair pair)
     gboolean narrowed = FALSE, held = FALSE;
     found->guard = guard_choose(subject, &found->scene, &narrowed, &held);
     g_debug("%s: %s", mutation->words, found->guard ? found->guard->sentence : "no guard");
+    Mutation *plain = found->guard && !narrowed ? make_ordinary(hunt, found) : NULL;
+    if (plain) {
+        Scene scene = scene_with(found->scene, &plain, 1);
+        Pair control = try_scene(hunt, &scene, FALSE);
+        confirmed = control.result == PAIR_SAME;
+        if (control.result == PAIR_DIFFERENT) {
+            hunt->likeliest = hunt->likeliest ? hunt->likeliest : found;
+            examine(hunt, plain, control);
+            return;
+        }
+    }
+    if (mutation->is_ordinary)
+        list_add(hunt->explained, mutation->attribute);
     if (mutation->change == CHANGE_TWIN)
         list_add(hunt->entangled, mutation->attribute);
     gboolean refuses =

@@ -43,7 +43,7 @@ void add_step(Subject *subject, const GPtrArray *attributes, double step)
             list_add_text_once(attribute->steps, sql_number_text(subject, step));
 }
 
-/* The first two numbers, or times, that stand in one comparison or subtraction. */
+/* The first two numbers, or times, that stand in one comparison, subtraction or choice. */
 static void add_rivals(const GPtrArray *attributes)
 {
     EACH (Attribute, one, attributes)
@@ -94,11 +94,6 @@ static void read_constant(const Reader *reader, const SqlLiteral *literal)
                                        : sql_number_text(subject, literal->number);
     if (decides || !literal->string || attributes->len == 1)
         aim(subject, attributes, text, !literal->string);
-}
-
-static gboolean is_inequality(int kind)
-{
-    return kind == '<' || kind == '>' || kind == TOKEN(LESS_EQUALS) || kind == TOKEN(GREATER_EQUALS);
 }
 
 static void read_threshold(const Reader *reader, const SqlLiteral *literal)
@@ -293,6 +288,8 @@ static void read_query(Subject *subject, const SqlQuery *query)
             read_test(&reader, i);
         if (is_inequality(sql_kind(query, i)) || sql_kind(query, i) == '-')
             add_rivals(attributes_in(&reader, term_around(query, i)));
+        if (is_one_of(query, i, (const int[]){TOKEN(COALESCE), TOKEN(GREATEST), TOKEN(LEAST), 0}))
+            add_rivals(attributes_in(&reader, (SqlSpan){i, sql_step(query, i + 1)}));
         if (is_one_of(query, i, (const int[]){TOKEN(DISTINCT), TOKEN(PARTITION), TOKEN(GROUP_P), 0}) &&
             sql_kind(query, i + 1) != TOKEN(FROM))
             read_key(&reader, i);

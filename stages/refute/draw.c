@@ -87,12 +87,33 @@ static Attribute *draw_attribute(const Draw *draw, const Table *table)
     return any_of(draw, lots);
 }
 
-/* A NULL, a constant, another planned value, one from the same cluster, or one from any real row. The change
- * has no `attribute` where there is none of the sort that was drawn. */
+/* A little way from a real value, or about as far as one of the versions' numbers: the next day, a gap that
+ * is nearly twelve hours. NULL where the column cannot take it. */
+static const char *draw_near(const Draw *draw, const Attribute *attribute, const char *value)
+{
+    static const char *const UNITS[] = {"1 day", "1 day", "1 hour", "1 hour", "1 minute"};
+    Subject *subject = draw->subject;
+    const char *size = chance(draw, 0.6) ? any_of(draw, subject->group_sizes) : NULL;
+    double step = size ? g_ascii_strtod(size, NULL) : 1 + below(draw, 2);
+    gboolean is_time = attribute->kind == KIND_TIME;
+    if (!is_time && (attribute->kind != KIND_NUMBER ||
+                     !value_is_plausible(attribute, g_ascii_strtod(value, NULL) + step)))
+        return NULL;
+    const char *offset =
+        is_time ? SQL("%s * interval '%s'", sql_number_text(subject, step + 0.25 * below(draw, 3) - 0.25),
+                      UNITS[below(draw, G_N_ELEMENTS(UNITS))])
+                : sql_number_text(subject, step);
+    return subject_value(subject, SQL("SELECT (%s::%s + %s)::%s::%s", sql_text(subject, value),
+                                      attribute->type, offset, attribute->target_type, attribute->type));
+}
+
+/* A NULL, a constant, another planned value, one from the same cluster or near it, or one from any real row.
+ * The change has no `attribute` where there is none of the sort that was drawn. */
 static MixChange draw_value(const Draw *draw, Attribute *attribute)
 {
     guint sort = below(draw, 10);
-    sort += attribute->kind == KIND_TEXT && sort == 6 ? 3 : 0;
+    if (sort == 6 && attribute->kind != KIND_NUMBER)
+        sort = 9;
     GPtrArray *choices = arena_list(draw->subject->arena);
     EACH (Mutation, single, draw->singles)
         if (single->attribute == attribute && single->change != CHANGE_PAIR && sort < 7 &&
@@ -105,6 +126,11 @@ static MixChange draw_value(const Draw *draw, Attribute *attribute)
         return (MixChange){.attribute = attribute, .value = mutation_value(like), .like = like};
     EACH (MixRow, row, draw->rows)
         list_add(choices, row->table == attribute->table && sort % 2 ? row->real : NULL);
+    const char *own = choices->len ? row_value(choices->pdata[0], attribute) : NULL;
+    const char *near =
+        own && !attribute->checked && chance(draw, 0.6) ? draw_near(draw, attribute, own) : NULL;
+    if (near)
+        return (MixChange){.attribute = attribute, .value = near};
     const Row *row = any_of(draw, choices->len > 1 ? choices : attribute->table->rows);
     const char *value = row ? row_value(row, attribute) : NULL;
     return (MixChange){.attribute = value ? attribute : NULL, .value = value};

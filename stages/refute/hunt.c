@@ -1,5 +1,9 @@
 #include "stages/refute/hunt.h"
 
+enum {
+    ROWS_READ = 100000
+};
+
 gboolean is_over(const Hunt *hunt)
 {
     const Search *search = hunt->search;
@@ -33,16 +37,16 @@ Pair try_scene(Hunt *hunt, const Scene *scene, gboolean careful)
 static gboolean is_confirmed(Hunt *hunt, const Pair *pair)
 {
     Search *search = hunt->search;
-    search->misled = search->misled || !pair_confirm(search->pairs, pair);
+    if (subject_is_late(hunt->subject))
+        search->doubt =
+            search->doubt ? search->doubt : "the budget ran out before a difference was put to all reruns";
+    else
+        search->misled = search->misled || !pair_confirm(search->pairs, pair);
     return !search->misled;
 }
 
 gboolean withstands_reruns(Hunt *hunt, Pair *pair)
 {
-    if (pair->result == PAIR_DIFFERENT && subject_is_late(hunt->subject)) {
-        hunt->search->doubt = "the budget ran out before a difference was put to the reruns";
-        return TRUE;
-    }
     if (pair->result == PAIR_DIFFERENT && !pair->careful && !hunt->search->misled) {
         Pair *recorded = NULL;
         EACH (Pair, tried, hunt->search->tried)
@@ -91,6 +95,26 @@ gboolean is_beyond_chance(Hunt *hunt, const Scene *scene, Pair *pair)
                                        json_text(json_array_get(rows, 0), attribute->name)) == 0;
     }
     return one_order ? is_confirmed(hunt, pair) : withstands_reruns(hunt, pair);
+}
+
+const char *ordinary_value(const Hunt *hunt, const Mutation *special, const Mutation **like)
+{
+    Subject *subject = hunt->subject;
+    const Attribute *attribute = special->attribute;
+    *like = NULL;
+    if (special->change != CHANGE_VALUE || special->is_ordinary || attribute->checked)
+        return NULL;
+    EACH (Mutation, other, hunt->planned)
+        if (other->attribute == attribute && other->is_ordinary && !mutation_is_named(special))
+            return mutation_value(*like = other);
+    const char *value = sql_text(subject, mutation_value(special));
+    return attribute->kind != KIND_NUMBER
+               ? NULL
+               : subject_value(
+                     subject,
+                     SQL("SELECT value FROM (SELECT %s AS value FROM %s LIMIT %d) AS first WHERE value <> %s "
+                         "ORDER BY abs(value::float8 - %s), value LIMIT 1",
+                         attribute->sql, attribute->table->label, ROWS_READ, value, value));
 }
 
 gboolean needs_own_table(const Mutation *mutation)

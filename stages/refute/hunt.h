@@ -20,7 +20,8 @@ typedef struct {
     GPtrArray *edges;     /* of Mutation: see guard_edges() */
     GPtrArray *settled;   /* of Mutation: those that need no further table */
     GPtrArray *harmless;  /* of Mutation: those of them on which the versions agreed */
-    GPtrArray *explained; /* of Attribute: a guard ties it to other columns, and so covers any new value */
+    GPtrArray *explained; /* of Attribute: any new value in it makes a difference, whose cause has been looked
+                             into */
     GPtrArray
         *entangled; /* of Attribute: an ordinary value makes a difference, so no special one is to blame */
 } Hunt;
@@ -36,6 +37,10 @@ gboolean withstands_reruns(Hunt *hunt, Pair *pair);
 
 /* The same, but it spares the reruns where each table is one row or its copies, which come in one order. */
 gboolean is_beyond_chance(Hunt *hunt, const Scene *scene, Pair *pair);
+
+/* A value like the mutation's that lacks what is special about it: the nearest real number, or a text that is
+ * merely new, whose mutation `like` is then set to. NULL where there is none. */
+const char *ordinary_value(const Hunt *hunt, const Mutation *special, const Mutation **like);
 
 gboolean needs_own_table(const Mutation *mutation);
 Scene scene_for(const Hunt *hunt, Mutation *const *mutations, guint count);

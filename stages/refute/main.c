@@ -12,7 +12,7 @@
 #include "core/job/plan.h"
 #include "stages/refute/assumptions.h"
 
-#define GRACE 0.15 /* of counterexamples.search_seconds */
+#define GRACE 0.1 /* of counterexamples.search_seconds */
 
 static void refuse(Job *job, const json_t *found)
 {

@@ -71,20 +71,12 @@ const char *mix_words(Subject *subject, const Mix *mix)
     EACH (MixRow, row, mix->rows)
         if (row->is_copy)
             list_add_text_once(words, SQL("a row of %s has a copy", row->table->label));
-    EACH (MixChange, change, mix->changes) {
-        const Attribute *attribute = change->attribute;
-        if (!list_has(mix->rows, change->row) || words->len == MOST_WORDS)
-            continue;
-        const char *label = change->row->table->label;
-        if (!attribute)
-            list_add_text_once(words, SQL("a row of %s comes %u times", label, change->times));
-        else
-            list_add_text_once(words, SQL("%s is %s in a row of %s", attribute->sql,
-                                          attribute->kind == KIND_NUMBER && change->value
-                                              ? change->value
-                                              : sql_text(subject, change->value),
-                                          label));
-    }
+    EACH (MixChange, change, mix->changes)
+        if (words->len < MOST_WORDS)
+            list_add_text_once(
+                words, change->attribute
+                           ? value_words(subject, change->attribute, change->value)
+                           : SQL("a row of %s comes %u times", change->row->table->label, change->times));
     return words->len ? arena_join(subject->arena, ", and ", words) : "the tables hold only a few rows";
 }
 
@@ -100,7 +92,8 @@ static const Mutation *mutation_giving(const Scene *scene, const Attribute *attr
 {
     for (guint i = 0; i < scene->count; i++) {
         const Mutation *mutation = scene->mutations[i];
-        if (mutation->attribute == attribute && g_strcmp0(mutation_value(mutation), value) == 0)
+        if (mutation->attribute == attribute && mutation->guards->len &&
+            g_strcmp0(mutation_value(mutation), value) == 0)
             return mutation;
     }
     return NULL;

@@ -3,6 +3,7 @@
 #include "stages/refute/suspects.h"
 
 enum {
+    FEW_CHANGES = 3,
     DRAWS = 4, /* for one shape, each plainer, until the constraints, the known guards and the current version
                   allow one */
     EDGE_DRAWS = 18 /* in all, to get computed values onto their edges */
@@ -31,11 +32,12 @@ static const MixShape EDGE_SHAPES[] = {
     {.clusters = 4, .numbered = TRUE, .copies = TRUE, .shares = TRUE, .changes = 1},
 };
 
-/* Under a "top ten", only ten clusters would show. */
-static MixShape afforded(const Subject *subject, MixShape shape)
+/* Under a "top ten" every one of ten clusters shows, and of more the extremes do. So both take turns. */
+static MixShape afforded(const Subject *subject, MixShape shape, guint turn)
 {
     shape.clusters =
-        MIN(shape.clusters, subject->has_top ? subject->slots : AFFORDED[subject->draws].clusters);
+        MIN(shape.clusters,
+            subject->has_top && turn / 2 % 2 == 0 ? subject->slots : AFFORDED[subject->draws].clusters);
     return shape;
 }
 
@@ -54,7 +56,13 @@ static void trace(Hunt *hunt, Mix mix, Pair pair)
     guint tables = hunt->search->tried->len;
     Shrunk shrunk = mix_shrink(hunt, mix, pair);
     g_debug("shrunk: %s", mix_words(subject, &shrunk.mix));
-    if (!is_beyond_chance(hunt, &shrunk.scene, &shrunk.pair)) {
+    /* With many changes left in it, the guard is a guess. That is better than none, but adds nothing to
+     * others. */
+    gboolean is_guess = is_over(hunt) && shrunk.mix.changes->len > FEW_CHANGES;
+    if (is_guess)
+        give_up(hunt, mix_words(subject, &shrunk.mix));
+    if (is_guess ? hunt->search->found->len || hunt->likeliest
+                 : !is_beyond_chance(hunt, &shrunk.scene, &shrunk.pair)) {
         hunt->stumped = TRUE;
         return;
     }
@@ -122,13 +130,13 @@ void try_mixes(Hunt *hunt)
             shape.numbered &= draw == 0;
             shape.copies &= draw < 2;
             shape.changes /= draw ? 2 : 1;
-            if (try_mix(hunt, mix_draw(subject, random, afforded(subject, shape), singles), edges, FALSE))
+            if (try_mix(hunt, mix_draw(subject, random, afforded(subject, shape, i), singles), edges, FALSE))
                 break;
         }
     }
     for (guint i = 0; i < EDGE_DRAWS && edges->len && !is_over(hunt) && !hunt->stumped; i++)
-        try_mix(
-            hunt,
-            mix_draw(subject, random, afforded(subject, EDGE_SHAPES[i % G_N_ELEMENTS(EDGE_SHAPES)]), singles),
-            edges, TRUE);
+        try_mix(hunt,
+                mix_draw(subject, random, afforded(subject, EDGE_SHAPES[i % G_N_ELEMENTS(EDGE_SHAPES)], i),
+                         singles),
+                edges, TRUE);
 }

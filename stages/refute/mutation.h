@@ -56,6 +56,7 @@ typedef struct Mutation {
     const char *hint;       /* how to write a rewrite that does not mind it */
     GPtrArray *guards;      /* of Guard, the best first */
     gboolean is_kind;       /* its first guard says all that is special about it */
+    gboolean is_ordinary;   /* its value is new, and has nothing else that is special */
     gboolean optional;      /* a long shot, which is worth no table of its own */
     gboolean if_guarded;    /* it is not worth a table where the original tables trip all its guards */
     gconstpointer cause;    /* those with the same one make one assumption; may be NULL */
@@ -79,6 +80,9 @@ void mutations_cross(Subject *subject, GPtrArray *mutations, const GPtrArray *si
 
 /* A cross like this one, less one of its parts. */
 Mutation *cross_without(Subject *subject, const Mutation *cross, const Mutation *part);
+
+/* "a is 5 in a row of t". The value may be NULL. */
+const char *value_words(Subject *subject, const Attribute *attribute, const char *value);
 
 /* For one that changes a single column: the new value, and whether it is a NULL or a version's constant. */
 const char *mutation_value(const Mutation *single);
@@ -112,6 +116,10 @@ typedef struct {
 #define EMPTY_HINT                                                                                           \
     "show a group that has no such rows as the current version does. GROUP BY leaves it out, and SUM of no " \
     "rows is NULL, where pandas gives 0."
+
+#define JOIN_HINT                                                                                            \
+    "join as the current version does: an inner join drops a row that has no partner, and a left "           \
+    "join, or no join, keeps it."
 
 #define REPEAT_HINT                                                                                          \
     "count a repeated row as the current version does: DISTINCT and GROUP BY make one row of two, "          \
@@ -166,6 +174,9 @@ Attribute *table_month(const Table *table);
 
 /* Whether it is named as pandas names a part of a time. */
 gboolean is_calendar_part(const Attribute *attribute);
+
+/* Whether it is within the range of such a part, where it is one. */
+gboolean value_is_plausible(const Attribute *attribute, double value);
 
 /* Takes the table's row with the fewest mutations, and with a value in `attribute` unless that is NULL. The
  * row is unchanged so far. NULL when there is none. */

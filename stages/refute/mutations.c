@@ -146,7 +146,7 @@ static void plan_null(Planner *planner, Attribute *attribute)
     if (!mutation || !subject_value(subject, SQL("SELECT NULL::%s IS NULL", attribute->target_type)))
         return;
     json_object_set_new(last_row(mutation), attribute->name, json_null());
-    mutation->words = SQL("%s is NULL in a row of %s", attribute->sql, attribute->table->label);
+    mutation->words = value_words(subject, attribute, NULL);
     mutation->hint =
         "treat NULL as the current version does. pandas leaves a NULL key out of a groupby, where SQL "
         "keeps it: add WHERE ... IS NOT NULL. COUNT(column) skips a NULL, and ELSE takes it.";
@@ -211,9 +211,7 @@ static void plan_orphan(Planner *planner, const Link *link, int side)
     mutation->row = NULL;
     mutation->words = SQL("a row of %s has no partner in %s, which has no row with %s", table->label,
                           other->label, mutation->removed);
-    mutation->hint =
-        "join as the current version does: an inner join drops a row that has no partner, and a left "
-        "join, or no join, keeps it.";
+    mutation->hint = JOIN_HINT;
     ADD_GUARD(mutation,
               SQL("each %s of %s has a partner in %s", link->columns[side]->len > 1 ? SQL("(%s)", key) : key,
                   table->label, other->label),

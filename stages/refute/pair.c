@@ -248,7 +248,8 @@ static void rerun(Pairs *pairs, const Pair *pair, RerunKind kind)
 {
     int version = kind == RERUN_NUDGED;
     g_autoptr(GPtrArray) scripts = g_ptr_array_new_with_free_func((GDestroyNotify)script_free);
-    for (const char *const *way = variation_ways(kind); *way; way++) {
+    gboolean is_late = pairs->deadline && g_get_monotonic_time() > pairs->deadline;
+    for (const char *const *way = variation_ways(kind); *way && !is_late; way++) {
         const char *name = arena_printf(pairs->arena, "%s-%s-%s", pair->trials[version],
                                         pair->trials[!version] + strlen(JOB_SEARCH_TRIAL), *way);
         if (has_run(pairs, name))

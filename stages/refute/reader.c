@@ -17,6 +17,11 @@ gboolean is_one_of(const SqlQuery *query, guint token, const int *words)
     return *words != 0;
 }
 
+gboolean is_inequality(int kind)
+{
+    return kind == '<' || kind == '>' || kind == TOKEN(LESS_EQUALS) || kind == TOKEN(GREATER_EQUALS);
+}
+
 static gboolean ends_clause(const SqlQuery *query, guint token)
 {
     int kind = sql_kind(query, token);

@@ -19,6 +19,7 @@ Reader reader_of(Subject *subject, const SqlQuery *query);
 extern const int CLAUSES[];
 
 gboolean is_one_of(const SqlQuery *query, guint token, const int *words);
+gboolean is_inequality(int kind);
 gboolean is_and_of_between(const SqlQuery *query, guint token);
 
 /* Whether the token, which may be NO_TOKEN, is the open bracket of a call of that function. */

@@ -7,7 +7,7 @@ enum {
     TEXT_OID = 25,
     REAL_OID = 700,
     DOUBLE_OID = 701,
-    MOST_EDGES = 6
+    MOST_CHOICES = 8
 };
 
 static const char *query_words(Subject *subject, guint index)
@@ -68,56 +68,96 @@ static const char *select_unlike(Subject *subject, const char *sql, const char *
                         : NULL;
 }
 
-/* What could stand in the token's place with no one the wiser, on most rows. NULL for nothing. */
-static const char *near_sign(int kind)
-{
-    return kind == '<'                     ? "<="
-           : kind == '>'                   ? ">="
-           : kind == TOKEN(LESS_EQUALS)    ? "<"
-           : kind == TOKEN(GREATER_EQUALS) ? ">"
-           : kind == '/'                   ? "* 1.0 /"
-                                           : NULL;
-}
-
 /* A table's own column has mutations for its edges. A division is of interest where it feeds a comparison. */
 static gboolean compares_computed(const Reader *reader, SqlSpan term)
 {
     gboolean compares = FALSE, plain = TRUE;
     for (guint i = term.first; i < term.end;) {
         int kind = sql_kind(reader->query, i);
-        compares |= kind != '/' && near_sign(kind);
+        compares |= is_inequality(kind);
         plain &= reader->mentions[i] ? reader->tables[i] != NULL : kind != '/' && kind != '*' && kind != '(';
         i = reader->mentions[i] ? sql_after_column(reader->query, i) : sql_step(reader->query, i);
     }
     return compares && !plain;
 }
 
-void guard_edges(Subject *subject, const GPtrArray *queries, GPtrArray *owners)
+/* A word or sign, and another that gives the same on most rows. */
+typedef struct {
+    const char *word, *other, *hint;
+} Choice;
+
+#define ANY_VALUE_HINT                                                                                       \
+    "group by the column, as the current version does, rather than take any one of its values."
+
+static const Choice EDGES[] = {
+    {"<", "<=", EDGE_HINT},
+    {"<=", "<", EDGE_HINT},
+    {">", ">=", EDGE_HINT},
+    {">=", ">", EDGE_HINT},
+    {"/", "* 1.0 /", "divide as the current version does: / on two integers drops the remainder."},
+    {0}};
+static const Choice WORDS[] = {
+    {"JOIN", "LEFT JOIN", JOIN_HINT},
+    {"INNER", "LEFT", JOIN_HINT},
+    {"DESC", "DESC NULLS LAST",
+     "sort NULLs as the current version does: pandas puts them last, and DESC first."},
+    {"MIN", "MAX", ANY_VALUE_HINT},
+    {"MAX", "MIN", ANY_VALUE_HINT},
+    {"UNION", "UNION ALL", REPEAT_HINT},
+    {0}};
+
+/* Whether the word starts a phrase of its own: neither LEFT JOIN nor UNION ALL leaves a choice. */
+static gboolean stands_alone(const SqlQuery *query, guint token)
 {
-    guint first = owners->len;
+    return !is_one_of(query, token - 1,
+                      (const int[]){TOKEN(LEFT), TOKEN(RIGHT), TOKEN(FULL), TOKEN(CROSS), TOKEN(OUTER_P),
+                                    TOKEN(INNER_P), 0}) &&
+           !is_one_of(query, token + 1, (const int[]){TOKEN(NULLS_P), TOKEN(ALL), 0});
+}
+
+static void guard_choice(const Reader *reader, guint index, guint token, const Choice *choice,
+                         GPtrArray *owners)
+{
+    Subject *subject = reader->subject;
+    const SqlQuery *query = reader->query;
+    const SqlToken *place = sql_token(query, token);
+    const char *unlike = select_unlike(
+        subject, query->text,
+        SQL("%.*s%s%s", (int)place->start, query->text, choice->other, query->text + place->end));
+    if (!unlike)
+        return;
+    SqlSpan around = term_around(query, token);
+    if (is_one_of(query, token, (const int[]){TOKEN(JOIN), TOKEN(INNER_P), TOKEN(UNION), 0}))
+        around = (SqlSpan){token, MIN(token + 3, query->tokens->len)};
+    Mutation *owner = mutation_for_guards(subject, owners, subject->tables->pdata[0], choice->hint);
+    ADD_GUARD(owner,
+              SQL("%s gives the same rows with %s for %s in %s", query_words(subject, index), choice->other,
+                  choice->word, text_of(reader, around)),
+              .whole = unlike);
+}
+
+static void guard_choices(Subject *subject, const GPtrArray *queries, const Choice *choices,
+                          GPtrArray *owners)
+{
+    guint most = owners->len + MOST_CHOICES;
     EACH (char, sql, queries) {
         g_autoptr(SqlQuery) query = sql_parse(sql);
         Reader reader = reader_of(subject, query);
-        for (guint i = 0; i < query->tokens->len && owners->len < first + MOST_EDGES; i++) {
-            const SqlToken *token = sql_token(query, i);
-            const char *sign = near_sign(token->kind);
-            SqlSpan term = sign ? term_around(query, i) : (SqlSpan){0};
-            const char *unlike = sign && compares_computed(&reader, term)
-                                     ? select_unlike(subject, query->text,
-                                                     SQL("%.*s%s%s", (int)token->start, query->text, sign,
-                                                         query->text + token->end))
-                                     : NULL;
-            if (!unlike)
-                continue;
-            Mutation *owner = mutation_for_guards(
-                subject, owners, subject->tables->pdata[0],
-                token->kind == '/'
-                    ? "divide as the current version does: / on two integers drops the remainder."
-                    : EDGE_HINT);
-            ADD_GUARD(owner,
-                      SQL("%s gives the same rows with %s for %s in %s", query_words(subject, sql_index),
-                          sign, text_of(&reader, (SqlSpan){i, i + 1}), text_of(&reader, term)),
-                      .whole = unlike);
-        }
+        for (guint i = 0; i < query->tokens->len; i++)
+            for (const Choice *choice = choices; choice->word && owners->len < most; choice++)
+                if (g_ascii_strcasecmp(text_of(&reader, (SqlSpan){i, i + 1}), choice->word) == 0 &&
+                    (choices == EDGES ? compares_computed(&reader, term_around(query, i))
+                                      : stands_alone(query, i)))
+                    guard_choice(&reader, sql_index, i, choice, owners);
     }
+}
+
+void guard_edges(Subject *subject, const GPtrArray *queries, GPtrArray *owners)
+{
+    guard_choices(subject, queries, EDGES, owners);
+}
+
+void guard_words(Subject *subject, const GPtrArray *queries, GPtrArray *owners)
+{
+    guard_choices(subject, queries, WORDS, owners);
 }

@@ -13,3 +13,7 @@ void guard_results(Subject *subject, const GPtrArray *queries, GPtrArray *owners
 /* No result rests on which side a computed value's edge belongs to, or on a remainder that a division drops.
  * Each guard runs the query both ways. */
 void guard_edges(Subject *subject, const GPtrArray *queries, GPtrArray *owners);
+
+/* The same for an inner join and a left one, the place of NULLs in an order, MIN and MAX, and UNION and UNION
+ * ALL. */
+void guard_words(Subject *subject, const GPtrArray *queries, GPtrArray *owners);

@@ -156,6 +156,21 @@ static void drop_changes(Hunt *hunt, Shrunk *shrunk)
     drop(hunt, shrunk, (GPtrArray *const *)changes->pdata, changes->len, FALSE);
 }
 
+/* A value that is special by chance would be blamed for the difference. */
+static void make_ordinary(Hunt *hunt, Shrunk *shrunk)
+{
+    for (guint i = 0; i < shrunk->mix.changes->len && !is_over(hunt); i++) {
+        const MixChange *change = shrunk->mix.changes->pdata[i];
+        MixChange *plain =
+            ARENA_NEW(hunt->subject->arena, MixChange, .row = change->row, .attribute = change->attribute);
+        plain->value = change->like ? ordinary_value(hunt, change->like, &plain->like) : NULL;
+        Mix mix = mix_without(hunt->subject, &shrunk->mix, NULL, 0);
+        mix.changes->pdata[i] = plain;
+        if (plain->value)
+            try_smaller(hunt, shrunk, mix);
+    }
+}
+
 /* Whether the difference needs a group, or a table, to have nothing else tells most guards apart. */
 static void try_among_sample(Hunt *hunt, Shrunk *shrunk)
 {
@@ -180,6 +195,7 @@ Shrunk mix_shrink(Hunt *hunt, Mix mix, Pair pair)
     try_smaller(hunt, &shrunk, (Mix){shrunk.mix.rows, shrunk.mix.changes, arena_list(subject->arena)});
     drop_rows(hunt, &shrunk);
     drop_changes(hunt, &shrunk);
+    make_ordinary(hunt, &shrunk);
     try_among_sample(hunt, &shrunk);
     return shrunk;
 }

@@ -40,7 +40,7 @@ static const MixRow *row_changed_alike(const Mix *mix, const Mutation *mutation)
 {
     EACH (MixChange, change, mix->changes)
         if (change->attribute && change->attribute == mutation->attribute &&
-            (!change->like || change->like == mutation))
+            (!change->like || change->like->guards == mutation->guards))
             return change->row;
     EACH (MixRow, row, mix->rows)
         if (row->is_copy && row->table == mutation->table && mutation->change == CHANGE_REPEAT &&
@@ -64,6 +64,7 @@ static GPtrArray *list_owners(Hunt *hunt, const Mix *mix)
     g_ptr_array_extend(owners, hunt->edges, NULL, NULL);
     EACH (Table, table, subject->tables)
         guard_groups(subject, owners, table);
+    guard_words(subject, hunt->queries[1], owners);
     guard_results(subject, hunt->queries[1], owners);
     return owners;
 }

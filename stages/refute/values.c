@@ -18,7 +18,7 @@ gboolean is_calendar_part(const Attribute *attribute)
     return FALSE;
 }
 
-static gboolean is_plausible(const Attribute *attribute, double value)
+gboolean value_is_plausible(const Attribute *attribute, double value)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(CALENDAR); i++)
         if (g_ascii_strcasecmp(attribute->name, CALENDAR[i].name) == 0)
@@ -44,6 +44,13 @@ gboolean mutation_is_named(const Mutation *single)
     return FALSE;
 }
 
+const char *value_words(Subject *subject, const Attribute *attribute, const char *value)
+{
+    return SQL("%s is %s in a row of %s", attribute->sql,
+               attribute->kind == KIND_NUMBER && value ? value : sql_text(subject, value),
+               attribute->table->label);
+}
+
 Mutation *plan_value(Planner *planner, Attribute *attribute, const char *expression, const char *hint)
 {
     Subject *subject = planner->subject;
@@ -61,10 +68,7 @@ Mutation *plan_value(Planner *planner, Attribute *attribute, const char *express
                              attribute->kind == KIND_TEXT ? SQL("%s::text", other ? other : own) : own, 0);
         if (!mutation_set(subject, mutation, attribute, sql->str))
             continue;
-        mutation->words = SQL("%s is %s in a row of %s", attribute->sql,
-                              attribute->kind == KIND_NUMBER ? mutation_value(mutation)
-                                                             : sql_text(subject, mutation_value(mutation)),
-                              attribute->table->label);
+        mutation->words = value_words(subject, attribute, mutation_value(mutation));
         mutation->hint = hint;
         mutation->suits_any_row = !attribute->checked;
         list_add(planner->mutations, mutation);
@@ -145,7 +149,8 @@ static void plan_number(Planner *planner, Attribute *attribute, const GArray *ed
                              "rounds towards zero, and Python's // rounds down."
                            : "use the current version's own limits and rounding, not those that today's "
                              "values happen to allow.";
-    Mutation *mutation = is_plausible(attribute, value) ? plan_value(planner, attribute, text, hint) : NULL;
+    Mutation *mutation =
+        value_is_plausible(attribute, value) ? plan_value(planner, attribute, text, hint) : NULL;
     if (!mutation)
         return;
     if (on_edge)
@@ -213,7 +218,8 @@ static void plan_numbers(Planner *planner, Attribute *attribute)
     double usual = 2 * floor((least + most) / 8), last = g_array_index(edges, double, edges->len - 1);
     add_number(values, MIN(g_array_index(edges, double, 0), 0) - 7);
     add_number(values, MIN(g_array_index(edges, double, 0), 0) - 2.5);
-    add_number(values, MAX(most, last) + (is_plausible(attribute, -1) ? MAX(ceil(most - least), 1) : 1));
+    add_number(values,
+               MAX(most, last) + (value_is_plausible(attribute, -1) ? MAX(ceil(most - least), 1) : 1));
     if (is_calendar_part(attribute))
         add_number(values, most + 10); /* one more year seldom takes an age into another band */
     if (least > 1)
@@ -300,13 +306,20 @@ static void plan_texts(Planner *planner, Attribute *attribute)
     const char *hint = "group by the column, or give other values a place, rather than list today's values.";
     /* The letter or digit that is added is of the sort that the text ends in. */
     const char *more = "CASE WHEN @ ~ '[0-9]$' THEN '7' WHEN @ = upper(@) THEN 'Q' ELSE 'q' END";
-    Mutation *mutation = plan_value(planner, attribute, SQL("@ || %s", more), hint);
-    mutation = mutation ? mutation : plan_value(planner, attribute, SQL("left(@, -1) || %s", more), hint);
-    if (mutation) {
-        guard_categories(subject, mutation);
-        ADD_GUARD(mutation, SQL("%s never has more than " GUARD_BLANK " characters", column),
+    /* The first is new and nothing else. If that matters, no spelling is to blame. */
+    Mutation *unseen = plan_value(planner, attribute, SQL("left(@, -1) || %s", more), hint),
+             *longer = plan_value(planner, attribute, SQL("@ || %s", more), hint);
+    if (unseen) {
+        unseen->is_ordinary = TRUE;
+        guard_categories(subject, unseen);
+    }
+    if (longer) {
+        guard_categories(subject, longer);
+        ADD_GUARD(longer, SQL("%s never has more than " GUARD_BLANK " characters", column),
                   SQL("length(%s) > " GUARD_BLANK, column), .of = SQL("max(length(%s))", column),
                   .lookup = "max(value)");
+    }
+    if (unseen || longer) {
         plan_spellings(planner, attribute, "@");
         plan_constant_text(planner, attribute, "");
     }
