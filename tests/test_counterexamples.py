@@ -57,6 +57,7 @@ QUICK = (
     "a CHECK allows zero",
     "a count's threshold",
     "a tie that is broken the other way",
+    "a share's edge",
 )
 
 
@@ -69,7 +70,7 @@ def test_an_assumption_is_found_where_the_tables_allow_a_difference(spool, db, n
     assert reply["status"] == "saved", said(reply)
     assert reply["search"]["tables"] > 0 and "search_incomplete" not in codes(reply, "warnings")
     guards = [assumption["guard"] for assumption in reply.get("assumptions", [])]
-    assert len(guards) == bool(case.breaking), reply.get("assumptions")
+    assert len(guards) == (case.causes if case.breaking else 0), reply.get("assumptions")
     for guard in guards:
         assert fires_after(db, case.breaking, guard) and not fires_after(db, "SELECT", guard), guard
 
@@ -86,6 +87,34 @@ def guard_for(spool, current, rewritten):
 def version(script, **queries):
     inputs = [{"filename": f"{name}.parquet", "sql": sql} for name, sql in queries.items()]
     return {"inputs": inputs, "script": shop.READ + script}
+
+
+@pytest.mark.parametrize(
+    "habit",
+    [
+        'pd.runs = getattr(pd, "runs", 0) + 1\ndf["quantity"] *= pd.runs\n',
+        "import concurrent.futures, sys\n"
+        'df["quantity"] += concurrent.futures.ThreadPoolExecutor().submit(len, sys.stdin.read()).result()\n',
+    ],
+    ids=["remembers", "leaves a thread"],
+)
+def test_a_script_that_spoils_its_jail_for_another_run_is_searched_in_new_ones(spool, habit):
+    sums = shop.totals('df["channel"]', 'df["quantity"]')
+    analysis = spool.save(shop.recipe("SELECT channel, quantity FROM orders", habit + sums))
+    sql = "SELECT channel AS label, sum(quantity) AS value FROM orders GROUP BY 1"
+    reply = spool.ask(shop.candidate(analysis, sql))
+    assert reply["status"] == "saved" and "assumptions" not in reply, reply
+    tables = json.loads(spool.job_file(reply, "search.json").read_text())["tables"]
+    assert {table["result"] for table in tables} == {"same"}
+
+
+@pytest.mark.thorough
+def test_a_mix_is_shrunk_to_the_one_group_that_it_needs(spool):
+    (assumption,) = rewrite(spool, shop.CASES["a share's edge"])["assumptions"]
+    assert "with >= for > in avg((status = 'paid')::int) > 0.8" in assumption["message"]
+    rows = assumption["rows"]["orders"]
+    assert len({row["channel"] for row in rows}) == 1
+    assert {row["status"] == "paid" for row in rows} == {True, False}
 
 
 def test_a_difference_that_shows_only_in_a_picture_is_found(spool, db):

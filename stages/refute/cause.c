@@ -116,7 +116,6 @@ static Mutation *make_ordinary(Hunt *hunt, const Counterexample *found)
     plain->guards = like ? like->guards : arena_list(subject->arena);
     plain->hint = like ? like->hint : plain->hint;
     plain->words = value_words(subject, plain->attribute, value);
-    plain->cause = NULL;
     plain->is_kind = FALSE;
     plain->is_ordinary = like != NULL;
     Scene scene = scene_with(found->scene, &plain, 1);

@@ -226,8 +226,6 @@ static void draw_cluster(const Draw *draw, MixShape shape, guint cluster, guint 
         add_slot(draw, cluster, below(draw, draw->subject->slots));
     if (!draw->rows->len)
         return;
-    if (shape.copies && !shape.shares && chance(draw, 0.1))
-        add_pair(draw);
     if (shape.shares)
         add_copy(draw);
     while (shape.copies && chance(draw, 0.45))
@@ -246,6 +244,8 @@ static void draw_cluster(const Draw *draw, MixShape shape, guint cluster, guint 
                 first = FALSE;
             }
     }
+    if (shape.copies && !shape.shares && chance(draw, 0.1))
+        add_pair(draw);
     if (shape.copies)
         add_repeats(draw, shape);
     g_ptr_array_extend(draw->mix->rows, draw->rows, NULL, NULL);

@@ -102,7 +102,7 @@ const char *ordinary_value(const Hunt *hunt, const Mutation *special, const Muta
     Subject *subject = hunt->subject;
     const Attribute *attribute = special->attribute;
     *like = NULL;
-    if (special->change != CHANGE_VALUE || special->is_ordinary || attribute->checked)
+    if (special->change != CHANGE_VALUE || special->is_ordinary)
         return NULL;
     EACH (Mutation, other, hunt->planned)
         if (other->attribute == attribute && other->is_ordinary && !mutation_is_named(special))

@@ -16,6 +16,7 @@ typedef struct {
     gboolean minds_copies; /* a copy of a real row has made a difference after all, so no more are added */
     Counterexample
         *likeliest;       /* the first that has a guard, though its change was not shown to be the cause */
+    GPtrArray *untraced;  /* see trace_scene() */
     GPtrArray *planned;   /* of Mutation */
     GPtrArray *edges;     /* of Mutation: see guard_edges() */
     GPtrArray *settled;   /* of Mutation: those that need no further table */
@@ -52,7 +53,8 @@ gboolean trips_a_guard(const Hunt *hunt, const Scene *scene);
 /* `tables` is how many it took to find. */
 void add_found(Hunt *hunt, Counterexample *found, guint tables);
 
-/* The versions differ on `pair`, and no one mutation of its scene accounts for that. Treats it as a mix. */
+/* The versions differ on `pair`, and no one mutation of its scene accounts for that. It is traced as a mix,
+ * at the latest by try_mixes(). */
 void trace_scene(Hunt *hunt, const Scene *scene, Pair pair);
 
 void try_mixes(Hunt *hunt);

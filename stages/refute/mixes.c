@@ -3,6 +3,7 @@
 #include "stages/refute/suspects.h"
 
 enum {
+    MOST_WAITING = 3,
     FEW_CHANGES = 3,
     DRAWS = 4, /* for one shape, each plainer, until the constraints, the known guards and the current version
                   allow one */
@@ -76,17 +77,36 @@ static void trace(Hunt *hunt, Mix mix, Pair pair)
         give_up(hunt, mix_words(subject, &shrunk.mix));
 }
 
-void trace_scene(Hunt *hunt, const Scene *scene, Pair pair)
+typedef struct {
+    Scene scene;
+    Pair pair;
+} Untraced;
+
+static void trace_waiting(Hunt *hunt)
 {
-    if (hunt->stumped || hunt->refuted || trips_a_guard(hunt, scene))
-        return;
-    if (scene->base < BASE_WHOLE)
-        trace(hunt, mix_of_scene(hunt->subject, scene), pair);
-    else if (withstands_reruns(hunt, &pair))
-        give_up(hunt, scene->mutations[0]->words);
+    EACH (Untraced, waiting, hunt->untraced) {
+        if (hunt->stumped || hunt->refuted || trips_a_guard(hunt, &waiting->scene))
+            continue;
+        if (waiting->scene.base < BASE_WHOLE)
+            trace(hunt, mix_of_scene(hunt->subject, &waiting->scene), waiting->pair);
+        else if (is_over(hunt) || withstands_reruns(hunt, &waiting->pair))
+            give_up(hunt, waiting->scene.mutations[0]->words);
+    }
+    g_ptr_array_set_size(hunt->untraced, 0);
 }
 
-/* The edges in the candidate's queries that no table has been on yet. */
+/* Tracing takes five times the tables that a planned change does, and a later one may name the cause. But a
+ * cause that keeps turning up would use up the budget. */
+void trace_scene(Hunt *hunt, const Scene *scene, Pair pair)
+{
+    Arena *arena = hunt->subject->arena;
+    Mutation **kept = arena_take(arena, g_memdup2(scene->mutations, scene->count * sizeof *kept));
+    list_add(hunt->untraced, ARENA_NEW(arena, Untraced, scene_with(*scene, kept, scene->count), pair));
+    if (hunt->untraced->len >= MOST_WAITING)
+        trace_waiting(hunt);
+}
+
+/* `edges` are those that no mix has been on yet. Takes out those that this one is on. */
 static gboolean reaches_an_edge(Hunt *hunt, const Scene *scene, GPtrArray *edges)
 {
     guint before = edges->len;
@@ -116,6 +136,7 @@ static gboolean try_mix(Hunt *hunt, Mix mix, GPtrArray *edges, gboolean for_edge
 void try_mixes(Hunt *hunt)
 {
     Subject *subject = hunt->subject;
+    trace_waiting(hunt);
     GPtrArray *singles = arena_list(subject->arena), *edges = arena_list(subject->arena);
     EACH (Mutation, mutation, hunt->planned)
         if ((mutation->change == CHANGE_NULL || mutation->change == CHANGE_VALUE ||

@@ -115,25 +115,32 @@ static gboolean stands_alone(const SqlQuery *query, guint token)
            !is_one_of(query, token + 1, (const int[]){TOKEN(NULLS_P), TOKEN(ALL), 0});
 }
 
+/* Guards that the `index`th query gives the same rows with `other` in the place of a span. */
+static void guard_same_with(const Reader *reader, guint index, SqlSpan span, const char *other,
+                            const char *words, const char *hint, GPtrArray *owners)
+{
+    Subject *subject = reader->subject;
+    const char *text = reader->query->text;
+    const char *unlike = select_unlike(subject, text,
+                                       SQL("%.*s%s%s", (int)sql_token(reader->query, span.first)->start, text,
+                                           other, text + sql_token(reader->query, span.end - 1)->end));
+    Mutation *owner = unlike ? mutation_for_guards(subject, owners, subject->tables->pdata[0], hint) : NULL;
+    if (owner)
+        ADD_GUARD(owner, SQL("%s gives the same rows %s", query_words(subject, index), words),
+                  .whole = unlike);
+}
+
 static void guard_choice(const Reader *reader, guint index, guint token, const Choice *choice,
                          GPtrArray *owners)
 {
     Subject *subject = reader->subject;
-    const SqlQuery *query = reader->query;
-    const SqlToken *place = sql_token(query, token);
-    const char *unlike = select_unlike(
-        subject, query->text,
-        SQL("%.*s%s%s", (int)place->start, query->text, choice->other, query->text + place->end));
-    if (!unlike)
-        return;
-    SqlSpan around = term_around(query, token);
-    if (is_one_of(query, token, (const int[]){TOKEN(JOIN), TOKEN(INNER_P), TOKEN(UNION), 0}))
-        around = (SqlSpan){token, MIN(token + 3, query->tokens->len)};
-    Mutation *owner = mutation_for_guards(subject, owners, subject->tables->pdata[0], choice->hint);
-    ADD_GUARD(owner,
-              SQL("%s gives the same rows with %s for %s in %s", query_words(subject, index), choice->other,
-                  choice->word, text_of(reader, around)),
-              .whole = unlike);
+    SqlSpan around =
+        is_one_of(reader->query, token, (const int[]){TOKEN(JOIN), TOKEN(INNER_P), TOKEN(UNION), 0})
+            ? (SqlSpan){token, MIN(token + 3, reader->query->tokens->len)}
+            : term_around(reader->query, token);
+    guard_same_with(reader, index, (SqlSpan){token, token + 1}, choice->other,
+                    SQL("with %s for %s in %s", choice->other, choice->word, text_of(reader, around)),
+                    choice->hint, owners);
 }
 
 static void guard_choices(Subject *subject, const GPtrArray *queries, const Choice *choices,
@@ -160,4 +167,21 @@ void guard_edges(Subject *subject, const GPtrArray *queries, GPtrArray *owners)
 void guard_words(Subject *subject, const GPtrArray *queries, GPtrArray *owners)
 {
     guard_choices(subject, queries, WORDS, owners);
+}
+
+void guard_filters(Subject *subject, const GPtrArray *queries, GPtrArray *owners)
+{
+    guint most = owners->len + MOST_CHOICES;
+    EACH (char, sql, queries) {
+        g_autoptr(SqlQuery) query = sql_parse(sql);
+        Reader reader = reader_of(subject, query);
+        for (guint i = 0; i < query->tokens->len && owners->len < most; i++) {
+            SqlSpan term = is_inequality(sql_kind(query, i)) ? term_around(query, i) : (SqlSpan){0};
+            if (term.end && sql_kind(query, word_before(query, i, CLAUSES)) == TOKEN(WHERE))
+                guard_same_with(&reader, sql_index, term, "true", SQL("without %s", text_of(&reader, term)),
+                                "leave out only the rows that the current version leaves out, however little "
+                                "the others matter today.",
+                                owners);
+        }
+    }
 }

@@ -17,3 +17,6 @@ void guard_edges(Subject *subject, const GPtrArray *queries, GPtrArray *owners);
 /* The same for an inner join and a left one, the place of NULLs in an order, MIN and MAX, and UNION and UNION
  * ALL. */
 void guard_words(Subject *subject, const GPtrArray *queries, GPtrArray *owners);
+
+/* The same for a range in WHERE, and none. */
+void guard_filters(Subject *subject, const GPtrArray *queries, GPtrArray *owners);

@@ -50,7 +50,7 @@ static gboolean try_pack(Hunt *hunt, Mutation *const *given, guint given_count, 
     }
     if (!count || is_over(hunt))
         return FALSE;
-    guint found = hunt->search->found->len;
+    guint found = hunt->search->found->len, untraced = hunt->untraced->len;
     gboolean differed = FALSE;
     Scene scene = scene_for(hunt, pack, count);
     Pair pair = {0};
@@ -72,7 +72,9 @@ static gboolean try_pack(Hunt *hunt, Mutation *const *given, guint given_count, 
     /* A new guard may cover the rest, so they go back into one pack. */
     if (hunt->search->found->len == found && !(hunt->minds_copies && pack[0]->is_added))
         try_pack(hunt, pack + half, count - half, first_agreed);
-    if (differed && hunt->search->found->len == found && !hunt->minds_copies)
+    /* Each half may agree where the whole does not. */
+    if (differed && hunt->search->found->len == found && hunt->untraced->len == untraced &&
+        !hunt->minds_copies)
         trace_scene(hunt, &scene, pair);
     return FALSE;
 }
@@ -123,8 +125,8 @@ static GPtrArray *next_pack(const Hunt *hunt, const GPtrArray *mutations)
 {
     GPtrArray *pack = g_ptr_array_new();
     EACH (Mutation, mutation, mutations)
-        if (!pack->len && mutation->change == CHANGE_VALUE && cause_is_known(hunt, mutation) &&
-            !list_has(hunt->settled, mutation))
+        if (!pack->len && mutation->change == CHANGE_VALUE && mutation->is_kind &&
+            cause_is_known(hunt, mutation) && !list_has(hunt->settled, mutation))
             g_ptr_array_add(pack, mutation);
     gboolean alone = pack->len;
     EACH (Mutation, mutation, mutations)
@@ -234,6 +236,7 @@ void search_run(Search *search)
                  .subject = subject,
                  .queries = {arena_list(arena), arena_list(arena)},
 
+                 .untraced = arena_list(arena),
                  .planned = arena_list(arena),
                  .edges = arena_list(arena),
                  .settled = arena_list(arena),

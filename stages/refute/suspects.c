@@ -65,6 +65,7 @@ static GPtrArray *list_owners(Hunt *hunt, const Mix *mix)
     EACH (Table, table, subject->tables)
         guard_groups(subject, owners, table);
     guard_words(subject, hunt->queries[1], owners);
+    guard_filters(subject, hunt->queries[1], owners);
     guard_results(subject, hunt->queries[1], owners);
     return owners;
 }

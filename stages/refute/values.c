@@ -70,6 +70,7 @@ Mutation *plan_value(Planner *planner, Attribute *attribute, const char *express
             continue;
         mutation->words = value_words(subject, attribute, mutation_value(mutation));
         mutation->hint = hint;
+        mutation->cause = attribute;
         mutation->suits_any_row = !attribute->checked;
         list_add(planner->mutations, mutation);
         return mutation;
@@ -92,7 +93,6 @@ void guard_never(Subject *subject, Mutation *mutation, const char *words, const 
 void guard_equal(Subject *subject, Mutation *mutation, const char *constant)
 {
     const char *value = sql_constant(subject, mutation->attribute, constant);
-    mutation->cause = mutation->attribute;
     guard_never(subject, mutation, value, SQL("= %s", value));
     mutation->is_kind = mutation->guards->len == 1;
 }

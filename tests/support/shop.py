@@ -45,6 +45,7 @@ class Case(NamedTuple):
     script: str  # gives `out` from `df`
     rewrite: str
     breaking: str = ""  # a statement after which the two differ; empty for a right rewrite
+    causes: int = 1  # how many assumptions a wrong one needs
 
 
 def totals(label, value, how="sum"):
@@ -127,6 +128,12 @@ TOP_IDS = (
     "SELECT id AS label, value FROM (SELECT id, rank() OVER (PARTITION BY channel"
     " ORDER BY id * quantity DESC) AS value FROM orders {}) AS ranked WHERE value <= 2",
 )
+MOSTLY_PAID = (
+    "SELECT channel, status FROM orders",
+    totals('df["channel"]', 'df["status"] == "paid"', "mean") + 'out["value"] = out["value"] >= 0.8\n',
+    "SELECT channel AS label, {} AS value FROM orders GROUP BY 1",
+)
+PAID_SHARE = "avg((status = 'paid')::int)"
 
 CASES = {
     "a foreign key allows an inner join": Case(*(part.format("customer") for part in BY_COUNTRY)),
@@ -268,7 +275,10 @@ CASES = {
     ),
     "a rank in each group": Case(*TOP_IDS[:2], TOP_IDS[2].format("")),
     "a rank among the rows that pass a test": Case(
-        *TOP_IDS[:2], TOP_IDS[2].format("WHERE quantity > 1"), change("channel = 'post', quantity = 1")
+        *TOP_IDS[:2],
+        TOP_IDS[2].format("WHERE quantity > 1"),
+        change("channel = 'post', quantity = 1"),
+        causes=2,
     ),
     "a running total that takes in ties": Case(
         "SELECT channel FROM orders",
@@ -276,5 +286,31 @@ CASES = {
         'out["value"] = out["value"].cumsum()\n',
         "SELECT channel AS label, sum(count(*)) OVER (ORDER BY count(*)) AS value FROM orders GROUP BY 1",
         "UPDATE orders_all SET channel = 'post' || id WHERE id IN (1, 2)",
+    ),
+    "a share": Case(*MOSTLY_PAID[:2], MOSTLY_PAID[2].format(f"{PAID_SHARE} >= 0.8")),
+    "a share's edge": Case(
+        *MOSTLY_PAID[:2],
+        MOSTLY_PAID[2].format(f"{PAID_SHARE} > 0.8"),
+        "UPDATE orders_all SET channel = 'post' WHERE id <= 5",
+    ),
+    "a group that is large enough only with its NULLs": Case(
+        MEAN_DISCOUNT[0],
+        totals('df["channel"]', 'df["discount"]', "count") + 'out = out[out["value"] >= 30]\n',
+        "SELECT channel AS label, count(discount) AS value FROM orders GROUP BY 1 HAVING count(*) >= 30",
+        "UPDATE orders_all SET channel = 'post', discount = NULL WHERE id <= 30",
+    ),
+    "a NULL that sorts first": Case(
+        "SELECT customer, discount FROM orders",
+        totals('df["customer"]', 'df["discount"]', "mean")
+        + 'out = out.sort_values(["value", "label"], ascending=[False, True]).head(3)\n',
+        "SELECT customer AS label, avg(discount) AS value FROM orders GROUP BY 1 ORDER BY 2 DESC, 1 LIMIT 3",
+        "UPDATE orders_all SET discount = NULL WHERE customer = 2",
+    ),
+    "one column for the greater of two": Case(
+        "SELECT channel, price, quantity FROM orders WHERE quantity <= 3",
+        totals('df["channel"]', 'df[["price", "quantity"]].astype(float).max(axis=1)'),
+        "SELECT channel AS label, sum(coalesce(price, quantity)) AS value FROM orders"
+        " WHERE quantity <= 3 GROUP BY 1",
+        change("price = 1.5, quantity = 3"),
     ),
 }
