@@ -124,6 +124,27 @@ static Mutation *make_ordinary(Hunt *hunt, const Counterexample *found)
                : NULL;
 }
 
+/* Where that makes a difference too, it is examined instead. PAIR_UNUSABLE where there is none. */
+static PairResult try_ordinary(Hunt *hunt, Counterexample *found)
+{
+    Mutation *plain = make_ordinary(hunt, found);
+    if (!plain)
+        return PAIR_UNUSABLE;
+    Scene scene = scene_with(found->scene, &plain, 1);
+    Pair pair = try_scene(hunt, &scene, FALSE);
+    if (pair.result == PAIR_DIFFERENT) {
+        hunt->likeliest = hunt->likeliest ? hunt->likeliest : found;
+        examine(hunt, plain, pair);
+    }
+    return pair.result;
+}
+
+static void put_off(Hunt *hunt, Counterexample *found)
+{
+    hunt->likeliest = hunt->likeliest || !found->guard ? hunt->likeliest : found;
+    trace_scene(hunt, &found->scene, found->pair);
+}
+
 void examine(Hunt *hunt, Mutation *tried, Pair pair)
 {
     Subject *subject = hunt->subject;
@@ -137,17 +158,10 @@ void examine(Hunt *hunt, Mutation *tried, Pair pair)
     gboolean narrowed = FALSE, held = FALSE;
     found->guard = guard_choose(subject, &found->scene, &narrowed, &held);
     g_debug("%s: %s", mutation->words, found->guard ? found->guard->sentence : "no guard");
-    Mutation *plain = found->guard && !narrowed ? make_ordinary(hunt, found) : NULL;
-    if (plain) {
-        Scene scene = scene_with(found->scene, &plain, 1);
-        Pair control = try_scene(hunt, &scene, FALSE);
-        confirmed = control.result == PAIR_SAME;
-        if (control.result == PAIR_DIFFERENT) {
-            hunt->likeliest = hunt->likeliest ? hunt->likeliest : found;
-            examine(hunt, plain, control);
-            return;
-        }
-    }
+    PairResult ordinary = found->guard && !narrowed ? try_ordinary(hunt, found) : PAIR_UNUSABLE;
+    if (ordinary == PAIR_DIFFERENT)
+        return;
+    confirmed |= ordinary == PAIR_SAME;
     if (mutation->is_ordinary)
         list_add(hunt->explained, mutation->attribute);
     if (mutation->change == CHANGE_TWIN)
@@ -156,18 +170,22 @@ void examine(Hunt *hunt, Mutation *tried, Pair pair)
         !found->guard && held && mutation->is_kind && !list_has(hunt->entangled, mutation->attribute);
     if ((!found->guard && !refuses) ||
         !(narrowed ? recurs_in_whole_tables(hunt, found) : confirmed || is_the_cause(hunt, found))) {
-        hunt->likeliest = hunt->likeliest || !found->guard ? hunt->likeliest : found;
-        trace_scene(hunt, &found->scene, found->pair);
+        put_off(hunt, found);
         return;
     }
     if (!found->guard || !cause_is_known(hunt, mutation)) {
         shrink(hunt, found);
+        /* One such row makes no difference and its copies do, so their being alike may be the cause. */
+        if (found->guard && found->scene.adds && found->scene.base == BASE_SLOT) {
+            put_off(hunt, found);
+            return;
+        }
         if (!is_beyond_chance(hunt, &found->scene, &found->pair))
             return;
     }
     /* A refusal must rest on checks that were not cut short. */
     if (refuses && subject_is_late(subject)) {
-        trace_scene(hunt, &found->scene, found->pair);
+        put_off(hunt, found);
         return;
     }
     add_found(hunt, found, tables);

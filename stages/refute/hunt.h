@@ -54,8 +54,10 @@ gboolean trips_a_guard(const Hunt *hunt, const Scene *scene);
 void add_found(Hunt *hunt, Counterexample *found, guint tables);
 
 /* The versions differ on `pair`, and no one mutation of its scene accounts for that. It is traced as a mix,
- * at the latest by try_mixes(). */
+ * at the latest by trace_waiting(). */
 void trace_scene(Hunt *hunt, const Scene *scene, Pair pair);
+
+void trace_waiting(Hunt *hunt);
 
 void try_mixes(Hunt *hunt);
 

@@ -82,7 +82,7 @@ typedef struct {
     Pair pair;
 } Untraced;
 
-static void trace_waiting(Hunt *hunt)
+void trace_waiting(Hunt *hunt)
 {
     EACH (Untraced, waiting, hunt->untraced) {
         if (hunt->stumped || hunt->refuted || trips_a_guard(hunt, &waiting->scene))
@@ -136,7 +136,6 @@ static gboolean try_mix(Hunt *hunt, Mix mix, GPtrArray *edges, gboolean for_edge
 void try_mixes(Hunt *hunt)
 {
     Subject *subject = hunt->subject;
-    trace_waiting(hunt);
     GPtrArray *singles = arena_list(subject->arena), *edges = arena_list(subject->arena);
     EACH (Mutation, mutation, hunt->planned)
         if ((mutation->change == CHANGE_NULL || mutation->change == CHANGE_VALUE ||

@@ -225,6 +225,12 @@ static gboolean take_base(Hunt *hunt, Base base)
     if (hunt->careful)
         withstands_reruns(hunt, &control);
     hunt->page = control.page;
+    /* The whole tables agree, so they have something that the sample lacks, such as a row for every day. */
+    if (base == BASE_SAMPLE && control.result == PAIR_DIFFERENT) {
+        hunt->planned = mutations_plan(hunt->subject, TRUE);
+        trace_scene(hunt, &hunt->base, control);
+        trace_waiting(hunt);
+    }
     return control.result == PAIR_SAME;
 }
 
@@ -257,6 +263,7 @@ void search_run(Search *search)
         try_base(&hunt);
     else if (!hunt.moved && !search->left && !search->found->len)
         search->doubt = "no table could be made on which both versions run, agree and show a change";
+    trace_waiting(&hunt);
     try_mixes(&hunt);
     /* A guard that catches some of the rows is better than none. The doubt stays. */
     if (hunt.likeliest && search->doubt && !search->found->len &&

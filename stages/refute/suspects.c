@@ -17,10 +17,12 @@ typedef struct {
 static void guard_groups(Subject *subject, GPtrArray *owners, Table *table)
 {
     GPtrArray *keys = arena_list(subject->arena), *tests = arena_list(subject->arena);
+    /* The finest keys come first: a guard on those covers the coarser ones too. */
+    for (guint length = table->used->len; length > 0; length--)
+        EACH (GPtrArray, key, table->keys)
+            list_add_text_once(keys, key->len == length ? sql_columns(subject, key, NULL) : NULL);
     EACH (Term, group, table->groups)
         list_add_text_once(keys, group->sql);
-    EACH (GPtrArray, key, table->keys)
-        list_add_text_once(keys, sql_columns(subject, key, NULL));
     EACH (Term, filter, table->filters)
         list_add_text_once(tests, filter->mentions < table->mentions ? filter->sql : NULL);
     EACH (Term, test, table->tests)
