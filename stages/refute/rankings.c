@@ -26,7 +26,8 @@ static Ranking *read_ranking(const Reader *reader, guint token, guint order, Sql
     item.first = order + 2;
     /* DISTINCT ON sorts by its own columns first. */
     GPtrArray *within = attributes_in(reader, partition);
-    while (sql_kind(query, item.end) == ',' && list_has(within, reader->attributes[item.first]))
+    while (sql_kind(query, item.end) == ',' &&
+           list_has(within, reader->attributes[sql_key_expression(query, item).first]))
         item = term_around(query, item.end + 1);
     SqlSpan key = {item.first, item.first};
     while (key.end < item.end && !is_one_of(query, key.end, DIRECTIONS))

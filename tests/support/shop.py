@@ -313,4 +313,12 @@ CASES = {
         " WHERE quantity <= 3 GROUP BY 1",
         change("price = 1.5, quantity = 3"),
     ),
+    "one row of each group for all that tie": Case(
+        "SELECT channel, id, price FROM orders WHERE id BETWEEN 1 AND 90",
+        'out = df[df["price"] == df.groupby("channel")["price"].transform("max")]\n'
+        'out = out.rename(columns={"channel": "label", "id": "value"})\n',
+        "SELECT label, value FROM (SELECT DISTINCT ON (channel) channel, channel AS label, id AS value, price"
+        " FROM orders WHERE id BETWEEN 1 AND 90 ORDER BY channel, price DESC, id) AS dearest",
+        "UPDATE orders_all SET price = 0",
+    ),
 }

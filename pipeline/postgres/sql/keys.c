@@ -33,7 +33,8 @@ static GArray *read_outputs(const SqlQuery *query, guint group)
     while (select > 0 && !(sql_is_word(query, select, TOKEN(SELECT)) &&
                            sql_token(query, select)->inside == sql_token(query, group)->inside))
         select--;
-    return read_list(query, select + 1 + (sql_kind(query, select + 1) == TOKEN(DISTINCT)));
+    guint first = select + 1 + (sql_kind(query, select + 1) == TOKEN(DISTINCT));
+    return read_list(query, sql_kind(query, first) == TOKEN(ON) ? sql_step(query, first + 1) : first);
 }
 
 static SqlSpan without_alias(const SqlQuery *query, SqlSpan output)
@@ -41,7 +42,8 @@ static SqlSpan without_alias(const SqlQuery *query, SqlSpan output)
     int before = sql_kind(query, output.end - 2);
     if (output.end - output.first > 2 && before == TOKEN(AS))
         output.end -= 2;
-    else if (sql_kind(query, output.end - 1) == TOKEN(IDENT) && (before == ')' || before == TOKEN(END_P)))
+    else if (output.end - output.first > 1 && sql_kind(query, output.end - 1) == TOKEN(IDENT) &&
+             (before == ')' || before == TOKEN(END_P)))
         output.end--;
     return output;
 }
@@ -59,8 +61,9 @@ static SqlSpan expression_of(const SqlQuery *query, SqlSpan key, const GArray *o
     gint64 position = sql_kind(query, key.first) == TOKEN(ICONST) ? (gint64)sql_number(query, key.first) : 0;
     for (guint i = 0; i < outputs->len && key.end == key.first + 1; i++) {
         SqlSpan output = g_array_index(outputs, SqlSpan, i), expression = without_alias(query, output);
-        if (position ? position == i + 1
-                     : expression.end < output.end && is_same_word(query, key.first, output.end - 1))
+        gboolean is_named =
+            expression.end < output.end || sql_after_column(query, output.first) == output.end;
+        if (position ? position == i + 1 : is_named && is_same_word(query, key.first, output.end - 1))
             return expression;
     }
     return key;
