@@ -29,7 +29,10 @@ AC_SUBST([WARNING_CFLAGS])
 
 AC_ARG_ENABLE([sanitizers], [AS_HELP_STRING([--enable-sanitizers], [build with ASan and UBSan])])
 AS_IF([test "$enable_sanitizers" = yes],
-      [SANITIZER_CFLAGS="-fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer"])
+      [SANITIZER_CFLAGS="-fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer"
+       # The tests start thousands of programs, and these spare each its relocations. Clang's runtimes are static anyway.
+       SANITIZER_CFLAGS="$SANITIZER_CFLAGS -fno-pie -no-pie"
+       AC_CHECK_DECL([__clang__], [], [SANITIZER_CFLAGS="$SANITIZER_CFLAGS -static-libasan -static-libubsan"])])
 AC_SUBST([SANITIZER_CFLAGS])
 
 AC_CONFIG_FILES([Makefile])

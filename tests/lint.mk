@@ -7,13 +7,20 @@ lint: lint-format lint-tidy lint-shell lint-python
 lint-format:
 	$(TRACKED) '*.c' '*.h' | xargs -0 clang-format --dry-run --Werror
 
-# The analyser's default budget of nodes would take CI several minutes more.
-TIDY_FLAGS = -std=c11 -fno-caret-diagnostics -Xclang -analyzer-config -Xclang max-nodes=10000
+TIDY_FLAGS = -std=c11 -fno-caret-diagnostics
 
 CLEANFILES += compile_flags.txt lint.log
-lint-tidy: config.h
-	printf '%s\n' $(TIDY_FLAGS) $(DEFS) -I. $(AM_CPPFLAGS) >compile_flags.txt
-	$(TRACKED) '*.c' | xargs -0 -P "$$(nproc)" -n 10 clang-tidy --quiet -p $(abs_builddir)
+compile_flags.txt: config.h
+	printf '%s\n' $(TIDY_FLAGS) $(DEFS) -I. $(AM_CPPFLAGS) >$@
+
+TIDY = $(TRACKED) '*.c' | xargs -0 -P "$$(nproc)" -n 10 clang-tidy --quiet -p $(abs_builddir)
+
+lint-tidy: compile_flags.txt
+	$(TIDY) --checks='-clang-analyzer-*'
+
+# The checks that follow each path through a function take minutes, so `make check-thorough` runs them.
+lint-paths: compile_flags.txt
+	$(TIDY) --extra-arg=-Xclang --extra-arg=-analyzer-config --extra-arg=-Xclang --extra-arg=max-nodes=10000
 
 lint-shell:
 	$(TRACKED) '*.sh' pipeline/front/cli/completion bootstrap .ci/run | xargs -0 shellcheck --external-sources
@@ -24,4 +31,4 @@ lint-python: all
 	$(TRACKED) '*.py' | xargs -0 $(RUN_DEV) -m ruff format --no-cache --quiet --diff
 	$(TRACKED) 'pipeline/*.py' | xargs -0 $(RUN_DEV) -m mypy --cache-dir=/dev/null
 
-.PHONY: lint lint-format lint-tidy lint-shell lint-python
+.PHONY: lint lint-format lint-tidy lint-paths lint-shell lint-python

@@ -17,7 +17,7 @@ check-local: all inject.so
 	$(PYTEST) $(PYTEST_ARGS) $(srcdir)/tests
 
 # Every test, with what takes too long for each run: all fault points and cases, 20,000 requests, and the demo at full size.
-check-thorough: all inject.so
+check-thorough: all inject.so lint-paths
 	./assay setup --dev
 	$(PYTEST) --thorough $(PYTEST_ARGS) $(srcdir)/tests
 

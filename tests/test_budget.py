@@ -68,7 +68,7 @@ def test_a_cut_that_leaves_the_report_whole_passes(spool, hourly):
 
 def test_a_top_n_that_the_sample_shows_at_work_passes(spool):
     analysis = spool.save(sales.recipe(script=TOP_THREE))
-    script = sales.BAR_SCRIPT.replace("px.bar(totals", "px.bar(df")
+    script = sales.EXPRESS_SCRIPT.replace("px.bar(totals", "px.bar(df")
     sql = f"{sales.GROUPED_SQL} ORDER BY 2 DESC LIMIT 3"
     assert_passes_on_a_sample(
         spool.ask(sales.candidate(analysis, sql, script, dry_run=True)), "reference_rows"
@@ -77,7 +77,7 @@ def test_a_top_n_that_the_sample_shows_at_work_passes(spool):
 
 def test_a_limit_is_not_excused_by_a_sample_on_which_lifting_it_fails(spool):
     analysis = spool.save(sales.recipe(script=TOP_THREE))
-    script = sales.BAR_SCRIPT.replace("fig = px.bar(totals", "assert len(df) <= 3\nfig = px.bar(df")
+    script = sales.EXPRESS_SCRIPT.replace("fig = px.bar(totals", "assert len(df) <= 3\nfig = px.bar(df")
     reply = spool.ask(sales.candidate(analysis, f"{sales.GROUPED_SQL} ORDER BY 2 DESC LIMIT 3", script))
     assert "limit_truncates" in codes(reply) and "cannot be shown to be harmless" in said(reply)
 

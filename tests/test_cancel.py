@@ -51,8 +51,10 @@ def test_ctrl_c(spool, db, tmp_path, watcher, state):
     if watcher:
         spool.start()
     with locked(db, "sales"):
-        submit = subprocess.Popen(
-            spool.command("submit", tmp_path / "recipe", "--json"),
+        submit = spool.popen(
+            "submit",
+            tmp_path / "recipe",
+            "--json",
             stdout=subprocess.PIPE,
             preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
         )
@@ -67,8 +69,9 @@ def interrupt(spool, db, *arguments):
     """Presses Ctrl-C while the command's first request waits for a table, and returns its JSON."""
     spool.configure("database", lock_seconds=100)
     with locked(db, "sales"):
-        command = subprocess.Popen(
-            spool.command(*arguments, "--json"),
+        command = spool.popen(
+            *arguments,
+            "--json",
             stdout=subprocess.PIPE,
             preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
         )

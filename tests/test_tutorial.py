@@ -4,7 +4,7 @@ import os
 import re
 import subprocess
 
-from support.spool import BUILD, SOURCE
+from support.spool import BUILD, SOURCE, with_shared_sandbox
 
 
 def test_the_tutorials_commands_do_what_it_says(postgres, tmp_path):
@@ -21,10 +21,10 @@ def test_the_tutorials_commands_do_what_it_says(postgres, tmp_path):
     done = subprocess.run(
         ["bash", "-eu", "-c", "".join(blocks)],
         cwd=tmp_path,
-        env=environment,
         capture_output=True,
         text=True,
         timeout=300,
+        **with_shared_sandbox(environment),
     )
     assert done.returncode == 0, done.stdout + done.stderr
     story = [

@@ -35,8 +35,8 @@ def wait_until_blocked(db, runs=1):
 
 
 def start_batch(spool, *arguments, **options):
-    command = spool.command("run", "--all", "--json", *arguments)
-    return subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, **options)
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    return spool.popen("run", "--all", "--json", *arguments, **pipes, **options)
 
 
 def finish_batch(process, status=0):

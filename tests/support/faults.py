@@ -21,7 +21,7 @@ class Faults:
     def environment(self):
         return os.environ | {
             "LD_PRELOAD": str(BUILD / "inject.so"),
-            "ASAN_OPTIONS": "verify_asan_link_order=0",
+            "ASAN_OPTIONS": os.environ.get("ASAN_OPTIONS", "") + ":verify_asan_link_order=0",
             "FAULT_PLAN": str(self.plan),
             "FAULT_ROOT": str(self.spool.root),
         }

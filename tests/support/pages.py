@@ -13,8 +13,11 @@ class Pages:
     """`assay serve` on a free port of the loopback interface."""
 
     def __init__(self, spool, *options, **environment):
-        self.process = subprocess.Popen(
-            spool.command("serve", "--port", 0, *options),
+        self.process = spool.popen(
+            "serve",
+            "--port",
+            0,
+            *options,
             stdout=subprocess.PIPE,
             text=True,
             env=os.environ | environment,

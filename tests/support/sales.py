@@ -16,14 +16,19 @@ ANALYZE;
 """
 
 PRELUDE = """import pandas as pd
-import plotly.express as px
+import plotly.express as px, plotly.graph_objects as go
 df = pd.read_parquet(f"{DATA_DIR}/sales.parquet")
 """
 WRITE_FIGURE = 'fig.write_html(f"{OUTPUT_DIR}/report.html", include_plotlyjs="cdn")\n'
+TOTALS = PRELUDE + 'totals = df.groupby("region", as_index=False)["amount"].sum()\n'
+EXPRESS_SCRIPT = (
+    TOTALS + 'fig = px.bar(totals, x="region", y="amount", title="Sales by region")\n' + WRITE_FIGURE
+)
+# The same chart in half the time, which counts over the thousands of runs that the tests make.
 BAR_SCRIPT = (
-    PRELUDE
-    + 'totals = df.groupby("region", as_index=False)["amount"].sum()\n'
-    + 'fig = px.bar(totals, x="region", y="amount", title="Sales by region")\n'
+    TOTALS
+    + 'fig = go.Figure(go.Bar(x=totals["region"], y=totals["amount"]), {"title": "Sales by region"})\n'
+    + 'fig.update_layout(xaxis_title="region", yaxis_title="amount")\n'
     + WRITE_FIGURE
 )
 RAW_SQL = "SELECT region, amount FROM sales"

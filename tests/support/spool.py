@@ -23,10 +23,13 @@ STAGES = ["lint", "fit", "fetch", "testrun", "compare", "commit"]
 def wait_for(condition, what="a condition", seconds=60):
     """Returns the first true value of `condition()`. The deadline only keeps a hang from stopping the run."""
     deadline = time.monotonic() + seconds
-    while not (value := condition()):
-        assert time.monotonic() < deadline, f"gave up waiting for {what}"
-        time.sleep(0.01)
-    return value
+    while True:
+        began = time.monotonic()
+        if value := condition():
+            return value
+        assert began < deadline, f"gave up waiting for {what}"
+        # A condition that runs a command would otherwise take a whole core from what it waits for.
+        time.sleep(min(0.01 + 2 * (time.monotonic() - began), 0.2))
 
 
 def codes(reply, key="reasons"):
@@ -60,8 +63,19 @@ def shared_sandbox():
                 (os.POSIX_SPAWN_OPEN, 1, os.devnull, os.O_WRONLY, 0),
             ],
         )
+        # A server with no jail in use has its spare ones rehearse, which here would only double their cost.
+        lease, far_end = socket.socketpair(type=socket.SOCK_SEQPACKET)
+        with far_end:
+            socket.send_fds(ours, [b"\0"], [far_end.fileno()])
+        lease.detach()
         # A number so high means nothing else to a process that inherits the variable without the descriptor.
         return fcntl.fcntl(ours, fcntl.F_DUPFD_CLOEXEC, 900)
+
+
+def with_shared_sandbox(env=os.environ, **options):
+    """The options for a process whose watchers and stages are to use that server."""
+    fd = shared_sandbox()
+    return options | {"env": {**env, "ASSAY_SANDBOX_FD": str(fd)}, "pass_fds": [fd]}
 
 
 class Spool:
@@ -85,14 +99,14 @@ class Spool:
     def with_sandbox(self, options):
         """Adds the shared server to the options for a command, unless the test chooses how it is to run."""
         chosen = (
-            options.keys() & {"env", "user", "pass_fds"}
+            options.keys() & {"user", "pass_fds"}
             or self.command()[0] != str(ASSAY)
-            or os.environ.get("ASSAY_PYTHON") != NAMED_PYTHON
+            or options.get("env", os.environ).get("ASSAY_PYTHON") != NAMED_PYTHON
         )
-        if chosen or not self.shares_sandbox:
-            return options
-        fd = shared_sandbox()
-        return options | {"env": os.environ | {"ASSAY_SANDBOX_FD": str(fd)}, "pass_fds": [fd]}
+        return options if chosen or not self.shares_sandbox else with_shared_sandbox(**options)
+
+    def popen(self, *arguments, **options):
+        return subprocess.Popen(self.command(*arguments), **self.with_sandbox(options))
 
     def assay(self, *arguments, status=0, **options):
         """Runs a command and checks its exit status, unless that is None."""
@@ -121,9 +135,7 @@ class Spool:
 
     def start(self, *arguments, **options):
         with open(self.log, "ab") as log:
-            self.watcher = subprocess.Popen(
-                self.command("watch", *arguments), stdout=log, stderr=log, **self.with_sandbox(options)
-            )
+            self.watcher = self.popen("watch", *arguments, stdout=log, stderr=log, **options)
 
     def stop(self):
         watcher, self.watcher = self.watcher, None
