@@ -4,7 +4,10 @@ from support.history import History
 from support.postgres import Server
 from support.spool import Spool
 
-LONGEST = {f"test_{name}.py" for name in ("counterexamples", "package", "datasets", "target", "faults")}
+LONGEST = {
+    f"test_{name}.py"
+    for name in "package counterexamples datasets target faults verify watcher versions".split()
+}
 
 
 def pytest_collection_modifyitems(config, items):

@@ -86,7 +86,7 @@ def test_one_attribute_of_a_figure(kind, thorough):
         chart = with_lists(json.loads(CHARTS[kind](generated_rows(seed)).to_json()))
         assert compare(page(chart), page(chart)) == []
         places = [place for place in places_in(chart) if len(place) > 1]
-        for place in places if thorough else random.sample(places, 20):
+        for place in places if thorough else random.sample(places, 10):
             assert compare(page(chart), page(changed_at(chart, place, random))), (seed, place)
 
 
@@ -101,7 +101,7 @@ def test_one_element_attribute_or_text_of_a_page(thorough):
     )
     words = list(re.finditer(r"<[^<>]+>", current)) + list(re.finditer(r"\w+|[^\w\s]", current))
     random = Random(0)
-    for word in words if thorough else random.sample(words, 60):
+    for word in words if thorough else random.sample(words, 30):
         new = random.choice(["", word[0] * 2, word[0][:-1] + ("7" if word[0][-1] != "7" else "8")])
         candidate = current[: word.start()] + new + current[word.end() :]
         assert compare(current, candidate), (word, new)

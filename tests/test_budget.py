@@ -4,7 +4,7 @@ import pytest
 from support import sales
 from support.spool import codes, said
 
-TOP_THREE = sales.BAR_SCRIPT.replace('["amount"].sum()', '["amount"].sum().nlargest(3, "amount")')
+TOP_THREE = sales.EXPRESS_SCRIPT.replace('["amount"].sum()', '["amount"].sum().nlargest(3, "amount")')
 WITH_UNKNOWN = sales.BAR_SCRIPT.replace("totals = df.", 'totals = df.fillna({"region": "unknown"}).')
 BY_HOUR = sales.BAR_SCRIPT.replace("totals = df.", "df['region'] = df['hour'].astype(str)\ntotals = df.")
 HOURS = "SELECT id / 30 AS hour, sum(amount) AS amount FROM sales GROUP BY 1"

@@ -89,7 +89,7 @@ def test_the_upgrade_may_be_interrupted_anywhere(old, error, thorough):
     # GLib tries a failed mkdir a second time.
     changes = [change for change in faults.changes() if not (error and change.call == "mkdir")]
     assert "assay.conf" in [change.path for change in changes]
-    for change in changes if thorough else changes[bool(error) :: 3]:
+    for change in changes if thorough else changes[bool(error) :: 5]:
         old.unpack()
         faults.arm(first=change.number, error=error)
         ending = old.assay("init", env=faults.environment(), status=None).returncode

@@ -16,7 +16,7 @@ typedef enum {
 /* A jail that has run a script, and waits to run it again. */
 typedef struct Session KeptJail;
 
-void kept_jail_free(KeptJail *jail);
+void kept_jail_free(KeptJail *session);
 
 typedef struct Script Script;
 struct Script {

@@ -26,9 +26,9 @@ gboolean value_is_plausible(const Attribute *attribute, double value)
     return isfinite(value);
 }
 
-const char *mutation_value(const Mutation *mutation)
+const char *mutation_value(const Mutation *single)
 {
-    return json_text(json_array_get(mutation->rows, 0), mutation->attribute->name);
+    return json_text(json_array_get(single->rows, 0), single->attribute->name);
 }
 
 gboolean mutation_is_named(const Mutation *single)

@@ -27,8 +27,8 @@ EXPRESS_SCRIPT = (
 # The same chart in half the time, which counts over the thousands of runs that the tests make.
 BAR_SCRIPT = (
     TOTALS
-    + 'fig = go.Figure(go.Bar(x=totals["region"], y=totals["amount"]), {"title": "Sales by region"})\n'
-    + 'fig.update_layout(xaxis_title="region", yaxis_title="amount")\n'
+    + 'fig = go.Figure(go.Bar(x=totals["region"], y=totals["amount"]), dict(title="Sales by region",'
+    + ' xaxis_title="region", yaxis_title="amount"))\n'
     + WRITE_FIGURE
 )
 RAW_SQL = "SELECT region, amount FROM sales"

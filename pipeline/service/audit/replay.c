@@ -8,6 +8,7 @@
 #include "core/spool/jobdir.h"
 #include "core/spool/ledger.h"
 #include "core/spool/reports.h"
+#include "sandbox/server.h"
 #include "service/audit/replay_copy.h"
 #include "service/audit/runs.h"
 #include "service/watcher/stage.h"
@@ -139,7 +140,8 @@ static json_t *run_stages(const Spool *spool, const Work *work, GError **error)
     json_auto_t *timings = json_array();
     for (const char *const *stage = REPLAYED_STAGES; *stage && is_replayed(work->dir, *stage); stage++) {
         progress_show("replaying: %s", *stage);
-        g_auto(StageEnding) ending = stage_run(work, spool->settings, *stage, -1, timings);
+        g_auto(StageEnding) ending =
+            stage_run(work, spool->settings, *stage, sandbox_server_handed(), timings);
         if (ending.outcome == OUTCOME_REJECT)
             return json_incref(ending.reasons);
         if (ending.outcome != OUTCOME_OK) {

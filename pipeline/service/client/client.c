@@ -13,6 +13,7 @@
 #include "core/spool/jobdir.h"
 #include "core/spool/presence.h"
 #include "core/spool/work.h"
+#include "sandbox/server.h"
 #include "service/watcher/attempts.h"
 
 enum {
@@ -99,7 +100,9 @@ static gboolean own_watcher_start(OwnWatcher *watcher, GError **error)
                           "watch",  "--once",        "--quiet",
                           "--only", watcher->prefix, watcher->workers > 0 ? workers : NULL,
                           NULL};
-    watcher->pid = process_start(argv, &(ProcessOptions){.own_group = TRUE, .death_signal = SIGTERM}, error);
+    ProcessOptions options = {
+        .keep_fds = {sandbox_server_handed()}, .own_group = TRUE, .death_signal = SIGTERM};
+    watcher->pid = process_start(argv, &options, error);
     return watcher->pid > 0;
 }
 
