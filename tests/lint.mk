@@ -15,10 +15,12 @@ compile_flags.txt: config.h
 
 TIDY = $(TRACKED) '*.c' | xargs -0 -P "$$(nproc)" -n 10 clang-tidy --quiet -p $(abs_builddir)
 
-lint-tidy: compile_flags.txt
-	$(TIDY) --checks='-clang-analyzer-*'
+SLOW_CHECKS = -bugprone-assert-side-effect,-bugprone-sizeof-container,-bugprone-suspicious-semicolon,-readability-redundant-control-flow
 
-# The checks that follow each path through a function take minutes, so `make check-thorough` runs them.
+lint-tidy: compile_flags.txt
+	$(TIDY) --checks='-clang-analyzer-*,$(SLOW_CHECKS)'
+
+# All checks. Those that follow each path through a function take minutes, so `make check-thorough` runs this.
 lint-paths: compile_flags.txt
 	$(TIDY) --extra-arg=-Xclang --extra-arg=-analyzer-config --extra-arg=-Xclang --extra-arg=max-nodes=10000
 

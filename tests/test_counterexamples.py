@@ -55,7 +55,6 @@ def fires_after(db, statement, guard):
 QUICK = (
     "a foreign key allows an inner join",
     "a CHECK allows zero",
-    "a count's threshold",
     "a tie that is broken the other way",
     "a share's edge",
 )
@@ -95,8 +94,9 @@ def version(script, **queries):
         'pd.runs = getattr(pd, "runs", 0) + 1\ndf["quantity"] *= pd.runs\n',
         "import concurrent.futures, sys\n"
         'df["quantity"] += concurrent.futures.ThreadPoolExecutor().submit(len, sys.stdin.read()).result()\n',
+        pytest.param('import os\nos.mkdir(os.environ["TMPDIR"] + "/once")\n', marks=pytest.mark.thorough),
     ],
-    ids=["remembers", "leaves a thread"],
+    ids=["remembers", "leaves a thread", "cannot run twice"],
 )
 def test_a_script_that_spoils_its_jail_for_another_run_is_searched_in_new_ones(spool, habit):
     sums = shop.totals('df["channel"]', 'df["quantity"]')

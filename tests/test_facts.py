@@ -209,9 +209,9 @@ def observations(chance, kind):
 
 
 @pytest.mark.parametrize("kind", ["whole", "tenths", "any", "dates"])
-def test_a_histogram_is_the_bins_that_plotly_draws(reader, browser, kind):
+def test_a_histogram_is_the_bins_that_plotly_draws(reader, browser, kind, thorough):
     chance = np.random.default_rng(len(kind))
-    for _ in range(8):
+    for _ in range(8 if thorough else 3):
         trace = {
             "type": "histogram",
             "x": observations(chance, kind),

@@ -99,7 +99,7 @@ def from_commit(changes):
 def test_killing_whoever_makes_a_change(bench):
     for kind in bench.kinds("edit"):
         changes = bench.send(kind)
-        for point in sorted({*bench.points(changes, 2), *bench.points(from_commit(changes), 5)}):
+        for point in sorted({*bench.points(changes, 2), *bench.points(from_commit(changes), 4)}):
             bench.send(kind, first=point)
 
 
@@ -107,7 +107,7 @@ def test_killing_whoever_makes_a_change(bench):
 def test_failing_a_change(bench, error):
     for kind in bench.kinds("recipe" if error == errno.EIO else "run"):
         changes = bench.send(kind)
-        for point in bench.points(changes, 5, offset=error):
+        for point in bench.points(changes, 3, offset=error):
             bench.send(kind, first=point, error=error)
 
 

@@ -11,7 +11,6 @@ from support.figure_pairs import NAMES, OUTSIDE, SAME, bars, counts, markers, mo
 from support.pages import new_browser
 from support.vega_pairs import VEGA, vega_page, vega_rows
 
-SEEDS = range(4)
 # The picture, and what a histogram's hover says of each bin.
 DRAW = """
 const [chart, done] = arguments;
@@ -22,15 +21,20 @@ Plotly.newPlot("chart", chart.data, {...chart.layout, width: 700, height: 450}).
 """
 
 
+@pytest.fixture
+def seeds(thorough):
+    return range(4 if thorough else 2)
+
+
 @pytest.mark.parametrize("name", SAME)
-def test_what_a_form_accepts(name):
-    for seed in SEEDS:
+def test_what_a_form_accepts(name, seeds):
+    for seed in seeds:
         assert compare(*map(page, SAME[name](Random(seed)))) == [], seed
 
 
 @pytest.mark.parametrize("name", OUTSIDE)
-def test_where_a_form_stops(name):
-    for seed in SEEDS:
+def test_where_a_form_stops(name, seeds):
+    for seed in seeds:
         assert compare(*map(page, OUTSIDE[name](Random(seed)))), seed
 
 
@@ -51,7 +55,7 @@ def test_plotly_draws_just_the_accepted_pairs_alike(tmp_path, thorough):
             assert [name for name, make in OUTSIDE.items() if alike(make, 0)] == []
 
 
-@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("seed", range(4))
 def test_places_on_a_map(seed):
     """Not drawn here, since plotly.js fetches a map's outlines."""
     random = Random(seed)
@@ -179,7 +183,7 @@ def test_printed_numbers(current, candidate, same):
     assert (compare(f"<p>{current}</p>", f"<p>{candidate}</p>") == []) == same
 
 
-@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("seed", range(4))
 def test_random_element_ids(seed):
     random = Random(seed)
 
@@ -196,7 +200,7 @@ def test_random_element_ids(seed):
         assert compare(styled(shown)[0], styled(shown)[0])
 
 
-@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("seed", range(4))
 def test_names_made_from_a_hash(seed):
     random = Random(seed)
 
@@ -215,9 +219,9 @@ def test_names_made_from_a_hash(seed):
 
 
 @pytest.mark.parametrize("name", VEGA)
-def test_the_order_of_vega_lite_rows(name):
+def test_the_order_of_vega_lite_rows(name, seeds):
     chart, order, same = VEGA[name]
-    for seed in SEEDS:
+    for seed in seeds:
         rows = vega_rows(Random(seed))
         assert (compare(vega_page(chart, rows), vega_page(chart, order(rows))) == []) == same, seed
         assert compare(vega_page(chart, rows), vega_page(chart, order([rows[0] | {"n": 1}, *rows[1:]])))

@@ -85,7 +85,7 @@ def test_the_manuals_and_the_completion_are_installed(prefix):
 
 @pytest.fixture
 def large_rows(prefix, thorough):
-    """The size of the demo's large table. A twentieth of it tells the same story, in a fraction of the time."""
+    """The size of the demo's large table. A twentieth of it tells the same story much sooner."""
     rows = 4_200_000 if thorough else 210_000
     data = prefix / "share/assay/recipes/data.sql"
     data.write_text(data.read_text().replace("4200000", str(rows)))

@@ -284,7 +284,8 @@ static gboolean send_next_inputs(const Session *session)
     return TRUE;
 }
 
-/* NULL unless the script has run in the jail that was kept, and said how it ended or run out of time. */
+/* NULL unless the script has run in the jail that was kept, and has not failed there. An earlier run may be
+ * to blame for a failure. */
 static Session *run_in_kept_jail(Script *script, int cancel)
 {
     g_autoptr(Session) session = script->kept ? g_steal_pointer(script->kept) : NULL;
@@ -297,8 +298,9 @@ static Session *run_in_kept_jail(Script *script, int cancel)
     session->log = script_log_new((size_t)session->settings->sandbox.log_kb * 1000);
     start_clock(session);
     if (send_next_inputs(session) && wait_for_end(session, NULL) &&
-        (script->report || script->ending >= SCRIPT_TIMED_OUT))
+        (script->ending == SCRIPT_SUCCEEDED ? script->report != NULL : script->ending != SCRIPT_FAILED))
         return g_steal_pointer(&session);
+    g_clear_pointer(&script->report, json_decref);
     script->ending = SCRIPT_PENDING;
     script->wait_status = 0;
     return NULL;

@@ -102,14 +102,14 @@ static gboolean widen_tie(Hunt *hunt, const Counterexample *found)
 
 /* The same change with an ordinary value in the place of the special one. NULL where there is none that the
  * guard lets pass. */
-static Mutation *make_ordinary(Hunt *hunt, const Counterexample *found)
+static Mutation *with_ordinary_value(Hunt *hunt, const Counterexample *found)
 {
     Subject *subject = hunt->subject;
     const Mutation *like;
     const char *value = ordinary_value(hunt, found->mutation, &like);
     if (!value)
         return NULL;
-    Mutation *plain = arena_take(subject->arena, g_memdup2(found->mutation, sizeof *plain));
+    Mutation *plain = mutation_as_it_is(subject, found->mutation);
     plain->rows = arena_json(subject->arena, json_deep_copy(plain->rows));
     json_put_text(json_array_get(plain->rows, 0), plain->attribute->name, value);
     plain->copies = found->scene.adds ? mutation_copies(subject, plain, FALSE) : NULL;
@@ -124,16 +124,24 @@ static Mutation *make_ordinary(Hunt *hunt, const Counterexample *found)
                : NULL;
 }
 
+static void note_likeliest(Hunt *hunt, Counterexample *found)
+{
+    if (hunt->likeliest || !found->guard)
+        return;
+    found->mutation = mutation_as_it_is(hunt->subject, found->mutation);
+    hunt->likeliest = found;
+}
+
 /* Where that makes a difference too, it is examined instead. PAIR_UNUSABLE where there is none. */
 static PairResult try_ordinary(Hunt *hunt, Counterexample *found)
 {
-    Mutation *plain = make_ordinary(hunt, found);
+    Mutation *plain = with_ordinary_value(hunt, found);
     if (!plain)
         return PAIR_UNUSABLE;
     Scene scene = scene_with(found->scene, &plain, 1);
     Pair pair = try_scene(hunt, &scene, FALSE);
     if (pair.result == PAIR_DIFFERENT) {
-        hunt->likeliest = hunt->likeliest ? hunt->likeliest : found;
+        note_likeliest(hunt, found);
         examine(hunt, plain, pair);
     }
     return pair.result;
@@ -141,7 +149,7 @@ static PairResult try_ordinary(Hunt *hunt, Counterexample *found)
 
 static void put_off(Hunt *hunt, Counterexample *found)
 {
-    hunt->likeliest = hunt->likeliest || !found->guard ? hunt->likeliest : found;
+    note_likeliest(hunt, found);
     trace_scene(hunt, &found->scene, found->pair);
 }
 
@@ -173,18 +181,13 @@ void examine(Hunt *hunt, Mutation *tried, Pair pair)
         put_off(hunt, found);
         return;
     }
-    if (!found->guard || !cause_is_known(hunt, mutation)) {
+    if (!found->guard || !cause_is_known(hunt, mutation))
         shrink(hunt, found);
-        /* One such row makes no difference and its copies do, so their being alike may be the cause. */
-        if (found->guard && found->scene.adds && found->scene.base == BASE_SLOT) {
-            put_off(hunt, found);
-            return;
-        }
-        if (!is_beyond_chance(hunt, &found->scene, &found->pair))
-            return;
-    }
-    /* A refusal must rest on checks that were not cut short. */
-    if (refuses && subject_is_late(subject)) {
+    /* Where one such row makes no difference and its copies do, their being alike may be the cause. */
+    gboolean needs_copies = found->guard && found->scene.adds && found->scene.base == BASE_SLOT;
+    if (!needs_copies && !is_beyond_chance(hunt, &found->scene, &found->pair))
+        return;
+    if (needs_copies || (refuses && hunt->unconfirmed)) {
         put_off(hunt, found);
         return;
     }

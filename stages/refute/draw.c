@@ -1,6 +1,10 @@
 /* Draws a mix by chance. */
 #include "stages/refute/mix.h"
 
+enum {
+    MOST_REPEATS = 10000 /* rows, after which a mix's further clusters get none */
+};
+
 /* What draws one cluster. */
 typedef struct {
     Subject *subject;
@@ -208,7 +212,10 @@ static void add_repeats(const Draw *draw, MixShape shape)
     const char *size =
         chance(draw, shape.shares ? 0.3 : 0.6) ? any_of(draw, draw->subject->group_sizes) : NULL;
     guint least = size ? (guint)g_ascii_strtoull(size, NULL, 10) : 0;
-    if (!may_repeat(table) || (!size && !shape.shares && chance(draw, 0.6)))
+    guint rows = 0;
+    EACH (MixChange, change, draw->mix->changes)
+        rows += change->times;
+    if (rows > MOST_REPEATS || !may_repeat(table) || (!size && !shape.shares && chance(draw, 0.6)))
         return;
     EACH (MixRow, row, draw->rows) {
         guint times = size && (!row_index || chance(draw, 0.3))

@@ -37,11 +37,13 @@ Pair try_scene(Hunt *hunt, const Scene *scene, gboolean careful)
 static gboolean is_confirmed(Hunt *hunt, const Pair *pair)
 {
     Search *search = hunt->search;
-    if (subject_is_late(hunt->subject))
-        search->doubt =
-            search->doubt ? search->doubt : "the budget ran out before a difference was put to all reruns";
-    else
-        search->misled = search->misled || !pair_confirm(search->pairs, pair);
+    PairResult result = search->misled                   ? PAIR_SAME
+                        : subject_is_late(hunt->subject) ? PAIR_UNUSABLE
+                                                         : pair_confirm(search->pairs, pair);
+    search->misled = result == PAIR_SAME;
+    hunt->unconfirmed |= result == PAIR_UNUSABLE;
+    if (hunt->unconfirmed && !search->doubt)
+        search->doubt = "a difference could not be put to all reruns in time";
     return !search->misled;
 }
 
@@ -67,10 +69,13 @@ gboolean has_done_harm(const Hunt *hunt, const Mutation *mutation)
 
 gboolean trips_a_guard(const Hunt *hunt, const Scene *scene)
 {
-    EACH (Counterexample, found, hunt->search->found)
-        if (scene_has_rows(hunt->subject, scene,
-                           guard_sql(hunt->subject, found->mutation->table, found->guard)) == ANSWER_YES)
+    Scene unchanged = scene_with(*scene, NULL, 0);
+    EACH (Counterexample, found, hunt->search->found) {
+        const char *sql = guard_sql(hunt->subject, found->mutation->table, found->guard);
+        if (scene_has_rows(hunt->subject, scene, sql) == ANSWER_YES &&
+            (!scene->count || scene_has_rows(hunt->subject, &unchanged, sql) == ANSWER_NO))
             return TRUE;
+    }
     return FALSE;
 }
 

@@ -11,6 +11,8 @@ typedef struct {
     gboolean careful;      /* even the unchanged base needs reruns to agree */
     const char *page;      /* the current version's on the unchanged base */
     gboolean refuted;      /* the candidate is to be refused, so nothing else matters */
+    gboolean met_chance;   /* the reruns have excused a mix */
+    gboolean unconfirmed;  /* a difference stands without all its checks, so nothing may be refused */
     gboolean stumped;      /* a difference could not be traced, and so no further one is */
     gboolean moved;        /* some mutation has changed that page */
     gboolean minds_copies; /* a copy of a real row has made a difference after all, so no more are added */
@@ -47,7 +49,8 @@ gboolean needs_own_table(const Mutation *mutation);
 Scene scene_for(const Hunt *hunt, Mutation *const *mutations, guint count);
 gboolean whole_tables_fit(const Subject *subject);
 
-/* Whether a guard that has been found fires on the scene. */
+/* Whether a guard that has been found fires on the scene, and does so because of its mutations if it has any.
+ */
 gboolean trips_a_guard(const Hunt *hunt, const Scene *scene);
 
 /* `tables` is how many it took to find. */

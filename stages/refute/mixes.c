@@ -45,7 +45,6 @@ static MixShape afforded(const Subject *subject, MixShape shape, guint turn)
 static void give_up(Hunt *hunt, const char *words)
 {
     Subject *subject = hunt->subject;
-    hunt->stumped = TRUE;
     hunt->search->doubt =
         SQL("on a made-up table the versions differ when %s, and %s", words,
             is_over(hunt) ? "the budget ran out before the cause was found" : "no guard was found for that");
@@ -55,26 +54,32 @@ static void trace(Hunt *hunt, Mix mix, Pair pair)
 {
     Subject *subject = hunt->subject;
     guint tables = hunt->search->tried->len;
+    /* Where chance has been the cause once, it is likely to be again, and the reruns cost less than
+     * shrinking. */
+    if (hunt->met_chance && !is_over(hunt) && !withstands_reruns(hunt, &pair))
+        return;
     Shrunk shrunk = mix_shrink(hunt, mix, pair);
-    g_debug("shrunk: %s", mix_words(subject, &shrunk.mix));
+    const char *words = mix_words(subject, &shrunk.mix);
+    g_debug("shrunk: %s", words);
     /* With many changes left in it, the guard is a guess. That is better than none, but adds nothing to
      * others. */
-    gboolean is_guess = is_over(hunt) && shrunk.mix.changes->len > FEW_CHANGES;
-    if (is_guess)
-        give_up(hunt, mix_words(subject, &shrunk.mix));
-    if (is_guess ? hunt->search->found->len || hunt->likeliest
-                 : !is_beyond_chance(hunt, &shrunk.scene, &shrunk.pair)) {
-        hunt->stumped = TRUE;
+    if (is_over(hunt) && shrunk.mix.changes->len > FEW_CHANGES) {
+        give_up(hunt, words);
+        if (hunt->search->found->len || hunt->likeliest)
+            return;
+    } else if (!is_beyond_chance(hunt, &shrunk.scene, &shrunk.pair)) {
+        hunt->met_chance = TRUE;
         return;
     }
     Counterexample *found = ARENA_NEW(subject->arena, Counterexample, .pair = shrunk.pair);
     found->guard = suspects_choose(hunt, &shrunk, &found->mutation);
     found->scene = scene_with(shrunk.scene, &found->mutation, 1);
     g_debug("traced: %s", found->guard ? found->guard->sentence : "no guard");
+    hunt->stumped = !found->guard;
     if (found->guard)
         add_found(hunt, found, tables);
     else
-        give_up(hunt, mix_words(subject, &shrunk.mix));
+        give_up(hunt, words);
 }
 
 typedef struct {
@@ -101,6 +106,8 @@ void trace_scene(Hunt *hunt, const Scene *scene, Pair pair)
 {
     Arena *arena = hunt->subject->arena;
     Mutation **kept = arena_take(arena, g_memdup2(scene->mutations, scene->count * sizeof *kept));
+    for (guint i = 0; i < scene->count; i++)
+        kept[i] = mutation_as_it_is(hunt->subject, kept[i]);
     list_add(hunt->untraced, ARENA_NEW(arena, Untraced, scene_with(*scene, kept, scene->count), pair));
     if (hunt->untraced->len >= MOST_WAITING)
         trace_waiting(hunt);
@@ -154,6 +161,8 @@ void try_mixes(Hunt *hunt)
                 break;
         }
     }
+    if (is_over(hunt) && !hunt->refuted && !hunt->search->doubt && !hunt->search->left)
+        hunt->search->doubt = "the budget ran out before the last mix was done with";
     for (guint i = 0; i < EDGE_DRAWS && edges->len && !is_over(hunt) && !hunt->stumped; i++)
         try_mix(hunt,
                 mix_draw(subject, random, afforded(subject, EDGE_SHAPES[i % G_N_ELEMENTS(EDGE_SHAPES)], i),

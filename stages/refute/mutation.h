@@ -45,7 +45,7 @@ typedef struct Mutation {
     Table *table;
     Attribute *attribute; /* the column that it changes, if there is just one */
     guint slot;
-    const Row *row;         /* NULL when it only removes rows */
+    const Row *row;         /* the one that it changes; may be NULL */
     const Row *anchor;      /* `row`, or the one that is to lose its partners */
     const Row *source;      /* the row that its new value was taken from; may be NULL */
     json_t *rows;           /* what takes the place of `row`, each as Row.values */
@@ -90,6 +90,9 @@ gboolean mutation_is_named(const Mutation *single);
 
 /* A row's values, with the `number`th new value in each key that the database enforces. */
 json_t *row_copy(Subject *subject, Table *table, const Row *row, guint number);
+
+/* A copy, which keeps its rows when the search goes on to try the mutation in another way. */
+Mutation *mutation_as_it_is(Subject *subject, const Mutation *mutation);
 
 /* Adds to a list one that changes nothing, and only carries guards. */
 Mutation *mutation_for_guards(Subject *subject, GPtrArray *list, Table *table, const char *hint);

@@ -28,6 +28,11 @@ Mutation *mutation_begin(Planner *planner, Change change, Table *table, Attribut
                      .guards = arena_list(subject->arena));
 }
 
+Mutation *mutation_as_it_is(Subject *subject, const Mutation *mutation)
+{
+    return arena_take(subject->arena, g_memdup2(mutation, sizeof *mutation));
+}
+
 Mutation *mutation_for_guards(Subject *subject, GPtrArray *list, Table *table, const char *hint)
 {
     Mutation *mutation = ARENA_NEW(subject->arena, Mutation, .change = CHANGE_MIX, .table = table,

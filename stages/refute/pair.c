@@ -340,19 +340,19 @@ void pair_judge(Pairs *pairs, Pair *pair)
     run_and_judge(pairs, pair, FALSE);
 }
 
-gboolean pair_confirm(Pairs *pairs, const Pair *pair)
+PairResult pair_confirm(Pairs *pairs, const Pair *pair)
 {
     if (!list_has(pairs->unconfirmed, pair->trials[0]) && !list_has(pairs->unconfirmed, pair->trials[1]))
-        return TRUE;
+        return pair->result;
     Pair again = *pair;
     run_and_judge(pairs, &again, TRUE);
     if (again.result != PAIR_SAME)
-        return TRUE;
+        return again.result;
     end_jails(pairs);
     pairs_tidy(pairs, (const char *const[]){NULL});
     g_array_set_size(pairs->tested->results, 0);
     g_ptr_array_set_size(pairs->unconfirmed, 0);
-    return FALSE;
+    return PAIR_SAME;
 }
 
 void pairs_tidy(const Pairs *pairs, const char *const *kept)

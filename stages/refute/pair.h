@@ -36,7 +36,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Pairs, pairs_free)
 /* From now on no script runs much past that time, on the monotonic clock. */
 void pairs_end_by(Pairs *pairs, gint64 deadline);
 
-/* From now on each version's script runs again and again in one jail, until pair_confirm() fails. */
+/* From now on each version's script runs again and again in one jail, until pair_confirm() finds fault with
+ * that. */
 void pairs_keep_jails(Pairs *pairs);
 
 /* Fetches one version's inputs, with a query for each. The candidate's come second. FALSE when the session
@@ -46,9 +47,9 @@ gboolean pair_fetch(Pairs *pairs, Pair *pair, int version, Db *db, const GPtrArr
 /* Sets `result` and what follows it. A sandbox that fails is noted on the job. */
 void pair_judge(Pairs *pairs, Pair *pair);
 
-/* For a pair that differs: whether it does so in new jails too. If not, a script's earlier runs have swayed a
- * later one, and all results are forgotten. */
-gboolean pair_confirm(Pairs *pairs, const Pair *pair);
+/* For a pair that differs: its result in new jails. If they agree there, a script's earlier runs have swayed
+ * a later one, and all results are forgotten. */
+PairResult pair_confirm(Pairs *pairs, const Pair *pair);
 
 /* Removes the reports of all of the search's trials but those in the NULL-ended `kept`. Inputs stay. */
 void pairs_tidy(const Pairs *pairs, const char *const *kept);

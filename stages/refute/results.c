@@ -52,20 +52,23 @@ void guard_results(Subject *subject, const GPtrArray *queries, GPtrArray *owners
 static const char *select_unlike(Subject *subject, const char *sql, const char *other)
 {
     g_autoptr(PGresult) described = describe(subject, sql), described_other = describe(subject, other);
-    GPtrArray *columns = arena_list(subject->arena);
+    GPtrArray *columns = arena_list(subject->arena), *names = arena_list(subject->arena);
     for (int i = 0; described && described_other && i < PQnfields(described); i++) {
         const char *column = arena_take(subject->arena, sql_name(PQfname(described, i)));
+        list_add(names, column);
         Oid type = PQftype(described, i);
         gboolean rounds = type == REAL_OID || type == DOUBLE_OID || type != PQftype(described_other, i);
         list_add(columns,
                  SQL(rounds ? "to_char(%s::float8, '9.9999EEEE') AS %s" : "%s::text AS %s", column, column));
     }
     const char *list = arena_join(subject->arena, ", ", columns);
-    return columns->len ? SQL("WITH assay_one AS (SELECT %s FROM %s), assay_other AS (SELECT %s FROM %s) "
-                              "(SELECT * FROM assay_one EXCEPT ALL SELECT * FROM assay_other) UNION ALL "
-                              "(SELECT * FROM assay_other EXCEPT ALL SELECT * FROM assay_one)",
-                              list, as_rows(subject, sql), list, as_rows(subject, other))
-                        : NULL;
+    return columns->len
+               ? SQL("WITH assay_one AS (SELECT %s FROM %s), assay_other AS (SELECT %s FROM %s) "
+                     "(SELECT * FROM assay_one EXCEPT ALL SELECT * FROM assay_other) UNION ALL "
+                     "(SELECT * FROM assay_other EXCEPT ALL SELECT * FROM assay_one)",
+                     list, as_rows(subject, sql), list,
+                     SQL("%s (%s)", as_rows(subject, other), arena_join(subject->arena, ", ", names)))
+               : NULL;
 }
 
 /* A table's own column has mutations for its edges. A division is of interest where it feeds a comparison. */

@@ -179,7 +179,7 @@ void scene_ask_all(Subject *subject, const Scene *scene, const char *const *sqls
     g_autoptr(PGresult) result = made ? subject_ask(subject, made) : NULL;
     for (guint i = 0; i < count; i++)
         answers[i] = !result ? ANSWER_FAILED : *PQgetvalue(result, 0, (int)i) == 't' ? ANSWER_YES : ANSWER_NO;
-    if (result || count < 2)
+    if (result || count < 2 || (made && subject_is_late(subject)))
         return;
     scene_ask_all(subject, scene, sqls, count / 2, answers);
     scene_ask_all(subject, scene, sqls + count / 2, count - count / 2, answers + count / 2);

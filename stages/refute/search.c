@@ -74,7 +74,7 @@ static gboolean try_pack(Hunt *hunt, Mutation *const *given, guint given_count, 
         try_pack(hunt, pack + half, count - half, first_agreed);
     /* Each half may agree where the whole does not. */
     if (differed && hunt->search->found->len == found && hunt->untraced->len == untraced &&
-        !hunt->minds_copies)
+        !(hunt->minds_copies && scene.adds))
         trace_scene(hunt, &scene, pair);
     return FALSE;
 }
@@ -226,11 +226,8 @@ static gboolean take_base(Hunt *hunt, Base base)
         withstands_reruns(hunt, &control);
     hunt->page = control.page;
     /* The whole tables agree, so they have something that the sample lacks, such as a row for every day. */
-    if (base == BASE_SAMPLE && control.result == PAIR_DIFFERENT) {
-        hunt->planned = mutations_plan(hunt->subject, TRUE);
+    if (base == BASE_SAMPLE && control.result == PAIR_DIFFERENT)
         trace_scene(hunt, &hunt->base, control);
-        trace_waiting(hunt);
-    }
     return control.result == PAIR_SAME;
 }
 
@@ -261,8 +258,10 @@ void search_run(Search *search)
         try_base(&hunt);
     if (!hunt.moved && !is_over(&hunt) && whole_tables_fit(subject) && take_base(&hunt, BASE_WHOLE))
         try_base(&hunt);
-    else if (!hunt.moved && !search->left && !search->found->len)
+    else if (!hunt.moved && !search->left && (!search->found->len || !search->changes))
         search->doubt = "no table could be made on which both versions run, agree and show a change";
+    if (!hunt.planned->len && !is_over(&hunt))
+        hunt.planned = mutations_plan(subject, TRUE);
     trace_waiting(&hunt);
     try_mixes(&hunt);
     /* A guard that catches some of the rows is better than none. The doubt stays. */

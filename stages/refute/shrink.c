@@ -90,6 +90,8 @@ static void drop_clusters(Hunt *hunt, Shrunk *shrunk)
             own = ((const MixRow *)cluster->pdata[0])->cluster == row->cluster ? cluster : own;
         list_add(own ? own : add_part(subject, clusters, NULL), row);
     }
+    if (!clusters->len)
+        return;
     guint likeliest = 0, most = 0;
     EACH (GPtrArray, cluster, clusters) {
         guint quoted = count_quoted(subject, shrunk, cluster) * 100 / cluster->len;

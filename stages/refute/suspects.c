@@ -59,7 +59,7 @@ static GPtrArray *list_owners(Hunt *hunt, const Mix *mix)
     GPtrArray *owners = arena_list(subject->arena);
     EACH (Mutation, mutation, hunt->planned) {
         const MixRow *row = row_changed_alike(mix, mutation);
-        Mutation *owner = arena_take(subject->arena, g_memdup2(mutation, sizeof *mutation));
+        Mutation *owner = mutation_as_it_is(subject, mutation);
         owner->row = row ? ARENA_NEW(subject->arena, Row, .values = mix_values(subject, mix, row)) : NULL;
         list_add(owners, owner);
     }
@@ -159,6 +159,9 @@ const Guard *suspects_choose(Hunt *hunt, const Shrunk *shrunk, Mutation **cause)
         gboolean narrowed, held;
         const Guard *guard = suspect->guard ? guard_as_it_stands(subject, &scene, suspect->guard)
                                             : guard_choose(subject, &scene, &narrowed, &held);
+        if (guard && suspect->score / 2 <= USEFUL)
+            hunt->search->doubt =
+                SQL("\"%s\" may not be why the versions differ on the rows shown", guard->sentence);
         if (guard) {
             *cause = ARENA_NEW(subject->arena, Mutation, .change = CHANGE_MIX, .table = owner->table,
                                .hint = owner->hint, .cause = owner->cause,

@@ -60,6 +60,7 @@ class Server:
     def start(self):
         # Autovacuum would change the planner's estimates in the middle of a test.
         options = f"-k {self.folder} -c listen_addresses='' -c fsync=off -c autovacuum=off"
+        options += " -c wal_level=minimal -c max_wal_senders=0 -c full_page_writes=off"
         self._run("pg_ctl", "-o", options, "-l", self.folder / "log", "start")
 
     def stop(self, mode="fast"):

@@ -9,6 +9,7 @@ import importlib
 import json
 import os
 import sys
+import threading
 import traceback
 from typing import Any, NoReturn
 
@@ -69,7 +70,7 @@ def run_often(source: str, seed: int, names: list[str]) -> NoReturn:
     line, environment = again.take_line(LINE), dict(os.environ)
     while True:
         ending = execute.run(source, [])
-        if execute.had_threads or ending.get("out_of_memory"):
+        if execute.had_threads or threading.active_count() > 1 or ending.get("out_of_memory"):
             end(line, ending)
         os.write(line, json.dumps({**ending, "stays": True}).encode())
         if not again.await_inputs(line, names, environment):
