@@ -183,11 +183,9 @@ void examine(Hunt *hunt, Mutation *tried, Pair pair)
     }
     if (!found->guard || !cause_is_known(hunt, mutation))
         shrink(hunt, found);
-    /* Where one such row makes no difference and its copies do, their being alike may be the cause. */
-    gboolean needs_copies = found->guard && found->scene.adds && found->scene.base == BASE_SLOT;
-    if (!needs_copies && !is_beyond_chance(hunt, &found->scene, &found->pair))
+    if (!is_beyond_chance(hunt, &found->scene, &found->pair))
         return;
-    if (needs_copies || (refuses && hunt->unconfirmed)) {
+    if (refuses && hunt->unconfirmed) {
         put_off(hunt, found);
         return;
     }

@@ -37,11 +37,15 @@ static gboolean is_joined_on(const Subject *subject, const Attribute *attribute)
     return FALSE;
 }
 
+/* A value that a version tests for must stay as it is. */
 static gboolean takes_a_number(const Attribute *attribute)
 {
+    EACH (Row, row, attribute->table->rows)
+        EACH (char, constant, attribute->constants)
+            if (g_strcmp0(row_value(row, attribute), constant) == 0)
+                return FALSE;
     return g_str_equal(attribute->type, attribute->target_type) && !attribute->frozen &&
-           (g_str_equal(attribute->type, "text") || g_str_equal(attribute->type, "character varying")) &&
-           !attribute->constants->len;
+           (g_str_equal(attribute->type, "text") || g_str_equal(attribute->type, "character varying"));
 }
 
 /* Both sides of a join take the number, or neither does. */
@@ -169,9 +173,11 @@ static void add_pair(const Draw *draw)
         list_add(pairs, single->change == CHANGE_PAIR && single->table == row->table ? single : NULL);
     const Mutation *pair = any_of(draw, pairs);
     const MixRow *copy = pair ? copy_of(draw, row) : NULL;
+    if (!copy)
+        return;
     EACH (Attribute, attribute, row->table->used) {
-        const char *one = copy ? json_text(json_array_get(pair->rows, 0), attribute->name) : NULL,
-                   *other = copy ? json_text(json_array_get(pair->rows, 1), attribute->name) : NULL;
+        const char *one = json_text(json_array_get(pair->rows, 0), attribute->name),
+                   *other = json_text(json_array_get(pair->rows, 1), attribute->name);
         if (g_strcmp0(one, other) == 0 || attribute->constrained)
             continue;
         add_change(draw, row, (MixChange){.attribute = attribute, .value = one, .like = pair});
@@ -184,7 +190,9 @@ static void add_copy(const Draw *draw)
 {
     const MixRow *row = chance(draw, 0.5) ? draw->rows->pdata[0] : any_of(draw, draw->rows);
     const MixRow *copy = copy_of(draw, row);
-    for (guint count = copy ? 1 + below(draw, 2) : 0; count > 0; count--) {
+    if (!copy)
+        return;
+    for (guint count = 1 + below(draw, 2); count > 0; count--) {
         Attribute *attribute = draw_attribute(draw, row->table);
         if (attribute)
             add_change(draw, copy, draw_value(draw, attribute));
@@ -264,7 +272,8 @@ Mix mix_draw(Subject *subject, GRand *random, MixShape shape, const GPtrArray *s
     if (shape.numbered)
         choose_numbered(subject, mix.numbered);
     guint first = (guint)g_rand_int_range(random, 0, (gint32)subject->slots);
-    for (guint i = 0; i < shape.clusters && (i < subject->slots || mix.numbered->len); i++)
+    guint count = mix.numbered->len ? shape.clusters : MIN(shape.clusters, subject->slots);
+    for (guint i = 0; i < count; i++)
         draw_cluster(&(Draw){subject, random, &mix, singles, arena_list(subject->arena)}, shape, i,
                      (first + i) % subject->slots);
     return mix;

@@ -14,7 +14,7 @@ const char *guard_sql(Subject *subject, const Table *table, const Guard *guard)
 }
 
 /* Where the target takes too long to read, its first rows must do. */
-static gboolean look_up(Subject *subject, const Attribute *attribute, Guard *guard)
+gboolean guard_look_up(Subject *subject, const Attribute *attribute, Guard *guard)
 {
     const char *value = NULL;
     gboolean too_slow = TRUE;
@@ -31,6 +31,7 @@ static gboolean look_up(Subject *subject, const Attribute *attribute, Guard *gua
     if (value) {
         guard->sentence = arena_replace(subject->arena, guard->sentence, GUARD_BLANK, value);
         guard->condition = arena_replace(subject->arena, guard->condition, GUARD_BLANK, value);
+        guard->lookup = NULL;
     }
     return value || !guard->lookup;
 }
@@ -192,7 +193,7 @@ const Guard *guard_choose(Subject *subject, const Scene *scene, gboolean *narrow
         if (tripped->len && subject_is_late(subject))
             break;
         *chosen = *guard;
-        if (!look_up(subject, mutation->attribute, chosen) || !fires(subject, scene, chosen))
+        if (!guard_look_up(subject, mutation->attribute, chosen) || !fires(subject, scene, chosen))
             continue;
         *chosen = within_filters(subject, scene, *chosen);
         if (holds(subject, mutation->table, chosen))

@@ -9,7 +9,10 @@
  */
 const Guard *guard_choose(Subject *subject, const Scene *scene, gboolean *narrowed, gboolean *held);
 
-/* The same for one guard, which must need no lookup and is not narrowed. */
+/* Fills in a guard's blank, if it has one. FALSE if the real tables give no value for it. */
+gboolean guard_look_up(Subject *subject, const Attribute *attribute, Guard *guard);
+
+/* Like guard_choose(), but for one guard, which must need no lookup and is not narrowed. */
 const Guard *guard_as_it_stands(Subject *subject, const Scene *scene, const Guard *guard);
 
 /* Whether one of the guards of the scene's mutation, which must need no lookup, fires on it. */

@@ -140,15 +140,21 @@ static gboolean try_mix(Hunt *hunt, Mix mix, GPtrArray *edges, gboolean for_edge
     return pair.result != PAIR_UNUSABLE;
 }
 
+static gboolean may_be_mixed(Hunt *hunt, Mutation *mutation)
+{
+    Change change = mutation->change;
+    Scene alone = {.base = BASE_SAMPLE, .mutations = &mutation, .count = 1};
+    return (change == CHANGE_NULL || change == CHANGE_VALUE || (change == CHANGE_PAIR && !mutation->with)) &&
+           !has_done_harm(hunt, mutation) && !is_over(hunt) &&
+           (!mutation->attribute->checked || scene_is_allowed(hunt->subject, &alone));
+}
+
 void try_mixes(Hunt *hunt)
 {
     Subject *subject = hunt->subject;
     GPtrArray *singles = arena_list(subject->arena), *edges = arena_list(subject->arena);
     EACH (Mutation, mutation, hunt->planned)
-        if ((mutation->change == CHANGE_NULL || mutation->change == CHANGE_VALUE ||
-             (mutation->change == CHANGE_PAIR && !mutation->with)) &&
-            !has_done_harm(hunt, mutation))
-            list_add(singles, mutation);
+        list_add(singles, may_be_mixed(hunt, mutation) ? mutation : NULL);
     g_ptr_array_extend(edges, hunt->edges, NULL, NULL);
     g_autoptr(GRand) random = g_rand_new_with_seed((guint32)subject->settings->counterexamples.seed);
     for (guint i = 0; i < AFFORDED[subject->draws].mixes; i++) {

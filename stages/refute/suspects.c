@@ -11,6 +11,7 @@ typedef struct {
     Mutation *owner;
     const Guard *guard; /* NULL to take whichever of the owner's can be made to hold, by narrowing it */
     int score;
+    int standing; /* among equal scores */
 } Suspect;
 
 /* A group may be by any key or text, since a script can group in ways that the search cannot read. */
@@ -51,7 +52,17 @@ static const MixRow *row_changed_alike(const Mix *mix, const Mutation *mutation)
     return NULL;
 }
 
-/* Where scores are equal, the earlier one wins. A mutation that is like one of the mix's changes takes the
+/* A guard with a blank cannot be weighed, and to fill one in takes a scan. */
+static void fill_first_blank(Subject *subject, Mutation *owner)
+{
+    EACH (Guard, guard, owner->guards)
+        if (guard->lookup && !subject_is_late(subject)) {
+            guard_look_up(subject, owner->attribute, guard);
+            return;
+        }
+}
+
+/* Where all else is equal, the earlier one wins. A mutation that is like one of the mix's changes takes the
  * changed row, by which its guards can be narrowed; any other has no row. */
 static GPtrArray *list_owners(Hunt *hunt, const Mix *mix)
 {
@@ -61,6 +72,9 @@ static GPtrArray *list_owners(Hunt *hunt, const Mix *mix)
         const MixRow *row = row_changed_alike(mix, mutation);
         Mutation *owner = mutation_as_it_is(subject, mutation);
         owner->row = row ? ARENA_NEW(subject->arena, Row, .values = mix_values(subject, mix, row)) : NULL;
+        EACH (MixChange, change, mix->changes)
+            if (change->like && change->like->guards == mutation->guards)
+                fill_first_blank(subject, owner);
         list_add(owners, owner);
     }
     g_ptr_array_extend(owners, hunt->edges, NULL, NULL);
@@ -117,8 +131,9 @@ static json_t *weigh(Subject *subject, const Shrunk *shrunk, const GPtrArray *ow
     return scores;
 }
 
-/* A guard that holds as it stands beats one that must be narrowed, which may describe only the row that was
- * drawn. One with a lookup cannot be weighed without a scan, and is taken to tell one table apart. */
+/* Among equals, a guard on an edge says the most, then one on what the mix changed, then any other that holds
+ * as it stands. One that must be narrowed may describe only the row that was drawn. One that still has a
+ * blank is taken to tell one table apart. */
 static GPtrArray *list_suspects(Hunt *hunt, const Shrunk *shrunk)
 {
     Subject *subject = hunt->subject;
@@ -133,18 +148,22 @@ static GPtrArray *list_suspects(Hunt *hunt, const Shrunk *shrunk)
             guint known = seen->len;
             list_add_text_once(seen, score && !guard->lookup ? sql : NULL);
             if (seen->len > known)
-                list_add(suspects, ARENA_NEW(subject->arena, Suspect, owner, guard, 2 * score + 1));
+                list_add(suspects, ARENA_NEW(subject->arena, Suspect, owner, guard, score,
+                                             list_has(hunt->edges, owner) ? 3
+                                             : owner->row                 ? 2
+                                                                          : 1));
             best = MAX(best, score);
         }
         if (best && owner->row)
-            list_add(suspects, ARENA_NEW(subject->arena, Suspect, owner, NULL, 2 * best));
+            list_add(suspects, ARENA_NEW(subject->arena, Suspect, owner, NULL, best, 0));
     }
     return suspects;
 }
 
 static int best_first(gconstpointer a, gconstpointer b)
 {
-    return (*(Suspect *const *)b)->score - (*(Suspect *const *)a)->score;
+    const Suspect *one = *(Suspect *const *)a, *other = *(Suspect *const *)b;
+    return one->score != other->score ? other->score - one->score : other->standing - one->standing;
 }
 
 const Guard *suspects_choose(Hunt *hunt, const Shrunk *shrunk, Mutation **cause)
@@ -159,7 +178,7 @@ const Guard *suspects_choose(Hunt *hunt, const Shrunk *shrunk, Mutation **cause)
         gboolean narrowed, held;
         const Guard *guard = suspect->guard ? guard_as_it_stands(subject, &scene, suspect->guard)
                                             : guard_choose(subject, &scene, &narrowed, &held);
-        if (guard && suspect->score / 2 <= USEFUL)
+        if (guard && suspect->score <= USEFUL)
             hunt->search->doubt =
                 SQL("\"%s\" may not be why the versions differ on the rows shown", guard->sentence);
         if (guard) {
