@@ -24,7 +24,10 @@ static Mutation *cross_of(Subject *subject, const Mutation *place, GPtrArray *pa
                                 .rows = arena_json(arena, json_pack("[o]", values)),
                                 .words = SQL("a row of %s has %s", place->table->label, all), .hint = hint,
                                 .guards = arena_list(arena), .optional = TRUE, .parts = parts);
-    ADD_GUARD(cross, SQL("no row has %s", all), all);
+    const Mutation *only = parts->len == 1 ? parts->pdata[0] : NULL;
+    cross->cause = only ? only->cause : NULL;
+    ADD_GUARD(cross, only ? ((const Guard *)only->guards->pdata[0])->sentence : SQL("no row has %s", all),
+              all);
     return cross;
 }
 

@@ -120,6 +120,10 @@ typedef struct {
     "show a group that has no such rows as the current version does. GROUP BY leaves it out, and SUM of no " \
     "rows is NULL, where pandas gives 0."
 
+#define TIE_HINT                                                                                             \
+    "break a tie as the current version does, with the same further keys in ORDER BY. RANK and WITH TIES "   \
+    "keep all tied rows, and ROW_NUMBER and LIMIT do not."
+
 #define JOIN_HINT                                                                                            \
     "join as the current version does: an inner join drops a row that has no partner, and a left "           \
     "join, or no join, keeps it."

@@ -24,10 +24,11 @@ static Ranking *read_ranking(const Reader *reader, guint token, guint order, Sql
     while (sql_kind(query, rest.end) && !is_one_of(query, rest.end, ENDS))
         rest.end = sql_step(query, rest.end);
     item.first = order + 2;
-    /* DISTINCT ON sorts by its own columns first. */
+    /* DISTINCT ON sorts by its own columns first, and `x IS NULL` only puts some rows aside. */
     GPtrArray *within = attributes_in(reader, partition);
     while (sql_kind(query, item.end) == ',' &&
-           list_has(within, reader->attributes[sql_key_expression(query, item).first]))
+           (sql_kind(query, item.end - 1) == TOKEN(NULL_P) ||
+            list_has(within, reader->attributes[sql_key_expression(query, item).first])))
         item = term_around(query, item.end + 1);
     SqlSpan key = {item.first, item.first};
     while (key.end < item.end && !is_one_of(query, key.end, DIRECTIONS))

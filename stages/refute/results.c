@@ -106,6 +106,7 @@ static const Choice WORDS[] = {
      "sort NULLs as the current version does: pandas puts them last, and DESC first."},
     {"MIN", "MAX", ANY_VALUE_HINT},
     {"MAX", "MIN", ANY_VALUE_HINT},
+    {"RANK", "ROW_NUMBER", TIE_HINT},
     {"UNION", "UNION ALL", REPEAT_HINT},
     {0}};
 

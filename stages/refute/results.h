@@ -14,8 +14,8 @@ void guard_results(Subject *subject, const GPtrArray *queries, GPtrArray *owners
  * Each guard runs the query both ways. */
 void guard_edges(Subject *subject, const GPtrArray *queries, GPtrArray *owners);
 
-/* The same for an inner join and a left one, the place of NULLs in an order, MIN and MAX, and UNION and UNION
- * ALL. */
+/* The same for an inner join and a left one, the place of NULLs in an order, MIN and MAX, RANK and
+ * ROW_NUMBER, and UNION and UNION ALL. */
 void guard_words(Subject *subject, const GPtrArray *queries, GPtrArray *owners);
 
 /* The same for a range in WHERE, and none. */

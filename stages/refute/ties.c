@@ -124,9 +124,7 @@ static void plan_tie(Planner *planner, const Ranking *ranking)
     mutation->row = NULL;
     mutation->if_guarded = TRUE;
     mutation->words = SQL("all rows of %s tie in %s", table->label, ranking->key);
-    mutation->hint = "break a tie as the current version does, with the same further keys in ORDER BY. RANK "
-                     "and WITH TIES keep all "
-                     "tied rows, and ROW_NUMBER and LIMIT do not.";
+    mutation->hint = TIE_HINT;
     if (!kept)
         guard_tie(subject, mutation, ranking, "", "tied_place > tied_rank");
     for (guint i = 0; kept && i < 2; i++)
